@@ -1,0 +1,4 @@
+/* global __filename */
+import { pathToFileURL } from 'node:url';
+
+export const importMetaUrl = /* @__PURE__ */ pathToFileURL(__filename).href;

@@ -1,0 +1,42 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+/** Lowest first. A folder imports only from those before it, and the two front ends not from each other. */
+const LAYERS = ['text', 'platform', 'agents', 'store', 'reaper', 'schedule', 'hooks', 'cli', 'extension'];
+
+function forbiddenIn(layer) {
+  const above = layer === 'extension' ? ['cli'] : LAYERS.slice(LAYERS.indexOf(layer) + 1);
+  return [
+    { regex: `^(\\.\\./)+(${above.join('|')})/`, message: 'Imports point down the layers: see docs/architecture.md.' },
+    ...(layer === 'extension' ? [] : [{ regex: '^vscode$', message: 'Only src/extension imports vscode.' }]),
+  ];
+}
+
+const restrict = (files, patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });
+
+export default defineConfig(
+  { ignores: ['dist', '.cache', '.vscode-test'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
+  { files: ['**/*.js', '**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
+  {
+    files: ['src/**/*.ts'],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+    },
+  },
+  LAYERS.map((layer) => restrict([`src/${layer}/**`], forbiddenIn(layer))),
+  restrict(
+    ['src/reaper/judge/**', 'src/reaper/programs/**'],
+    [
+      ...forbiddenIn('reaper'),
+      { regex: '^node:(?!path$)', message: 'The judge is pure.' },
+      { regex: '/(platform|store)/', allowTypeImports: true, message: 'The judge is pure.' },
+    ],
+  ),
+);

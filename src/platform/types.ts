@@ -1,0 +1,110 @@
+export type PlatformName = 'linux' | 'darwin' | 'win32';
+
+/**
+ * A process is its PID and its start. `start` is in whole milliseconds on the snapshot's clock: since boot on Linux,
+ * where wall-clock start times drift, and since the epoch elsewhere. It is the same number in every listing.
+ */
+export interface Identity {
+  pid: number;
+  start: number;
+}
+
+/** What a standard stream is connected to. The two `peer` values describe the other end of a pipe or socket. */
+export type Stream = 'peer-alive' | 'peer-gone' | 'null' | 'terminal' | 'file';
+
+/** A fact that could veto a kill, so failing to read it must veto the kill too. */
+export type Probe = 'environment' | 'terminal' | 'streams' | 'sockets' | 'service' | 'detached';
+
+/** Absent tty, listens, clients, service and detached mean "none" unless `unread` names their probe. */
+export interface ProcessInfo {
+  pid: number;
+  ppid: number;
+  /** See `Identity`. NaN when it cannot be read, which fails every comparison. */
+  start: number;
+  /** Compared with `Snapshot.user`. Absent when it cannot be read. */
+  user?: string;
+  /** As the system gives it, secrets included; empty when it cannot be read. */
+  command: string;
+  /** The exact arguments, where the system keeps them apart. */
+  argv?: readonly string[];
+  /** The executable's path, where the system gives it apart from `command`. */
+  executable?: string;
+  state?: 'stopped' | 'zombie';
+  tty?: string;
+  /** Unix process group and session. */
+  pgid?: number;
+  sid?: number;
+  rssBytes?: number;
+
+  // Filled in by `inspectOrigin`.
+  cwd?: string;
+  /** Only the variables that were asked for. */
+  env?: Readonly<Record<string, string>>;
+  stdin?: Stream;
+
+  // Filled in by `inspectActivity`.
+  stdout?: Stream;
+  /** TCP ports and socket paths. */
+  listens?: (number | string)[];
+  /** Connections to `listens` from outside the process's own tree. */
+  clients?: number;
+  /** The service manager whose job this is. */
+  service?: string;
+  /** Started to outlive its parent: nohup, setsid, or made itself a daemon. */
+  detached?: boolean;
+  /** Current use of one core. */
+  cpuPercent?: number;
+
+  /** The file behind standard output, filled in by either inspection. */
+  stdoutPath?: string;
+  /** The probes that failed for this process. */
+  unread?: Probe[];
+}
+
+export interface Snapshot {
+  platform: PlatformName;
+  /** Names the clock and PID space. Identities stored under another clock say nothing about this snapshot. */
+  clock: string;
+  /** When the listing began, on that clock. */
+  now: number;
+  /** The same moment in milliseconds since the epoch. */
+  takenAt: number;
+  user: string;
+  /** The reaper's own process, whose ancestors are never touched. */
+  selfPid?: number;
+  processes: ProcessInfo[];
+}
+
+/** A process to signal. With `command`, it must also still run that command. */
+export interface Target extends Identity {
+  command?: string;
+}
+
+/** Windows has no stop or continue, which there do nothing, and terminates at once for both of the others. */
+export type Signal = 'SIGSTOP' | 'SIGTERM' | 'SIGCONT' | 'SIGKILL';
+
+/** `changed`: the PID is another process now, or runs another command. `denied` also covers "could not be checked". */
+export type Delivery = 'sent' | 'gone' | 'changed' | 'denied';
+
+/** One line of `doctor`. */
+export interface Check {
+  name: string;
+  status: 'ok' | 'limited' | 'failed';
+  detail: string;
+}
+
+/** One back end per OS. Back ends report facts and hold no rules. Results are in the order of the arguments. */
+export interface Platform {
+  /** The cheap pass over every process, as new objects. Rejects rather than return a partial table. */
+  list(): Promise<Snapshot>;
+  /** Fills in where candidates came from. Never rejects: a failure goes into `unread`. */
+  inspectOrigin(processes: readonly ProcessInfo[], variables: ReadonlySet<string>): Promise<void>;
+  /** Fills in what suspect trees, each with its root first, are doing. Never rejects: a failure goes into `unread`. */
+  inspectActivity(trees: readonly (readonly ProcessInfo[])[]): Promise<void>;
+  /** Whether each still runs. A zombie does not; one that cannot be checked does. */
+  areRunning(identities: readonly Identity[]): Promise<boolean[]>;
+  /** Checks each target's identity just before signalling it. Only `reaper/kill` calls this. */
+  signal(targets: readonly Target[], signal: Signal): Promise<Delivery[]>;
+  /** What works on this machine, and what is lost where something does not. */
+  diagnose(): Promise<Check[]>;
+}

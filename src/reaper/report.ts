@@ -1,0 +1,95 @@
+// What front ends receive: plain data whose text is already redacted, shortened and free of control characters.
+import type { SessionKind, SessionState } from '../agents/types';
+import type { Identity } from '../platform/types';
+import type { KillResult } from '../store/history';
+
+export type { KillResult };
+
+export interface ProcessView extends Identity {
+  ppid: number;
+  /** Short and readable, such as "playwright-mcp". */
+  name: string;
+  command: string;
+  /** The glob that `protect` or `allow` needs to name this program. */
+  pattern: string;
+  startedAt?: string;
+  ageMs?: number;
+  state?: 'stopped' | 'zombie';
+  rssBytes?: number;
+  cpuPercent?: number;
+  listens?: (number | string)[];
+  clients?: number;
+  cwd?: string;
+  /** The agent's shell command that started it, where a hook saw that. */
+  startedBy?: string;
+  /** The agent's background task whose output file it writes to. */
+  taskId?: string;
+}
+
+export type FindingKind = 'allowlisted' | 'tracked' | 'lost-host' | 'pile-up' | 'busy' | 'stopped' | 'defunct';
+
+export interface Finding {
+  /** From the root's PID and start, so the same in every scan. */
+  id: string;
+  verdict: 'reap' | 'review';
+  kind: FindingKind;
+  /** True for an orphan; false for what is listed under a live owner. */
+  ownerless: boolean;
+  /** False for a defunct process, which no signal can remove. */
+  killable: boolean;
+  /** The name and glob of the program that the tree is for, which may be below its wrappers. */
+  name: string;
+  pattern: string;
+  reasons: string[];
+  /** `SessionView.key`. */
+  session?: string;
+  /** The root first, and parents before their children. */
+  processes: ProcessView[];
+}
+
+export interface SessionView {
+  key: string;
+  kind: SessionKind;
+  /** "Claude Code", "run", "Editor window". */
+  label: string;
+  state: SessionState;
+  /** The agent, `run` or extension host process. */
+  owner?: Identity;
+  /** The agent's own ids for this session, oldest first. */
+  ids: string[];
+  workspace?: string;
+  startedAt?: string;
+  /** What a live session runs now, apart from the owner and from findings. Parents come before their children. */
+  processes: ProcessView[];
+}
+
+export interface Report {
+  takenAt: string;
+  findings: Finding[];
+  /** Live sessions, and the others that have findings. */
+  sessions: SessionView[];
+  /** The config's `autoReap`. */
+  autoReap: boolean;
+  /** Trouble that did not stop the scan, such as a state file that could not be read. */
+  warnings: string[];
+}
+
+export interface Sweep {
+  /** Why nothing was tried: `autoReap` is off, or another front end has just swept. */
+  skipped?: 'paused' | 'recent';
+  /** The findings that were acted on, or with `dryRun` would have been. */
+  reaped: Finding[];
+  /** The findings that were left for review. */
+  review: Finding[];
+  results: KillResult[];
+  warnings: string[];
+}
+
+export interface Explanation {
+  process: ProcessView;
+  verdict: 'reap' | 'review' | 'none';
+  reasons: string[];
+  /** Nearest first. */
+  ancestors: ProcessView[];
+  session?: SessionView;
+}
