@@ -1,8 +1,10 @@
 import type { Identity, ProcessInfo, Snapshot } from '../platform/types';
 
-export type AgentId = 'claude' | 'codex' | 'gemini';
-export type SessionKind = AgentId | 'run' | 'window';
-export type SessionState = 'live' | 'ended' | 'crashed' | 'unknown';
+export const SESSION_KINDS = ['claude', 'codex', 'gemini', 'run', 'window'] as const;
+export type SessionKind = (typeof SESSION_KINDS)[number];
+export type AgentId = Exclude<SessionKind, 'run' | 'window'>;
+export const SESSION_STATES = ['live', 'ended', 'crashed', 'unknown'] as const;
+export type SessionState = (typeof SESSION_STATES)[number];
 
 /** How one invocation of an agent's program is used. */
 export type AgentMode =

@@ -63,7 +63,7 @@ export interface ProcessInfo {
 
 export interface Snapshot {
   platform: PlatformName;
-  /** Names the clock and PID space. Identities stored under another clock say nothing about this snapshot. */
+  /** Names the clock and PID space, in letters and digits. Identities stored under another clock say nothing about this snapshot. */
   clock: string;
   /** When the listing began, on that clock. */
   now: number;

@@ -1,0 +1,64 @@
+import * as v from 'valibot';
+import { DURATION_HELP, parseDuration } from '../text/duration';
+
+export const CONFIG_FORMAT = 1;
+
+const duration = (description: string) =>
+  v.pipe(
+    v.union([v.string(), v.literal(0)], `must be ${DURATION_HELP}`),
+    v.description(description),
+    v.transform((value) => parseDuration(String(value))),
+    v.number(`must be ${DURATION_HELP}`),
+  );
+
+const flag = (description: string) => v.pipe(v.boolean('must be true or false'), v.description(description));
+
+const positive = (description: string) =>
+  v.pipe(v.number('must be a number'), v.minValue(1, 'must be at least 1'), v.description(description));
+
+const globs = (description: string) =>
+  v.pipe(
+    v.array(
+      v.pipe(v.string('must be a string'), v.regex(/\S/, 'must not be empty'), v.maxLength(1000, 'is too long')),
+      'must be a list of globs',
+    ),
+    v.description(description),
+  );
+
+const section = <T extends v.ObjectEntries>(entries: T) => v.strictObject(entries, 'must be an object');
+
+export const configSchema = section({
+  $schema: v.optional(v.string('must be a string')),
+  format: v.optional(v.literal(CONFIG_FORMAT, 'is not one that this release can read. Update Orphan Reaper.')),
+  autoReap: v.optional(flag('Let windows, hooks and the scheduler end abandoned processes without asking.'), true),
+  minAge: v.optional(duration('How old an allowlisted orphan must be before a sweep ends it.'), '5m'),
+  grace: v.optional(
+    v.pipe(duration('How long a process has to exit before it is killed.'), v.maxValue(60_000, 'must be at most "1m"')),
+    '3s',
+  ),
+  allow: v.optional(globs('More programs to end once ownerless: globs for a name, package, script or executable.'), []),
+  protect: v.optional(globs('Programs never to touch: globs for a name, package, path or whole command line.'), []),
+  reapDetached: v.optional(flag('Also end orphans that were detached on purpose, as with nohup or setsid.'), false),
+  subagents: v.optional(
+    section({
+      contract: v.optional(
+        v.pipe(
+          v.union([v.string(), v.literal(false)], 'must be text, or false'),
+          v.description('Replaces the lifecycle instruction that every subagent is given. false gives none.'),
+        ),
+      ),
+      maxRuntime: v.optional(duration('Stop a subagent that has run for longer. Off by default.')),
+      tokenBudget: v.optional(positive('Stop a subagent that has spent more tokens. Off by default.')),
+      maxOrphanTime: v.optional(duration('Stop a subagent that outlives its parent for longer. Off by default.')),
+      fanOutWarning: v.optional(positive('Warn when a session starts this many subagents at once.'), 20),
+    }),
+    {},
+  ),
+  schedule: v.optional(
+    section({ enabled: v.optional(flag('false stops the scheduled sweep, and keeps it from installing itself.')) }),
+    {},
+  ),
+});
+
+/** Durations are in milliseconds. */
+export type Config = v.InferOutput<typeof configSchema>;

@@ -1,0 +1,83 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import * as v from 'valibot';
+import { codeOf } from '../text/errors';
+import { PRIVATE_FILE } from './files';
+import { withLock } from './lock';
+import type { Paths } from './paths';
+import { parseVersioned } from './versioned';
+
+const FORMAT = 1;
+/** When the current file passes this size it replaces the previous one. */
+const MAX_FILE_BYTES = 2_000_000;
+
+const OUTCOMES = ['killed', 'gone', 'skipped', 'denied', 'survived'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface KillResult {
+  pid: number;
+  name: string;
+  command: string;
+  outcome: Outcome;
+  reasons: string[];
+  rssBytes?: number;
+}
+
+const common = {
+  at: v.string(),
+  /** manual, kill, run, window, timer, hook or schedule. */
+  trigger: v.string(),
+  name: v.string(),
+  reasons: v.array(v.string()),
+};
+
+const entrySchema = v.variant('kind', [
+  v.object({
+    kind: v.literal('process'),
+    ...common,
+    pid: v.number(),
+    command: v.string(),
+    outcome: v.picklist(OUTCOMES),
+    rssBytes: v.optional(v.number()),
+  }),
+  v.object({
+    kind: v.literal('subagent'),
+    ...common,
+    id: v.string(),
+    outcome: v.string(),
+    tokens: v.optional(v.number()),
+  }),
+]);
+
+export type HistoryEntry = v.InferOutput<typeof entrySchema>;
+
+const currentFile = (paths: Paths): string => path.join(paths.state, 'history.jsonl');
+const previousFile = (paths: Paths): string => path.join(paths.state, 'history.1.jsonl');
+
+export async function appendHistory(paths: Paths, entries: readonly HistoryEntry[]): Promise<void> {
+  if (entries.length === 0) return;
+  const file = currentFile(paths);
+  await withLock(file, () => {
+    const size = fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+    if (size > MAX_FILE_BYTES) fs.renameSync(file, previousFile(paths));
+    // The newline comes first, so a line that a dying writer left unfinished cannot swallow the next.
+    const lines = entries.map((entry) => `\n${JSON.stringify({ format: FORMAT, ...entry })}`);
+    fs.appendFileSync(file, lines.join(''), { mode: PRIVATE_FILE });
+  });
+}
+
+/** Oldest first, without torn lines and those of a newer format. */
+export const readHistory = (paths: Paths): HistoryEntry[] =>
+  [previousFile(paths), currentFile(paths)].flatMap(readLines).flatMap((line) => {
+    const stored = parseVersioned(line, FORMAT, entrySchema);
+    return stored.status === 'ok' ? [stored.value] : [];
+  });
+
+function readLines(file: string): string[] {
+  try {
+    return fs.readFileSync(file, 'utf8').split('\n');
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return [];
+    throw error;
+  }
+}

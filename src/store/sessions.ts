@@ -1,0 +1,113 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import * as v from 'valibot';
+import { SESSION_KINDS, type SessionKind } from '../agents/types';
+import type { Identity } from '../platform/types';
+import { messageOf } from '../text/errors';
+import { listFolder, writePrivate } from './files';
+import { withLock } from './lock';
+import type { Paths } from './paths';
+import { areMarksReliable, sessionFile, sessionKey, sessionsFolder, type Mark } from './session-marks';
+import { readVersioned } from './versioned';
+
+export const SESSION_FORMAT = 1;
+const MAX_PROCESSES = 1000;
+const MAX_IDS = 100;
+
+const identity = v.object({ pid: v.number(), start: v.number() });
+
+// Loose, so that fields which a later release adds within this format survive an update by this one.
+const recordSchema = v.looseObject({
+  kind: v.picklist(SESSION_KINDS),
+  clock: v.string(),
+  owner: identity,
+  ids: v.array(v.string()),
+  workspace: v.optional(v.string()),
+  /** When a scan first saw the owner dead, on the record's clock. */
+  deadSince: v.optional(v.number()),
+  /** The agent's own files showed a crash. They get tidied away, so it is kept here. */
+  crashed: v.optional(v.boolean()),
+  /** The owner's marker variables, which its children inherit without any carrier between. */
+  inherited: v.optional(v.record(v.string(), v.string())),
+  /** What was parentless before, so not this session's doing. */
+  baseline: v.optional(v.array(identity)),
+  /** A window's terminal shells. */
+  terminals: v.optional(v.array(identity)),
+  /** Processes known to be this session's, by observed ancestry or by a hook with corroboration. */
+  processes: v.array(
+    v.object({ ...identity.entries, command: v.optional(v.string()), startedBy: v.optional(v.string()) }),
+  ),
+});
+
+export type SessionRecord = v.InferOutput<typeof recordSchema>;
+export type RecordedProcess = SessionRecord['processes'][number];
+
+export interface StoredSession {
+  key: string;
+  record: SessionRecord;
+  mark?: Mark;
+}
+
+export interface SessionOwner {
+  kind: SessionKind;
+  clock: string;
+  owner: Identity;
+}
+
+/** The sessions recorded under one clock. A record that cannot be used is a warning, and leaves its session unknown. */
+export function readSessions(paths: Paths, clock: string, warnings: string[]): StoredSession[] {
+  let names: Set<string>;
+  try {
+    names = new Set(listFolder(sessionsFolder(paths)));
+  } catch (error) {
+    warnings.push(`Session records could not be read: ${messageOf(error)}`);
+    return [];
+  }
+  const markOf = (key: string): Mark | undefined => {
+    if (names.has(`${key}.ended`)) return 'ended';
+    return names.has(`${key}.open`) && areMarksReliable(paths) ? 'open' : undefined;
+  };
+  return [...names]
+    .filter((name) => name.endsWith(`-${clock}.json`))
+    .flatMap((name) => {
+      const key = path.basename(name, '.json');
+      const record = readRecord(sessionFile(paths, key, 'json'), warnings);
+      return record ? [{ key, record, mark: markOf(key) }] : [];
+    });
+}
+
+function readRecord(file: string, warnings: string[]): SessionRecord | undefined {
+  try {
+    const stored = readVersioned(file, SESSION_FORMAT, recordSchema);
+    if (stored.status === 'ok') return stored.value;
+    if (stored.status === 'newer') warnings.push(`${file} is from a newer release and was left alone`);
+    if (stored.status === 'damaged') warnings.push(`${file} is damaged and was not used`);
+  } catch (error) {
+    warnings.push(`${file} could not be read: ${messageOf(error)}`);
+  }
+  return undefined;
+}
+
+/** Creates or changes a record under its lock, and returns its key. `change` edits the record in place. */
+export async function updateSession(
+  paths: Paths,
+  { kind, clock, owner: { pid, start } }: SessionOwner,
+  change: (record: SessionRecord) => void,
+  waitMs?: number,
+): Promise<string> {
+  const key = sessionKey(kind, { pid, start }, clock);
+  const file = sessionFile(paths, key, 'json');
+  const update = () => {
+    const stored = readVersioned(file, SESSION_FORMAT, recordSchema);
+    if (stored.status === 'newer') throw new Error(`${file} is from a newer release and was left alone`);
+    if (stored.status === 'damaged') fs.renameSync(file, `${file}.damaged`);
+    const record: SessionRecord =
+      stored.status === 'ok' ? stored.value : { kind, clock, owner: { pid, start }, ids: [], processes: [] };
+    change(record);
+    record.ids = [...new Set(record.ids)].slice(-MAX_IDS);
+    record.processes = record.processes.slice(0, MAX_PROCESSES);
+    writePrivate(file, JSON.stringify({ format: SESSION_FORMAT, ...record }));
+  };
+  await withLock(file, update, waitMs);
+  return key;
+}
