@@ -1,0 +1,74 @@
+// The text of the scripts that start the runtime copy. Each tries the recorded executables, then a Node on PATH.
+// ELECTRON_RUN_AS_NODE makes an editor's executable behave as Node, and means nothing to Node itself.
+import path from 'node:path';
+
+export interface Launch {
+  /** The folder that the launcher is in. */
+  folder: string;
+  /** The file to run, below `folder`. */
+  script: string;
+  /** Node or Electron executables, best first. */
+  executables: readonly string[];
+}
+
+/** One word for a POSIX shell. */
+export const quoteForShell = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** Uses shell built-ins only, since every hook pays for it. Git Bash runs it on Windows. */
+export function shellLauncher({ script, executables }: Launch): string {
+  const quote = (file: string): string => quoteForShell(file.replaceAll(path.sep, '/'));
+  return [
+    '#!/bin/sh',
+    '# Written by Orphan Reaper, and replaced when it updates.',
+    'export ELECTRON_RUN_AS_NODE=1',
+    `for node in ${executables.map(quote).join(' ')}; do`,
+    `  [ -x "$node" ] && exec "$node" ${quote(script)} "$@"`,
+    'done',
+    // launchd and cron give their jobs a PATH without the folders that Node's installers use.
+    'PATH="${PATH:-/usr/bin:/bin}:/usr/local/bin:/opt/homebrew/bin"',
+    `exec node ${quote(script)} "$@"`,
+    '',
+  ].join('\n');
+}
+
+/**
+ * cmd.exe reads a batch file in the console's code page. Paths are therefore spelt from the launcher's own folder,
+ * which leaves out a non-ASCII user name, and the code page is switched only where that is not enough.
+ */
+export function batchLauncher({ folder, script, executables }: Launch): string {
+  const choices = executables.map((file) => {
+    const spelt = isAscii(file) ? escapePercent(file) : spellFrom(folder, file);
+    return `if not defined REAPER_NODE if exist "${spelt}" set "REAPER_NODE=${spelt}"`;
+  });
+  return [
+    '@echo off',
+    'rem Written by Orphan Reaper, and replaced when it updates.',
+    'setlocal DisableDelayedExpansion',
+    'set "ELECTRON_RUN_AS_NODE=1"',
+    'set "REAPER_NODE="',
+    ...(choices.every(isAscii) ? choices : readAsUtf8(choices)),
+    // A bare `node` would be looked for in the current folder first, which for a hook is the workspace.
+    'if not defined REAPER_NODE for %%N in (node.exe) do set "REAPER_NODE=%%~$PATH:N"',
+    'if not defined REAPER_NODE exit /b 9009',
+    // One line, because cmd.exe reads on from its old offset even when an update has replaced the file meanwhile.
+    `"%REAPER_NODE%" "${spellFrom(folder, script)}" %* & call exit /b %%errorlevel%%`,
+    '',
+  ].join('\r\n');
+}
+
+const isAscii = (text: string): boolean => /^[ -~]*$/.test(text);
+
+const escapePercent = (text: string): string => text.replaceAll('%', '%%');
+
+function spellFrom(folder: string, file: string): string {
+  const relative = path.win32.relative(folder, file);
+  return (path.win32.isAbsolute(relative) ? '' : '%~dp0') + escapePercent(relative);
+}
+
+/** chcp drains its standard input, which holds a hook's event, so it is given none. */
+const readAsUtf8 = (lines: string[]): string[] => [
+  `for /f "tokens=2 delims=:." %%P in ('%SystemRoot%\\System32\\chcp.com ^<nul') do set "REAPER_PAGE=%%P"`,
+  '%SystemRoot%\\System32\\chcp.com 65001 <nul >nul',
+  ...lines,
+  '%SystemRoot%\\System32\\chcp.com %REAPER_PAGE% <nul >nul',
+];

@@ -1,0 +1,120 @@
+// The copy of the command line that hooks and the scheduler run. An extension's own folder changes with every update.
+import { existsSync } from 'node:fs';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import lockfile from 'proper-lockfile';
+import * as v from 'valibot';
+import writeFileAtomic from 'write-file-atomic';
+import type { Paths } from './paths';
+import { copyBuild, pruneCopies, readBuild } from './runtime-copy';
+import { batchLauncher, shellLauncher } from './runtime-launchers';
+
+export interface RuntimeSource {
+  /** The folder that holds the built cli.js. */
+  distFolder: string;
+  /** Node, or an editor's Electron. */
+  execPath: string;
+  /** The version of what is in `distFolder`; by default this program's. */
+  version?: string;
+}
+
+export interface Launcher {
+  sh: string;
+  /** Written on Windows only. */
+  cmd: string;
+}
+
+/** Paths that stay the same across updates. */
+export interface Runtime {
+  folder: string;
+  cli: Launcher;
+  hook: Launcher;
+}
+
+const FORMAT = 1;
+const MAX_EXECUTABLES = 3;
+
+const Installed = v.object({
+  version: v.string(),
+  digest: v.string(),
+  copy: v.string(),
+  executables: v.array(v.string()),
+});
+export type InstalledRuntime = v.InferOutput<typeof Installed>;
+
+/** Where the launchers are, or would be. */
+export function runtimePaths(paths: Paths): Runtime {
+  const folder = path.join(paths.data, 'runtime');
+  const launcher = (name: string): Launcher => ({ sh: path.join(folder, name), cmd: path.join(folder, `${name}.cmd`) });
+  return { folder, cli: launcher('orphan-reaper'), hook: launcher('orphan-reaper-hook') };
+}
+
+/** Installs, updates or repairs the copy, and writes nothing when it is current. An older version never replaces it. */
+export async function installRuntime(paths: Paths, source: RuntimeSource): Promise<Runtime> {
+  const runtime = runtimePaths(paths);
+  await fs.mkdir(runtime.folder, { recursive: true, mode: 0o700 });
+  const release = await lockfile.lock(runtime.folder, {
+    retries: { retries: 150, minTimeout: 20, maxTimeout: 200 },
+    onCompromised: () => undefined,
+  });
+  try {
+    await update(paths, source);
+  } finally {
+    await release();
+  }
+  return runtime;
+}
+
+/** Updates the copy if there is one. */
+export async function refreshRuntime(paths: Paths, source: RuntimeSource): Promise<void> {
+  if (existsSync(recordFile(paths))) await installRuntime(paths, source);
+}
+
+/** Only for when neither hooks nor the scheduled sweep are left to use it. */
+export async function removeRuntime(paths: Paths): Promise<void> {
+  await fs.rm(runtimePaths(paths).folder, { recursive: true, force: true, maxRetries: 5 });
+}
+
+/** The installed copy, with those of its executables that still exist; undefined if it is missing or damaged. */
+export async function readRuntime(paths: Paths): Promise<InstalledRuntime | undefined> {
+  const record = await fs
+    .readFile(recordFile(paths), 'utf8')
+    .then((text) => JSON.parse(text) as { format?: number } | null)
+    .catch(() => undefined);
+  if ((record?.format ?? 0) > FORMAT) throw new Error(`${recordFile(paths)} is from a newer Orphan Reaper`);
+  if (!v.is(Installed, record) || !existsSync(path.join(copiesFolder(paths), record.copy, 'cli.js'))) return undefined;
+  return { ...record, executables: record.executables.filter((file) => existsSync(file)) };
+}
+
+const recordFile = (paths: Paths): string => path.join(runtimePaths(paths).folder, 'runtime.json');
+
+const copiesFolder = (paths: Paths): string => path.join(runtimePaths(paths).folder, 'copies');
+
+async function update(paths: Paths, { distFolder, execPath, version = PRODUCT_VERSION }: RuntimeSource): Promise<void> {
+  const [old, build] = await Promise.all([readRuntime(paths), readBuild(distFolder)]);
+  const isOlder = old !== undefined && version.localeCompare(old.version, 'en', { numeric: true }) < 0;
+  const current =
+    old && (isOlder || (old.version === version && old.digest === build.digest))
+      ? old
+      : { version, digest: build.digest, copy: await copyBuild(build, copiesFolder(paths), version) };
+  const known = old?.executables ?? [];
+  const executables = known.includes(execPath) ? known : [execPath, ...known].slice(0, MAX_EXECUTABLES);
+
+  await writeLaunchers(paths, current.copy, executables);
+  await writeIfChanged(recordFile(paths), `${JSON.stringify({ format: FORMAT, ...current, executables })}\n`, 0o600);
+  // The previous copy stays, since a launcher that was read a moment ago may be about to start it.
+  if (current !== old) await pruneCopies(copiesFolder(paths), [current.copy, old?.copy]);
+}
+
+async function writeLaunchers(paths: Paths, copy: string, executables: string[]): Promise<void> {
+  const runtime = runtimePaths(paths);
+  for (const name of ['cli', 'hook'] as const) {
+    const launch = { folder: runtime.folder, script: path.join(copiesFolder(paths), copy, `${name}.js`), executables };
+    await writeIfChanged(runtime[name].sh, shellLauncher(launch), 0o700);
+    if (process.platform === 'win32') await writeIfChanged(runtime[name].cmd, batchLauncher(launch), 0o700);
+  }
+}
+
+async function writeIfChanged(file: string, text: string, mode: number): Promise<void> {
+  if ((await fs.readFile(file, 'utf8').catch(() => undefined)) !== text) await writeFileAtomic(file, text, { mode });
+}
