@@ -1,0 +1,29 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const PINNED = {
+  '@anthropic-ai/claude-code': '2.1.358',
+  '@google/gemini-cli': '0.72.0',
+  '@modelcontextprotocol/server-everything': '2026.8.31',
+  '@modelcontextprotocol/server-memory': '2026.8.31',
+  '@openai/codex': '0.177.3',
+};
+
+export const root = fileURLToPath(new URL('../../..', import.meta.url));
+const folder = path.resolve(process.env.ORPHAN_REAPER_TEST_CACHE || path.join(root, '.cache'), 'agents');
+
+/** The path of an installed program, such as `claude` or `mcp-server-memory`. */
+export const program = (name) => path.join(folder, 'node_modules', '.bin', name);
+
+/** Installs the pinned agents and MCP servers (850 MB) outside the project's node_modules, unless they are there. */
+export function installAgents() {
+  const manifest = JSON.stringify({ private: true, dependencies: PINNED });
+  const stamp = path.join(folder, 'installed');
+  if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === manifest) return;
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(path.join(folder, 'package.json'), manifest);
+  execFileSync('npm', ['install', '--prefix', folder, '--no-audit', '--no-fund'], { stdio: 'inherit' });
+  fs.writeFileSync(stamp, manifest);
+}

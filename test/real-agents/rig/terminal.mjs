@@ -1,0 +1,45 @@
+import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
+import { until } from './wait.mjs';
+
+/** Runs a program in a terminal of its own, through tmux. */
+export function openTerminal(world, file, args = []) {
+  const socket = path.join(world.folder, randomUUID().slice(0, 8));
+  const options = { env: world.env, cwd: world.workspace, encoding: 'utf8' };
+  const tmux = (...words) => execFileSync('tmux', ['-S', socket, ...words], options);
+  // `env` keeps tmux from giving a lone word to a shell, and the program from seeing tmux.
+  const command = ['env', '-u', 'TMUX', '-u', 'TMUX_PANE', file, ...args];
+  const keepScreen = ['set-option', '-g', 'remain-on-exit', 'on'];
+  tmux('new-session', '-d', '-x', '160', '-y', '60', ...command, ';', ...keepScreen);
+
+  const screen = () => tmux('capture-pane', '-p', '-J', '-S', '-200');
+  const sees = (pattern) =>
+    until(
+      () => `${pattern} on this screen:\n${screen()}`,
+      () => pattern.exec(screen()),
+    );
+  const press = (...keys) => tmux('send-keys', ...keys);
+  return {
+    pid: Number(tmux('display-message', '-p', '#{pane_pid}')),
+    screen,
+    sees,
+    press,
+    /** Types a line, and presses Enter once it shows: in one burst the two would be taken for a paste. */
+    async enter(text) {
+      const copies = () => screen().split(text).length;
+      const before = copies();
+      press('-l', text);
+      await until(
+        () => `"${text}" on this screen:\n${screen()}`,
+        () => copies() > before,
+      );
+      press('Enter');
+    },
+    exited: () =>
+      until(
+        () => `an exit from this screen:\n${screen()}`,
+        () => tmux('display-message', '-p', '#{pane_dead}').trim() === '1',
+      ),
+  };
+}
