@@ -20,8 +20,8 @@ export type AgentMode =
 
 /** What a process's markers say about the session that started it. */
 export interface Marker {
-  /** The agent's PID. */
-  pid?: number;
+  /** The agent's PID, or with nested agents several. */
+  pids: number[];
   id?: string;
   /** The background task whose output it writes. */
   taskId?: string;

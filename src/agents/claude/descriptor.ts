@@ -1,0 +1,44 @@
+import type { ProcessInfo } from '../../platform/types';
+import type { AgentDescriptor, AgentMode, Marker } from '../types';
+import { readSessionFiles } from './session-files';
+
+const TOOL_SHELL = /\s-[cl]{1,2}\s.{0,16}source\s.{0,512}?[\\/]shell-snapshots[\\/]snapshot-/;
+const TASK_OUTPUT = /[\\/]claude[^\\/]*[\\/][^\\/]+[\\/]([\da-f-]{36})[\\/]tasks[\\/](\w+)\.output(?: \(deleted\))?$/;
+
+export const claude: AgentDescriptor = {
+  id: 'claude',
+  label: 'Claude Code',
+  programs: ['claude'],
+  packages: ['@anthropic-ai/claude-code', '@anthropic-ai/claude-agent-sdk'],
+  installPath: /\/claude\/versions\/\d[^/]*$/,
+  variables: [
+    'CLAUDECODE',
+    'CLAUDE_PID',
+    'CLAUDE_CODE_SESSION_ID',
+    'CLAUDE_CODE_MESSAGING_SOCKET',
+    'CLAUDE_CODE_ENTRYPOINT',
+  ],
+  toolShell: TOOL_SHELL,
+  pluginFolder: /\/\.claude\/plugins\/./,
+  modeOf,
+  markerOf,
+  readSessionFiles,
+};
+
+function modeOf(args: readonly string[]): AgentMode {
+  const subcommand = args[0]?.replace(/^--/, '') ?? '';
+  if (subcommand === 'bg-pty-host') return 'background-host';
+  if (['daemon', 'bg-spare', 'remote-control'].includes(subcommand)) return 'daemon';
+  if (/(?:^| )--input-format[ =]stream-json(?: |$)/.test(args.join(' '))) return 'hosted';
+  return args.includes('-p') || args.includes('--print') ? 'one-shot' : 'interactive';
+}
+
+function markerOf({ env = {}, command, stdoutPath = '' }: ProcessInfo): Marker | undefined {
+  const [, outputSession, taskId] = TASK_OUTPUT.exec(stdoutPath) ?? [];
+  // An MCP server gets no CLAUDE_PID of its own, only an outer session's. The socket's name has its own agent's PID.
+  const socketPid = /(\d+)\.sock$/.exec(env.CLAUDE_CODE_MESSAGING_SOCKET ?? '')?.[1];
+  const pids = [...new Set([socketPid, env.CLAUDE_PID].map(Number))].filter((pid) => Number.isInteger(pid) && pid > 0);
+  const id = env.CLAUDE_CODE_SESSION_ID ?? outputSession;
+  const isMarked = env.CLAUDECODE ?? env.CLAUDE_CODE_ENTRYPOINT ?? id ?? pids[0];
+  return isMarked || TOOL_SHELL.test(command) ? { pids, id, taskId } : undefined;
+}

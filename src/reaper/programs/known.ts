@@ -1,0 +1,89 @@
+// Programs with a fixed role. A new one is a row, or a name in a row.
+import type { Invocation } from './invocation';
+
+export interface KnownProgram {
+  /**
+   * `adopter`: takes in orphans without owning them. `carrier`: long-lived and shared, so never touched, and passes on
+   * the markers of whichever session happened to start it. `helper`: belongs to its parent and is never judged alone.
+   */
+  role: 'adopter' | 'carrier' | 'helper';
+  /** Completes "it is ...". */
+  what: string;
+  /** Each of these that is given must match: the entry's stem, its path, and the arguments joined by spaces. */
+  stem?: RegExp;
+  path?: RegExp;
+  args?: RegExp;
+}
+
+const names = (list: string): RegExp => new RegExp(`^(?:${list.trim().split(/\s+/).join('|')})$`, 'i');
+
+const MULTIPLEXER = { role: 'carrier', what: 'a terminal multiplexer' } as const;
+const SUPERVISOR = { role: 'carrier', what: 'a supervisor' } as const;
+const DAEMON = { role: 'carrier', what: 'a shared daemon' } as const;
+export const APP = { role: 'carrier', what: 'an editor or desktop app' } as const;
+
+const KNOWN: readonly KnownProgram[] = [
+  {
+    role: 'adopter',
+    what: 'the system’s init',
+    stem: names('init systemd launchd upstart Relay\\(\\d+\\) SessionLeader'),
+  },
+
+  { role: 'helper', what: 'a console host', stem: names('conhost OpenConsole') },
+  { role: 'helper', what: 'a crash reporter', stem: /crashpad[_-]handler$/i },
+  {
+    role: 'helper',
+    what: 'part of a browser or desktop app',
+    args: /(?:^| )(?:--type=(?:renderer|gpu-process|utility|zygote|broker|crashpad-handler)|-contentproc)(?: |$)/,
+  },
+
+  { ...MULTIPLEXER, stem: names('tmux:? tmate screen zellij dtach abduco byobu mosh-server wezterm-mux-server') },
+  {
+    ...SUPERVISOR,
+    stem: names('pm2 pm2-runtime supervisord runsv runsvdir s6-\\w+ circusd overmind process-compose crond? atd'),
+  },
+  { ...SUPERVISOR, path: /\/node_modules\/(?:pm2|forever)\// },
+  {
+    ...DAEMON,
+    stem: names(`ssh-agent sshd(?:-session)?:? ssh: gpg-agent dirmngr keyboxd scdaemon pageant gnome-keyring-daemon dbus-\\S+
+      adb watchman sccache bazel\\(.*\\) mvnd VBCSCompiler eslint_d prettierd wineserver(?:64)? ollama tailscaled
+      dockerd containerd\\S* conmon rootlesskit colima limactl gvproxy pipewire pulseaudio Xorg Xwayland
+      git-credential-cache--daemon git-fsmonitor--daemon \\S+\\.(?:Gradle|KotlinCompile)Daemon \\S+\\.MavenDaemon`),
+  },
+  { ...DAEMON, stem: names('git'), args: /^(?:fsmonitor|credential-cache)--daemon/ },
+  { ...DAEMON, stem: names('ssh'), args: /(?:^| )-[a-zA-Z]*M|ControlPersist/ },
+  { ...DAEMON, stem: names('turbo'), args: /(?:^| )daemon(?: |$)/ },
+  { ...DAEMON, stem: names('MSBuild'), args: /nodemode/i },
+  { ...DAEMON, path: /\/nx\/(?:dist\/)?src\/daemon\// },
+  {
+    ...APP,
+    stem: names(`code code-insiders code-oss codium code-server server-main bootstrap-fork cursor windsurf zed zed-editor electron
+      g?vim? nvim emacs\\S* nano hx kate gedit subl sublime_text notepad(?:\\+\\+)? devenv
+      (?:idea|pycharm|webstorm|goland|clion|rider|phpstorm|rubymine)(?:64)? studio64 com\\.intellij\\.idea\\.Main
+      gnome-terminal\\S* konsole xterm alacritty kitty wezterm-gui ghostty foot WindowsTerminal mintty
+      explorer nautilus dolphin slack discord spotify obsidian thunderbird soffice(?:\\.bin)? gimp\\S* inkscape blender vlc evince okular eog
+      claude-desktop`),
+  },
+  { ...APP, path: /\/code-server(?:[^/]*)?\/out\/node\/entry/ },
+];
+
+/** Where installed desktop apps live. Claude's and Codex's have the same file names as their agents. */
+const APP_FOLDER =
+  /\.app\/Contents\/MacOS\/|\/WindowsApps\/|\/AppData\/Local\/(?:AnthropicClaude|[^/]+\/app-\d[^/]*)\/|\.AppImage$/i;
+
+export function knownProgramOf({ stem, entry, args, form }: Invocation): KnownProgram | undefined {
+  const joined = args.join(' ');
+  const row = KNOWN.find(
+    (known) =>
+      (known.stem?.test(stem) ?? true) && (known.path?.test(entry) ?? true) && (known.args?.test(joined) ?? true),
+  );
+  // Anyone's script can be called init.py, and taking it for init would orphan its children.
+  return row?.role === 'adopter' && form !== 'native' ? undefined : row;
+}
+
+export const isInAppFolder = ({ entry, form }: Invocation): boolean => form === 'native' && APP_FOLDER.test(entry);
+
+/** As PID 1, a container's init or keep-alive adopts too. Anywhere else these own their children. */
+export const CONTAINER_INIT = names(
+  'tini tini-static docker-init dumb-init catatonit podman-init runit openrc-init s6-svscan pause sleep tail',
+);

@@ -1,0 +1,94 @@
+// Identifies a program by its executable, package, entry script or subcommand, and never by its data arguments.
+import { posix } from 'node:path';
+import { AGENTS } from '../../agents/index';
+import type { AgentDescriptor, AgentMode } from '../../agents/types';
+import type { PlatformName, ProcessInfo } from '../../platform/types';
+import { browserOf, type Browser } from './browsers';
+import { parseInvocation, type Invocation } from './invocation';
+import { APP, isInAppFolder, knownProgramOf, type KnownProgram } from './known';
+import { containerImageOf, hasMcpWord, isServer, projectOf } from './servers';
+import { splitPlain, splitQuoted } from './words';
+import { wrappingOf, type Wrapping } from './wrappers';
+
+export type Role =
+  | Pick<KnownProgram, 'role' | 'what'>
+  | { role: 'server' | 'other' }
+  | { role: 'agent'; agent: AgentDescriptor; mode: AgentMode }
+  | { role: 'browser'; browser: Browser }
+  /** `target` is what the wrapper's own command line says that it runs. */
+  | { role: 'wrapper'; target?: Program };
+
+export type Program = Role & { name: string; invocation: Invocation };
+
+/** Text past this length is data, whatever the program. */
+const MAX_COMMAND = 32_768;
+const MAX_NESTING = 6;
+
+export function identify(info: Pick<ProcessInfo, 'command' | 'argv' | 'executable'>, platform: PlatformName): Program {
+  const command = info.command.slice(0, MAX_COMMAND);
+  if (info.argv) return programOf(parseInvocation(info.argv, true), 0);
+  if (platform !== 'win32') return programOf(parseInvocation(splitPlain(command, info.executable), false), 0);
+  const words = splitQuoted(command);
+  // Windows starts an unquoted path with spaces too, and a shortcut may name a desktop app by its bare file name.
+  if (info.executable && words.length > 0 && !/[\\/]/.test(words[0] ?? '')) words[0] = info.executable;
+  return programOf(parseInvocation(words, command.startsWith('"')), 0);
+}
+
+function programOf(invocation: Invocation, depth: number): Program {
+  const role = roleOf(invocation, depth);
+  return { ...role, name: nameOf(invocation, role), invocation };
+}
+
+function roleOf(invocation: Invocation, depth: number): Role {
+  const wrapping = wrappingOf(invocation);
+  if (wrapping) return { role: 'wrapper', target: depth < MAX_NESTING ? targetOf(wrapping, depth + 1) : undefined };
+  const known = knownProgramOf(invocation);
+  if (known) return { role: known.role, what: known.what };
+  const browser = browserOf(invocation);
+  if (browser?.isDisposable && (browser.isHeadless || browser.isDriven)) return { role: 'browser', browser };
+  if (browser?.isHeadless) return { role: 'other' };
+  if (browser ?? isInAppFolder(invocation)) return APP;
+  if (isServer(invocation) || hasMcpWord(containerImageOf(invocation) ?? '')) return { role: 'server' };
+  const agent = AGENTS.find((descriptor) => isAgent(invocation, descriptor));
+  if (!agent) return { role: 'other' };
+  const mode = agent.modeOf(invocation.args);
+  return mode === 'daemon' ? { role: 'carrier', what: `${agent.label}’s daemon` } : { role: 'agent', agent, mode };
+}
+
+function isAgent({ stem, entry, form, isAmbiguous, package: name = '' }: Invocation, agent: AgentDescriptor): boolean {
+  if (form === 'bare' || form === 'module' || isAmbiguous) return false;
+  // Its package also holds tools such as ripgrep, and anyone's script can be called gemini.py.
+  if (agent.packages.includes(name))
+    return /^(?:cli|index|)$/.test(stem) || entry === name || agent.programs.includes(stem);
+  return (
+    agent.programs.includes(posix.basename(entry).replace(/\.(?:exe|cmd)$/i, '')) ||
+    agent.installPath?.test(entry) === true
+  );
+}
+
+function targetOf({ words, isPackage }: Wrapping, depth: number): Program | undefined {
+  const [first, ...args] = words ?? [];
+  if (!first) return undefined;
+  const name = isPackage ? /^(?:@[\w.-]+\/)?[\w.-]+(?=$|[@=<>~[])/.exec(first)?.[0] : undefined;
+  const invocation = parseInvocation([name ?? first, ...args], true);
+  return programOf(name?.startsWith('@') ? { ...invocation, package: name } : invocation, depth);
+}
+
+function nameOf(invocation: Invocation, role: Role): string {
+  const { stem, entry, form, package: name } = invocation;
+  if (role.role === 'agent') return role.agent.id;
+  const image = containerImageOf(invocation);
+  if (image) return `${stem} run ${posix.basename(image)}`;
+  if (name && role.role !== 'wrapper' && (role.role === 'server' || projectOf(invocation))) {
+    // "@playwright/mcp" needs its scope to mean anything.
+    return name.endsWith('/mcp') ? name.slice(1).replace('/', '-') : posix.basename(name);
+  }
+  const project = projectOf(invocation);
+  if (project && role.role === 'server' && hasMcpWord(project)) return project;
+  if (form !== 'script' || role.role === 'wrapper' || name) return stem.replace(/^(np[mx])-cli$/, '$1');
+  return project ? `${project}/${posix.basename(entry)}` : posix.basename(entry);
+}
+
+/** What a wrapper finally says that it runs; any other program itself. */
+export const unwrap = (program: Program): Program =>
+  program.role === 'wrapper' && program.target ? unwrap(program.target) : program;

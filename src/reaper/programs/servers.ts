@@ -1,0 +1,67 @@
+// What makes a program an MCP server: a shape, since no list of packages keeps up.
+import { posix } from 'node:path';
+import type { Invocation } from './invocation';
+import { findOperand, optionValue } from './options';
+
+/** Servers without the word in their name. */
+const KNOWN_SERVERS = /^(?:@modelcontextprotocol\/.+|fastmcp)$/;
+/** An entry with such a name takes its identity from its project's folder. */
+const GENERIC_ENTRY = /^(?:index|main|server|cli|app|stdio|__main__)$/;
+const BUILD_FOLDER = /^(?:dist|build|out|lib|src|bin|esm|cjs)$/;
+/** People's own long-running scripts, wherever they are kept. */
+const OWN_SCRIPT = /^(?:worker|watch)$/;
+/** Programs whose first operands are data, not subcommands. */
+const TAKES_DATA =
+  /^(?:[ef]?grep|rg|ag|find|fd|tail|head|cat|less|more|man|watch|tee|sed|awk|jq|ls|du|cp|mv|rsync|tar|git|make|just|ssh|echo|yes|sleep|ping|pgrep|pidwait|inotifywait|fswatch|journalctl|systemctl|pytest|jest|vitest)$/;
+const DOCKER_SWITCHES = /^(?:-[ditPT]+|--(?:rm|init|interactive|tty|detach|privileged|read-only|quiet))$/;
+
+/** Whether `mcp` is a word of the name: `chroma-mcp`, `notes_mcp_server`, `McpServer`, but not `mcpd`. */
+export const hasMcpWord = (name: string): boolean =>
+  /(?:^|[^a-z\d])mcp(?:[^a-z\d]|$)/i.test(name.replace(/([a-z\d])([A-Z])|(MCP)([A-Z][a-z])/g, '$1$3 $2$4'));
+
+/** The folder that names a project whose entry is something like `dist/index.js`. */
+export function projectOf({ entry, stem, form }: Invocation): string | undefined {
+  if (form === 'module' || !GENERIC_ENTRY.test(stem)) return undefined;
+  return posix
+    .dirname(entry)
+    .split('/')
+    .findLast((folder) => !BUILD_FOLDER.test(folder))
+    ?.replace(/^\.+$/, '');
+}
+
+export function isServer(invocation: Invocation): boolean {
+  const { stem, form, isAmbiguous } = invocation;
+  if (form === 'bare' || isAmbiguous || OWN_SCRIPT.test(stem)) return false;
+  const names = [stem, invocation.package ?? projectOf(invocation) ?? ''];
+  return names.some((name) => hasMcpWord(name) || KNOWN_SERVERS.test(name)) || hasServerSubcommand(invocation);
+}
+
+function hasServerSubcommand({ stem, args }: Invocation): boolean {
+  const [first = '', second = ''] = args;
+  if (TAKES_DATA.test(stem.toLowerCase())) return false;
+  if (/^(?:(?:start|run|serve)-mcp(?:-server)?|mcp-server)$/.test(first)) return true;
+  if (first === 'mcp') return /^(?:serve|server|start|stdio|--stdio)$/.test(second);
+  return /^(?:serve|start)$/.test(first) && (second === 'mcp' || args.includes('--mcp'));
+}
+
+/** A plugin's server is often just `bun server.ts`, which only its working folder can tell from anyone else's. */
+export const mayBePluginServer = ({ stem, form, entry, args }: Invocation): boolean =>
+  form === 'script' && GENERIC_ENTRY.test(stem) && !entry.startsWith('..') && !args.includes('--daemon');
+
+export function hasHttpFlag(args: readonly string[]): boolean {
+  const transport = optionValue(args, /^(?:-t|--transport(?:-?type)?|--mode)$/i) ?? '';
+  return (
+    /http|sse|^ws$|websocket/i.test(transport) ||
+    args.some((arg) => /^--(?:port|listen|sse|https?|streamable-?http|http-port|sse-port)(?:=|$)/i.test(arg)) ||
+    /^(?:sse|http|streamable-?http)$/i.test(args[0] ?? '')
+  );
+}
+
+/** The image of a `docker run` client: empty where it cannot be told, and undefined for any other program. */
+export function containerImageOf({ stem, args }: Invocation): string | undefined {
+  const run = /^(?:docker|podman|nerdctl|docker-compose)$/i.test(stem) ? args.indexOf('run') : -1;
+  if (run < 0) return undefined;
+  const valued = { test: (word: string) => !word.includes('=') && !DOCKER_SWITCHES.test(word) };
+  const image = args[findOperand(args, run + 1, { valued }) ?? -1] ?? '';
+  return image.replace(/[:@][^/]*$/, '');
+}
