@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 
-const COMMAND_LINE_PART = /^(cli\.js|hook.*\.js|node_modules|vendor)$/;
+const COMMAND_LINE_PART = /^(cli\.js|hook.*\.(js|sh)|node_modules|vendor)$/;
 
 export interface Build {
   folder: string;
@@ -16,7 +16,7 @@ export async function readBuild(folder: string): Promise<Build> {
   const parts = (await fs.readdir(folder)).filter((name) => COMMAND_LINE_PART.test(name)).sort();
   if (!parts.includes('cli.js')) throw new Error(`${folder} holds no cli.js to install`);
   const hash = createHash('sha256').update(parts.join());
-  for (const part of parts) if (part.endsWith('.js')) hash.update(await fs.readFile(path.join(folder, part)));
+  for (const part of parts) if (/\.(js|sh)$/.test(part)) hash.update(await fs.readFile(path.join(folder, part)));
   return { folder, parts, digest: hash.digest('hex') };
 }
 

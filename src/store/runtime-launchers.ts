@@ -9,17 +9,20 @@ export interface Launch {
   script: string;
   /** Node or Electron executables, best first. */
   executables: readonly string[];
+  /** A script that the sh launcher sources first, if it exists, and which exits where Node need not start. */
+  gate?: string;
 }
 
 /** One word for a POSIX shell. */
 export const quoteForShell = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** Uses shell built-ins only, since every hook pays for it. Git Bash runs it on Windows. */
-export function shellLauncher({ script, executables }: Launch): string {
+export function shellLauncher({ script, executables, gate }: Launch): string {
   const quote = (file: string): string => quoteForShell(file.replaceAll(path.sep, '/'));
   return [
     '#!/bin/sh',
     '# Written by Orphan Reaper, and replaced when it updates.',
+    ...(gate ? [`[ -r ${quote(gate)} ] && . ${quote(gate)}`] : []),
     'export ELECTRON_RUN_AS_NODE=1',
     `for node in ${executables.map(quote).join(' ')}; do`,
     `  [ -x "$node" ] && exec "$node" ${quote(script)} "$@"`,

@@ -2,12 +2,13 @@
 import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import lockfile from 'proper-lockfile';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
+import { withLock } from './lock';
 import type { Paths } from './paths';
 import { copyBuild, pruneCopies, readBuild } from './runtime-copy';
 import { batchLauncher, shellLauncher } from './runtime-launchers';
+import { readVersioned } from './versioned';
 
 export interface RuntimeSource {
   /** The folder that holds the built cli.js. */
@@ -52,16 +53,7 @@ export function runtimePaths(paths: Paths): Runtime {
 /** Installs, updates or repairs the copy, and writes nothing when it is current. An older version never replaces it. */
 export async function installRuntime(paths: Paths, source: RuntimeSource): Promise<Runtime> {
   const runtime = runtimePaths(paths);
-  await fs.mkdir(runtime.folder, { recursive: true, mode: 0o700 });
-  const release = await lockfile.lock(runtime.folder, {
-    retries: { retries: 150, minTimeout: 20, maxTimeout: 200 },
-    onCompromised: () => undefined,
-  });
-  try {
-    await update(paths, source);
-  } finally {
-    await release();
-  }
+  await withLock(recordFile(paths), () => update(paths, source));
   return runtime;
 }
 
@@ -76,14 +68,13 @@ export async function removeRuntime(paths: Paths): Promise<void> {
 }
 
 /** The installed copy, with those of its executables that still exist; undefined if it is missing or damaged. */
-export async function readRuntime(paths: Paths): Promise<InstalledRuntime | undefined> {
-  const record = await fs
-    .readFile(recordFile(paths), 'utf8')
-    .then((text) => JSON.parse(text) as { format?: number } | null)
-    .catch(() => undefined);
-  if ((record?.format ?? 0) > FORMAT) throw new Error(`${recordFile(paths)} is from a newer Orphan Reaper`);
-  if (!v.is(Installed, record) || !existsSync(path.join(copiesFolder(paths), record.copy, 'cli.js'))) return undefined;
-  return { ...record, executables: record.executables.filter((file) => existsSync(file)) };
+export function readRuntime(paths: Paths): InstalledRuntime | undefined {
+  const stored = readVersioned(recordFile(paths), FORMAT, Installed);
+  if (stored.status === 'newer')
+    throw new Error(`${recordFile(paths)} is from a newer Orphan Reaper. Update this one.`);
+  if (stored.status !== 'ok' || !existsSync(path.join(copiesFolder(paths), stored.value.copy, 'cli.js')))
+    return undefined;
+  return { ...stored.value, executables: stored.value.executables.filter((file) => existsSync(file)) };
 }
 
 const recordFile = (paths: Paths): string => path.join(runtimePaths(paths).folder, 'runtime.json');
@@ -91,7 +82,8 @@ const recordFile = (paths: Paths): string => path.join(runtimePaths(paths).folde
 const copiesFolder = (paths: Paths): string => path.join(runtimePaths(paths).folder, 'copies');
 
 async function update(paths: Paths, { distFolder, execPath, version = PRODUCT_VERSION }: RuntimeSource): Promise<void> {
-  const [old, build] = await Promise.all([readRuntime(paths), readBuild(distFolder)]);
+  const old = readRuntime(paths);
+  const build = await readBuild(distFolder);
   const isOlder = old !== undefined && version.localeCompare(old.version, 'en', { numeric: true }) < 0;
   const current =
     old && (isOlder || (old.version === version && old.digest === build.digest))
@@ -109,7 +101,9 @@ async function update(paths: Paths, { distFolder, execPath, version = PRODUCT_VE
 async function writeLaunchers(paths: Paths, copy: string, executables: string[]): Promise<void> {
   const runtime = runtimePaths(paths);
   for (const name of ['cli', 'hook'] as const) {
-    const launch = { folder: runtime.folder, script: path.join(copiesFolder(paths), copy, `${name}.js`), executables };
+    const script = path.join(copiesFolder(paths), copy, `${name}.js`);
+    const gate = name === 'hook' ? path.join(path.dirname(script), 'hook-gate.sh') : undefined;
+    const launch = { folder: runtime.folder, script, executables, gate };
     await writeIfChanged(runtime[name].sh, shellLauncher(launch), 0o700);
     if (process.platform === 'win32') await writeIfChanged(runtime[name].cmd, batchLauncher(launch), 0o700);
   }

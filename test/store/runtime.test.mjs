@@ -97,8 +97,18 @@ test('a record of a newer format is left untouched', async () => {
 
 test('refreshing installs nothing, and removing leaves nothing', async () => {
   await refreshRuntime(paths, build('1.0.0'));
-  expect(await readRuntime(paths)).toBeUndefined();
+  expect(readRuntime(paths)).toBeUndefined();
   await installRuntime(paths, build('1.0.0'));
   await removeRuntime(paths);
   expect(fs.readdirSync(paths.data)).toEqual([]);
+});
+
+test.skipIf(isWindows)("the hook's gate can answer without Node, and an update replaces it", async () => {
+  const source = build('1.0.0');
+  for (const answer of [1, 2]) {
+    fs.writeFileSync(path.join(source.distFolder, 'hook-gate.sh'), `[ "$1" = idle ] && echo ${answer} && exit 0\n`);
+    const { hook } = await installRuntime(paths, source);
+    expect(launch(hook, ['idle'])).toBe(answer);
+    expect(launch(hook, ['busy'])).toEqual(['hook 1.0.0', '1', 'busy']);
+  }
 });

@@ -1,0 +1,34 @@
+// The job record. A scheduler gives its jobs an environment of its own, so the installer's folders are kept here.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import * as v from 'valibot';
+import type { Paths } from '../store/paths';
+import { runtimePaths } from '../store/runtime';
+import { scheduleFile, readRecord, writeRecord } from './records';
+import { INSTALLERS, SCHEDULER_NAMES, type Job, type ScheduleContext } from './types';
+
+const recordSchema = v.object({
+  scheduler: v.picklist(SCHEDULER_NAMES),
+  installedBy: v.picklist(INSTALLERS),
+  installedAt: v.string(),
+  paths: v.object({ config: v.string(), state: v.string(), data: v.string() }),
+  env: v.record(v.string(), v.string()),
+});
+
+export type JobRecord = v.InferOutput<typeof recordSchema>;
+
+export const jobFile = (paths: Paths): string => scheduleFile(paths, 'job.json');
+
+export const readJobRecord = (file: string): JobRecord | undefined => readRecord(file, recordSchema);
+
+export function writeJobRecord(paths: Paths, record: JobRecord | undefined): void {
+  if (record) writeRecord(jobFile(paths), record);
+  else fs.rmSync(jobFile(paths), { force: true });
+}
+
+/** A user has one job. A reaper with a scope has one of its own, so that it can never replace or remove that one. */
+export function describeJob({ paths, env }: ScheduleContext): Job {
+  const scope = env.ORPHAN_REAPER_SCOPE;
+  const suffix = scope ? `-${createHash('sha256').update(scope).digest('hex').slice(0, 8)}` : '';
+  return { name: `orphan-reaper${suffix}`, launcher: runtimePaths(paths).cli, file: jobFile(paths), env };
+}

@@ -1,0 +1,97 @@
+import { existsSync } from 'node:fs';
+import type { Check } from '../platform/types';
+import { loadConfig } from '../store/config';
+import type { Paths } from '../store/paths';
+import { readRuntime, runtimePaths } from '../store/runtime';
+import { cleanText } from '../text/clean';
+import { messageOf } from '../text/errors';
+import { formatDuration } from '../text/format';
+import { describeJob, jobFile, readJobRecord, type JobRecord } from './job';
+import { describeLastRun, readLastRun, type LastRun } from './last-run';
+import { findScheduler } from './schedulers';
+import { readFlag } from './self-install-flag';
+import { INTERVAL_MINUTES, type Installer, type ScheduleContext, type SchedulerName } from './types';
+
+const OVERDUE_MS = 4 * INTERVAL_MINUTES * 60_000;
+
+export interface ScheduleStatus {
+  /** The scheduler has the job, switched on. */
+  installed: boolean;
+  scheduler?: SchedulerName;
+  installedBy?: Installer;
+  /** The config's `schedule.enabled`: unset until the person has decided. */
+  enabled?: boolean;
+  lastRun?: LastRun;
+  /** Sentences about what may keep it from sweeping. */
+  problems: string[];
+}
+
+/** Asks the scheduler only where a job has been installed. */
+export async function scheduleStatus({ paths }: ScheduleContext): Promise<ScheduleStatus> {
+  const status: ScheduleStatus = { installed: false, lastRun: await readLastRun(paths), problems: [] };
+  const note = (problem: unknown): void => void status.problems.push(cleanText(messageOf(problem), 700));
+  try {
+    status.enabled = loadConfig(paths).schedule.enabled;
+  } catch (error) {
+    note(error);
+  }
+  try {
+    const record = readJobRecord(jobFile(paths));
+    if (!record) {
+      const failure = readFlag(paths)?.error;
+      if (failure) note(`It could not install itself: ${failure}`);
+      return status;
+    }
+    const scheduler = findScheduler(record.scheduler);
+    status.scheduler = record.scheduler;
+    status.installedBy = record.installedBy;
+    status.installed = await scheduler.isActive(describeJob({ paths, env: record.env }));
+    const problems = status.installed
+      ? [await scheduler.findObstacle?.(), checkRuntime(paths), checkOverdue(record, status.lastRun)]
+      : [`The job has been removed or switched off in ${scheduler.label}, or ${scheduler.label} cannot be reached.`];
+    problems.filter(Boolean).forEach(note);
+  } catch (error) {
+    note(error);
+  }
+  return status;
+}
+
+/** One sentence or two, without the problems. */
+export function describeSchedule({ installed, scheduler, enabled, lastRun }: ScheduleStatus): string {
+  if (!installed || !scheduler) return enabled === false ? 'Turned off.' : 'Not installed.';
+  const state = enabled === false ? ', but "schedule.enabled" is false in the config' : '';
+  const last = lastRun ? `Last run: ${describeLastRun(lastRun)}` : 'It has not run yet';
+  return `Every ${INTERVAL_MINUTES} minutes, through ${findScheduler(scheduler).label}${state}. ${last.replace(/\.?$/, '.')}`;
+}
+
+export async function diagnoseSchedule(context: ScheduleContext): Promise<Check[]> {
+  const status = await scheduleStatus(context);
+  const { installed, enabled, lastRun, problems } = status;
+  const isMissing = !installed && enabled !== false;
+  const advice = isMissing ? ['`orphan-reaper schedule install` sweeps while no editor or agent is open.'] : [];
+  const health = isMissing || problems.length > 0 ? 'limited' : 'ok';
+  return [
+    {
+      name: 'Scheduled sweep',
+      status: installed && lastRun?.outcome === 'failed' ? 'failed' : health,
+      detail: [describeSchedule(status), ...problems, ...advice].join(' '),
+    },
+  ];
+}
+
+function checkRuntime(paths: Paths): string | undefined {
+  const runtime = readRuntime(paths);
+  if (!runtime || !existsSync(runtimePaths(paths).cli.sh)) {
+    return 'The copy of the command line that it runs is missing. Install it again.';
+  }
+  if (runtime.executables.length > 0) return undefined;
+  return "The editor or Node that installed it has gone, so it needs a Node on the scheduler's PATH. Install it again.";
+}
+
+function checkOverdue({ installedAt }: JobRecord, lastRun: LastRun | undefined): string | undefined {
+  const silence = Date.now() - Math.max(Date.parse(installedAt), lastRun ? Date.parse(lastRun.at) : 0);
+  if (silence > OVERDUE_MS) {
+    return `It has not run for ${formatDuration(silence)}, which is expected only if you were logged out or the machine slept.`;
+  }
+  return undefined;
+}
