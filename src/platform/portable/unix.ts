@@ -1,0 +1,39 @@
+import { count } from '../../text/format';
+import type { Check, Platform } from '../types';
+import { inspectActivity } from './activity';
+import { check, NO_LISTING, NO_SWEEP } from './check';
+import type { Dialect } from './dialect';
+import { listProcesses } from './list';
+import { readOpenFiles } from './lsof';
+import { inspectOrigin } from './origin';
+import { readRows } from './ps';
+import { areRunning, signalAll } from './signal';
+
+/** A back end made of ps-list, ps and lsof. */
+export const createUnixPlatform = (dialect: Dialect): Platform => ({
+  list: () => listProcesses(dialect),
+  inspectOrigin: (processes, variables) => inspectOrigin(dialect, processes, variables),
+  inspectActivity: (trees) => inspectActivity(dialect, trees),
+  areRunning: (identities) => areRunning(dialect, identities),
+  signal: (targets, signal) => signalAll(dialect, targets, signal),
+  diagnose: () => diagnose(dialect),
+});
+
+const diagnose = (dialect: Dialect): Promise<Check[]> =>
+  Promise.all([
+    check('Process list', 'failed', NO_LISTING, async () => {
+      return `${count((await listProcesses(dialect)).processes.length, 'process', 'processes')}, through ps-list and ps`;
+    }),
+    check('Session markers', 'limited', NO_SWEEP, async () => {
+      await readRows(dialect, [process.pid], [dialect.environmentFlag]);
+      return 'through ps, where the system shows them';
+    }),
+    check('Streams, listeners and clients', 'limited', NO_SWEEP, async () => {
+      await readOpenFiles(dialect, [process.pid], 'cwd');
+      return 'through lsof';
+    }),
+    check('Services', 'limited', NO_SWEEP, async () => {
+      await dialect.findServices();
+      return dialect.serviceSource;
+    }),
+  ]);

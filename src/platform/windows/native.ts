@@ -1,0 +1,116 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { DETACH_VARIABLE, wasLaunchedDetached } from '../portable/detached';
+import { attachTcp } from '../portable/tcp';
+import type { Platform, ProcessInfo, Snapshot } from '../types';
+import { markUnread } from '../unread';
+import type { Api } from './api';
+import { type Details, readDetails, readOwnUser } from './details';
+import { diagnoseNative } from './diagnose';
+import { areListed, keyOf } from './identities';
+import type { SystemProcess } from './parse-structures';
+import { readOrigin } from './peb';
+import { toSnapshot } from './snapshot';
+import { readProcessTable, readTcpSockets, readWindowOwners } from './system-tables';
+import { signalProcess } from './terminate';
+
+/** The calls are synchronous, and the editor's extension host is shared. */
+const SLICE_MS = 8;
+/** CPU time advances in steps of 15.6 ms. */
+const CPU_SAMPLE_MS = 150;
+
+interface CpuSample {
+  at: number;
+  cpuMs: Map<string, number>;
+}
+
+export function createNativePlatform(api: Api): Platform {
+  const user = readOwnUser(api);
+  let known = new Map<string, Details>();
+  let baseline: CpuSample | undefined;
+
+  async function list(): Promise<Snapshot> {
+    const takenAt = Date.now();
+    const rows = readProcessTable(api);
+    baseline = sampleCpu(rows);
+    const current = new Map<string, Details>();
+    const processes = await mapInSlices(rows, (row): ProcessInfo => {
+      const { pid, ppid, start, rssBytes, name } = row;
+      const details = known.get(keyOf(row)) ?? readDetails(api, row, user);
+      // A process that is just starting may not have its command line yet.
+      if (details.user !== user || details.command !== '') current.set(keyOf(row), details);
+      return { pid, ppid, start, rssBytes, ...details, executable: details.executable ?? name };
+    });
+    known = current;
+    return toSnapshot(takenAt, user, processes);
+  }
+
+  async function measureCpu(processes: readonly ProcessInfo[]): Promise<void> {
+    const before = baseline ?? sampleCpu(readProcessTable(api));
+    await sleep(Math.max(0, before.at + CPU_SAMPLE_MS - performance.now()));
+    const after = sampleCpu(readProcessTable(api));
+    for (const info of processes) {
+      const used = (after.cpuMs.get(keyOf(info)) ?? NaN) - (before.cpuMs.get(keyOf(info)) ?? NaN);
+      if (used >= 0) info.cpuPercent = Math.round((100 * used) / (after.at - before.at));
+    }
+  }
+
+  return {
+    list,
+
+    async inspectOrigin(processes, variables) {
+      await mapInSlices(processes, (info) => {
+        const origin = readOrigin(api, info, variables);
+        if (origin) Object.assign(info, origin);
+        else markUnread(info, 'environment');
+      });
+    },
+
+    async inspectActivity(trees) {
+      if (trees.length === 0) return;
+      await attachTcp(trees, () => readTcpSockets(api));
+      // Git Bash brings nohup to Windows. A window on screen is the other sign that a person wants a program.
+      const windowOwners = readWindowOwners(api);
+      await mapInSlices(trees, ([root]) => {
+        if (!root) return;
+        const origin = readOrigin(api, root, new Set([DETACH_VARIABLE]));
+        if (!origin) markUnread(root, 'detached');
+        if (windowOwners.has(root.pid) || wasLaunchedDetached(origin?.env)) root.detached = true;
+      });
+      await measureCpu(trees.flat()).catch(() => undefined);
+    },
+
+    areRunning(identities) {
+      try {
+        return Promise.resolve(areListed(identities, readProcessTable(api)));
+      } catch {
+        return Promise.resolve(identities.map(() => true));
+      }
+    },
+
+    signal: (targets, signal) =>
+      mapInSlices(targets, (target) => {
+        const delivery = signalProcess(api, target, signal);
+        if (delivery === 'changed') known.delete(keyOf(target));
+        return delivery;
+      }),
+
+    diagnose: () => diagnoseNative(api),
+  };
+}
+
+const sampleCpu = (rows: readonly SystemProcess[]): CpuSample => ({
+  at: performance.now(),
+  cpuMs: new Map(rows.map((row) => [keyOf(row), row.cpuMs])),
+});
+
+async function mapInSlices<T, R>(items: readonly T[], map: (item: T) => R): Promise<R[]> {
+  const results: R[] = [];
+  let sliceEnd = performance.now() + SLICE_MS;
+  for (const item of items) {
+    results.push(map(item));
+    if (performance.now() < sliceEnd) continue;
+    await nextTurn();
+    sliceEnd = performance.now() + SLICE_MS;
+  }
+  return results;
+}
