@@ -63,7 +63,8 @@ function runFile(file, backEnd) {
     const env = { ...process.env, TEST_BACK_END: backEnd, TEST_PWSH: pwsh };
     return spawnSync(process.execPath, [...flags, file], { env, stdio: 'inherit' }).status === 0;
   }
-  const env = { TEST_BACK_END: toWindowsPath(backEnd) };
+  const ownSockets = path.join(root, 'test', 'wine', 'rig', 'own-sockets.cjs');
+  const env = { TEST_BACK_END: toWindowsPath(backEnd), TEST_OWN_SOCKETS: toWindowsPath(ownSockets) };
   const { status, output } = runOnWindows([...flags, toWindowsPath(file)], { env, timeoutMs: FILE_TIMEOUT_MS });
   process.stdout.write(output);
   return status === 0 && / tests \d+/.test(output);

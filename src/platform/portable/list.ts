@@ -25,12 +25,13 @@ export async function listProcesses(dialect: Dialect): Promise<Snapshot> {
 
 function combine(dialect: Dialect, { text: program, ...row }: PsRow, entry?: ProcessDescriptor): ProcessInfo {
   if (!entry) return { ...row, command: '' };
+  // macOS's comm is the whole of argv[0], which shows where a path with spaces ends.
+  const executable = dialect.platform === 'darwin' ? program : entry.path;
   return {
     ...row,
     user: entry.uid?.toString(),
     command: dialect.cleanCommand(dialect.decode(entry.cmd ?? ''), program),
-    // macOS's comm is the whole of argv[0], which shows where a path with spaces ends.
-    executable: program.startsWith('/') ? program : entry.path === '' ? undefined : entry.path,
+    executable: executable?.startsWith('/') ? executable : undefined,
     cpuPercent: entry.cpu,
   };
 }

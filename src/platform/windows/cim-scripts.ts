@@ -8,7 +8,7 @@ const PROPERTIES = 'ProcessId,ParentProcessId,CreationDate,SessionId,WorkingSetS
 const FILE_TIME = '$(if ($p.CreationDate) { $p.CreationDate.ToFileTimeUtc() } else { 0 })';
 const codeUnits = (text: string): string => `([int[]][char[]][string]${text} -join ',')`;
 
-/** One line for each process: see `parseCimTable`. */
+/** One row for each process: see `parseCimTable`. */
 export const LIST_SCRIPT = script(
   `foreach ($p in Get-CimInstance Win32_Process -Property ${PROPERTIES}) { @(${[
     '$p.ProcessId',
@@ -18,7 +18,7 @@ export const LIST_SCRIPT = script(
     '$p.WorkingSetSize',
     codeUnits('$(if ($p.ExecutablePath) { $p.ExecutablePath } else { $p.Name })'),
     codeUnits('$p.CommandLine'),
-  ].join(', ')}) -join '|' }`,
+  ].join(', ')}) -join '|'; ';' }`,
 );
 
 export const TARGETS_VARIABLE = 'ORPHAN_REAPER_TARGETS';

@@ -6,11 +6,11 @@ import { fileTimeToStart } from './file-time';
 const CIM_ROW = /^(\d{1,10})\|(\d{1,10})\|(\d{1,19})\|(\d*)\|(\d*)\|([\d,]*)\|([\d,]*)$/;
 
 /**
- * Rows of "pid|ppid|FILETIME|logon session|working set|executable|command line". Asking CIM for owners takes one call per
+ * Rows of "pid|ppid|FILETIME|logon session|working set|executable|command line;". Asking CIM for owners takes one call per
  * process, so the logon session stands in for the user here; the real owner is checked before a kill.
  */
 export function parseCimTable(output: string): ProcessInfo[] {
-  return linesBeforeEnd(output)
+  return rowsBeforeEnd(output)
     .map((line): ProcessInfo => {
       const [, pid, ppid, fileTime, session, rss, executable = '', command = ''] = CIM_ROW.exec(line) ?? [];
       if (fileTime === undefined) throw new Error('PowerShell printed a row that is not a process');
@@ -43,9 +43,10 @@ export function parseNetstat(output: string): TcpSocket[] {
   }));
 }
 
-function linesBeforeEnd(output: string): string[] {
-  const lines = output.trim().split(/\r?\n/);
-  if (lines.pop() === 'end') return lines;
+/** Line breaks mean nothing, so a host that wraps its output at the console's width does no harm. */
+function rowsBeforeEnd(output: string): string[] {
+  const rows = output.replace(/\s/g, '').split(';');
+  if (rows.pop() === 'end') return rows;
   throw new Error(output.trim() === '' ? 'PowerShell printed nothing' : "PowerShell's output is incomplete");
 }
 

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { messageOf } from '../../text/errors';
 import { runHelper } from '../helper';
 
@@ -16,7 +17,7 @@ export function createScriptRunner(powershell: string, timeoutMs = TIMEOUT_MS): 
     if (failure && performance.now() < failure.until) throw new Error(`${failure.message}; not tried again yet`);
     const args = ['-NoLogo', '-NoProfile', '-NonInteractive', '-Command', script];
     // Inherited from PowerShell 7, its module path makes 5.1 load modules that it cannot run.
-    const options = { timeoutMs, env: { PSModulePath: '', ...env } };
+    const options = { timeoutMs, env: { PSModulePath: path.join(path.dirname(powershell), 'Modules'), ...env } };
     const { code, stdout, stderr } = await runHelper(powershell, args, options).catch((error: unknown) => {
       failure = { until: performance.now() + BACK_OFF_MS, message: messageOf(error) };
       throw error;

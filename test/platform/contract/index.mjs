@@ -4,9 +4,12 @@ import { inspectionContract } from './inspection.mjs';
 import { listingContract } from './listing.mjs';
 import { signalContract } from './signals.mjs';
 
+export const WINDOWS_LACKS = ['streams', 'peers', 'unixSockets', 'stop'];
+export const FALLBACK_LACKS = [...WINDOWS_LACKS, 'origin', 'cpu'];
+
 /**
  * `lacks` names the optional facts that this back end never offers: `origin` (environment and working folder),
- * `streams`, `peers`, `unixSockets`, `stop`, `cpu`, `unicode`. Everything else is required.
+ * `streams`, `peers`, `unixSockets`, `ipv6`, `stop`, `cpu`, `unicode`. Everything else is required.
  */
 export function defineContract({ test, createPlatform, lacks = [] }) {
   const define = (title, needs, body) => {

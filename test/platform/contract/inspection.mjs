@@ -63,7 +63,7 @@ export function inspectionContract(define) {
     assert.deepEqual(await inspect(), [[server.port], 2]);
   });
 
-  define('sees an IPv4 client of a listener on every address', [], async ({ platform, stage, find }) => {
+  define('sees an IPv4 client of a listener on every address', ['ipv6'], async ({ platform, stage, find }) => {
     const server = await stage.start({ listen: { port: 0 } });
     await stage.connect({ ...LOOPBACK, port: server.port });
     const info = await find(server);
