@@ -35,12 +35,12 @@ export function shellLauncher({ script, executables, gate }: Launch): string {
 }
 
 /**
- * cmd.exe reads a batch file in the console's code page. Paths are therefore spelt from the launcher's own folder,
- * which leaves out a non-ASCII user name, and the code page is switched only where that is not enough.
+ * cmd.exe reads a batch file in the console's code page. A path that is not ASCII is therefore spelt from the launcher's
+ * own folder, which leaves out the user's name, and the code page is switched only where that is not enough.
  */
 export function batchLauncher({ folder, script, executables }: Launch): string {
   const choices = executables.map((file) => {
-    const spelt = isAscii(file) ? escapePercent(file) : spellFrom(folder, file);
+    const spelt = spell(file, folder);
     return `if not defined REAPER_NODE if exist "${spelt}" set "REAPER_NODE=${spelt}"`;
   });
   return [
@@ -50,11 +50,15 @@ export function batchLauncher({ folder, script, executables }: Launch): string {
     'set "ELECTRON_RUN_AS_NODE=1"',
     'set "REAPER_NODE="',
     ...(choices.every(isAscii) ? choices : readAsUtf8(choices)),
-    // A bare `node` would be looked for in the current folder first, which for a hook is the workspace.
-    'if not defined REAPER_NODE for %%N in (node.exe) do set "REAPER_NODE=%%~$PATH:N"',
-    'if not defined REAPER_NODE exit /b 9009',
+    'if not defined REAPER_NODE set "REAPER_NODE=node.exe"',
+    // Otherwise node.exe is looked for in the current folder first, which for a hook is the workspace.
+    'set "NoDefaultCurrentDirectoryInExePath=1"',
+    `set "REAPER_SCRIPT=${spell(script, folder)}"`,
+    'set REAPER_ARGS= %*',
+    // Values that are expanded late are not parsed again, whatever they hold.
+    'setlocal EnableDelayedExpansion',
     // One line, because cmd.exe reads on from its old offset even when an update has replaced the file meanwhile.
-    `"%REAPER_NODE%" "${spellFrom(folder, script)}" %* & call exit /b %%errorlevel%%`,
+    '"!REAPER_NODE!" "!REAPER_SCRIPT!" !REAPER_ARGS! & exit /b !errorlevel!',
     '',
   ].join('\r\n');
 }
@@ -63,8 +67,8 @@ const isAscii = (text: string): boolean => /^[ -~]*$/.test(text);
 
 const escapePercent = (text: string): string => text.replaceAll('%', '%%');
 
-function spellFrom(folder: string, file: string): string {
-  const relative = path.win32.relative(folder, file);
+function spell(file: string, folder: string): string {
+  const relative = isAscii(file) ? file : path.win32.relative(folder, file);
   return (path.win32.isAbsolute(relative) ? '' : '%~dp0') + escapePercent(relative);
 }
 
