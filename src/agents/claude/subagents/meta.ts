@@ -1,0 +1,47 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { asId, asText, parseFields } from './fields';
+import { statOf } from './folders';
+
+const MAX_META_BYTES = 1_000_000;
+
+export interface Meta {
+  parentId?: string;
+  description?: string;
+  agentType?: string;
+  /** Set when it returns, also if only to wait for a child, and taken away when it is woken. Older releases never set it. */
+  isFinished: boolean;
+}
+
+export const metaFile = (folder: string, id: string): string => path.join(folder, `agent-${id}.meta.json`);
+
+export const transcriptFile = (folder: string, id: string): string => path.join(folder, `agent-${id}.jsonl`);
+
+/** Undefined while the file is missing or half written. */
+export function readMeta(folder: string, id: string): Meta | undefined {
+  const file = metaFile(folder, id);
+  const stats = statOf(file);
+  if (!stats?.isFile() || stats.size > MAX_META_BYTES) return undefined;
+  try {
+    const fields = parseFields(fs.readFileSync(file, 'utf8'));
+    return (
+      fields && {
+        parentId: asId(fields.parentAgentId),
+        description: asText(fields.description),
+        agentType: asText(fields.agentType),
+        isFinished: fields.finished === true,
+      }
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+/** A subagent's id, then its parent's, and so on up. */
+export function lineageOf(folder: string, id: string): string[] {
+  const lineage: string[] = [];
+  for (let next: string | undefined = id; next && !lineage.includes(next); next = readMeta(folder, next)?.parentId) {
+    lineage.push(next);
+  }
+  return lineage;
+}

@@ -1,0 +1,56 @@
+// A claim is an empty file that exactly one of any number of hooks and windows gets to create.
+import fs from 'node:fs';
+import path from 'node:path';
+import { codeOf } from '../text/errors';
+import { listFolder, makePrivateFolder, PRIVATE_FILE } from './files';
+import type { Paths } from './paths';
+import { subagentsState } from './subagents-gate';
+
+const KEPT_MS = 7 * 24 * 3_600_000;
+const PRUNE_EVERY_MS = 3_600_000;
+
+const claimFile = (paths: Paths, name: string): string => subagentsState(paths, 'claims-1', name);
+
+const ageOf = (file: string): number => Date.now() - (fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? NaN);
+
+/** The claim that a hook leaves when a subagent starts, which shows that hooks reach it, however they were installed. */
+export const hookedClaim = (id: string): string => `hooked.${id}`;
+
+export const isClaimed = (paths: Paths, name: string): boolean => fs.existsSync(claimFile(paths, name));
+
+/** True for the first caller, and again for the first after `lastsMs`. */
+export function claim(paths: Paths, name: string, lastsMs = Infinity): boolean {
+  const file = claimFile(paths, name);
+  if (ageOf(file) > lastsMs) fs.rmSync(file, { force: true });
+  makePrivateFolder(path.dirname(file));
+  try {
+    fs.writeFileSync(file, '', { flag: 'wx', mode: PRIVATE_FILE });
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+/** Takes them all, and is true if any was free. Among callers at the same moment the last free name decides. */
+export const claimAny = (paths: Paths, names: readonly string[]): boolean =>
+  names
+    .filter((name) => !isClaimed(paths, name))
+    .sort()
+    .map((name) => claim(paths, name))
+    .at(-1) ?? false;
+
+export const countClaims = (paths: Paths, prefix: string, withinMs: number): number =>
+  listFolder(claimFile(paths, '')).filter((name) => name.startsWith(prefix) && ageOf(claimFile(paths, name)) < withinMs)
+    .length;
+
+/** Removes the claims, stop marks and tallies that have not been written for a week. Cheap to call often. */
+export function pruneSubagentState(paths: Paths): void {
+  if (!claim(paths, 'pruned', PRUNE_EVERY_MS)) return;
+  for (const folder of ['claims-1', 'stops', 'tallies']) {
+    for (const name of listFolder(subagentsState(paths, folder))) {
+      const file = subagentsState(paths, folder, name);
+      if (ageOf(file) > KEPT_MS) fs.rmSync(file, { recursive: true, force: true });
+    }
+  }
+}
