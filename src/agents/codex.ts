@@ -1,3 +1,4 @@
+import { codexHooks } from './codex-hooks';
 import type { AgentDescriptor, AgentMode } from './types';
 
 export const codex: AgentDescriptor = {
@@ -7,6 +8,7 @@ export const codex: AgentDescriptor = {
   packages: ['@openai/codex'],
   installPath: /\/codex-(?:x86_64|aarch64)-[\w.-]+$/,
   variables: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID'],
+  hooks: codexHooks,
   modeOf,
   markerOf({ env = {} }) {
     const id = env.CODEX_SESSION_ID ?? env.CODEX_THREAD_ID;

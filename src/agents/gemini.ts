@@ -1,3 +1,4 @@
+import { geminiHooks } from './gemini-hooks';
 import type { AgentDescriptor, AgentMode } from './types';
 
 export const gemini: AgentDescriptor = {
@@ -6,6 +7,7 @@ export const gemini: AgentDescriptor = {
   programs: ['gemini'],
   packages: ['@google/gemini-cli'],
   variables: ['GEMINI_CLI'],
+  hooks: geminiHooks,
   modeOf,
   markerOf: ({ env }) => (env?.GEMINI_CLI ? { pids: [] } : undefined),
 };

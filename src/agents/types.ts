@@ -1,4 +1,5 @@
 import type { Identity, ProcessInfo, Snapshot } from '../platform/types';
+import type { AgentHooks } from './hook-types';
 
 export const SESSION_KINDS = ['claude', 'codex', 'gemini', 'run', 'window'] as const;
 export type SessionKind = (typeof SESSION_KINDS)[number];
@@ -59,4 +60,5 @@ export interface AgentDescriptor {
   pluginFolder?: RegExp;
   /** For an agent that keeps a file per session and removes it on a clean exit. */
   readSessionFiles?(snapshot: Snapshot, env: NodeJS.ProcessEnv): SessionFile[];
+  hooks: AgentHooks;
 }

@@ -1,5 +1,6 @@
 import type { ProcessInfo } from '../../platform/types';
 import type { AgentDescriptor, AgentMode, Marker } from '../types';
+import { claudeHooks } from './hooks';
 import { readSessionFiles } from './session-files';
 
 const TOOL_SHELL = /\s-[cl]{1,2}\s.{0,16}source\s.{0,512}?[\\/]shell-snapshots[\\/]snapshot-/;
@@ -20,6 +21,7 @@ export const claude: AgentDescriptor = {
   ],
   toolShell: TOOL_SHELL,
   pluginFolder: /\/\.claude\/plugins\/./,
+  hooks: claudeHooks,
   modeOf,
   markerOf,
   readSessionFiles,

@@ -1,0 +1,17 @@
+import os from 'node:os';
+import path from 'node:path';
+import type { AgentHooks } from './hook-types';
+
+export const codexHooks: AgentHooks = {
+  folder: (env) => path.resolve(env.CODEX_HOME || path.join(os.homedir(), '.codex')),
+  settingsFile: 'hooks.json',
+  events: { start: 'SessionStart', afterShell: ['PostToolUse'], end: 'SessionEnd' },
+  shellTool: 'Bash',
+  endTimeoutMs: 3000,
+  timeoutUnitMs: 1000,
+  hasAsync: false,
+  windowsShell: 'any',
+  // The terminal program hands its sessions to a daemon, which outlives /quit.
+  reportsExitIn: ['one-shot'],
+  nextStep: 'Start Codex and trust the new hooks when it asks: until then it does not run them.',
+};
