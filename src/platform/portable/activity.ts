@@ -34,12 +34,21 @@ export async function inspectActivity(dialect: Dialect, trees: readonly Tree[]):
 
     const environment = environments[index];
     const env = typeof environment === 'object' ? environment : {};
-    if (environment === 'unread') markUnread(info, 'detached');
+    if (environment === 'unread' || (environment === 'hidden' && mayBeNohup(info))) markUnread(info, 'detached');
     if (wasLaunchedDetached(env) || info.stdoutPath?.endsWith('/nohup.out')) info.detached = true;
 
     if (serviceOf) info.service = serviceOf(info, env);
     else markUnread(info, 'service');
   }
+}
+
+/**
+ * Without its environment, a parentless process that writes to a file or to nothing looks the same with nohup as without.
+ * The exception is the shell that an agent starts for a command, in a process group of its own.
+ */
+function mayBeNohup({ pid, ppid, pgid, command, stdout }: ProcessInfo): boolean {
+  const isCommandShell = pgid === pid && /^\/bin\/\w*sh (-l )?-l?c /.test(command);
+  return ppid === 1 && (stdout === 'file' || stdout === 'null') && !isCommandShell;
 }
 
 /** A listener and each connection that it has accepted all show the listener's path. */

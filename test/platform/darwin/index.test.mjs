@@ -47,6 +47,20 @@ describe.runIf(hasPs)('macOS back end', () => {
     expect((await inspect(mac({ lsof }), server, { ppid: 1 })).stdin).toBe(stdin);
   });
 
+  test.for([
+    ['npm run dev', 'tREG n/tmp/dev.log', ['detached']],
+    ['npm exec mcp-veo3', 'tunix n->(none)', undefined],
+    ['/bin/zsh -c source snapshot.sh', 'tREG n/tmp/task.output', undefined],
+  ])('with its environment withheld, is nohup an open question for %s?', async ([title, stdout, unread]) => {
+    const job = await stage.start({ title, args: ['x'.repeat(40)] });
+    const ps = `#!/bin/sh\n[ "$1" = -E ] && shift\nexec ps "$@"\n`;
+    const info = await inspect(mac({ ps, lsof: openFiles(`p${job.pid} f1 ${stdout}`) }), job, {
+      ppid: 1,
+      pgid: job.pid,
+    });
+    expect([info.env, info.unread]).toEqual([undefined, unread]);
+  });
+
   test("a Unix socket's clients exclude the tree's own", async () => {
     const server = await stage.start();
     const sockets = [1, 2, 3].map((n) => `f1${n} tunix d0x${n} n/tmp/s`).join(' ');
