@@ -11,7 +11,7 @@ import { areMarksReliable, sessionFile, sessionKey, sessionsFolder, type Mark } 
 import { readVersioned } from './versioned';
 
 export const SESSION_FORMAT = 1;
-const MAX_PROCESSES = 1000;
+export const MAX_PROCESSES = 1000;
 const MAX_IDS = 100;
 
 const identity = v.object({ pid: v.number(), start: v.number() });

@@ -22,6 +22,8 @@ const SUPERVISOR = { role: 'carrier', what: 'a supervisor' } as const;
 const DAEMON = { role: 'carrier', what: 'a shared daemon' } as const;
 export const APP = { role: 'carrier', what: 'an editor or desktop app' } as const;
 
+export const APP_PART = 'part of a browser or desktop app';
+
 const KNOWN: readonly KnownProgram[] = [
   {
     role: 'adopter',
@@ -33,7 +35,7 @@ const KNOWN: readonly KnownProgram[] = [
   { role: 'helper', what: 'a crash reporter', stem: /crashpad[_-]handler$/i },
   {
     role: 'helper',
-    what: 'part of a browser or desktop app',
+    what: APP_PART,
     args: /(?:^| )(?:--type=(?:renderer|gpu-process|utility|zygote|broker|crashpad-handler)|-contentproc)(?: |$)/,
   },
 

@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import { codeOf } from '../../text/errors';
+import type { Delivery, Identity, Signal, Target } from '../types';
+import { isDead, parseCmdline, parseStat, PF_EXITING } from './parse-process';
+import { hasVanished, readHead } from './procfs';
+
+export function isRunning({ pid, start }: Identity): boolean {
+  try {
+    const stat = parseStat(readHead(`/proc/${pid}/stat`));
+    return stat.start === start && !isDead(stat);
+  } catch (error) {
+    return !hasVanished(error) || isHidden(pid);
+  }
+}
+
+/** With `hidepid`, a live process can be missing from /proc. Signal 0 only asks whether it exists. */
+function isHidden(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+/**
+ * Node has no pidfd, so some microseconds lie between the last check and the signal. To hit another process, the target
+ * would have to exit, be collected and have its PID come round again within them.
+ */
+export function sendSignal({ pid, start, command }: Target, signal: Signal): Delivery {
+  try {
+    const { uid } = fs.statSync(`/proc/${pid}`);
+    const isSameCommand = command === undefined || parseCmdline(readHead(`/proc/${pid}/cmdline`)).command === command;
+    const stat = parseStat(readHead(`/proc/${pid}/stat`));
+    if (stat.start !== start) return 'changed';
+    if (isDead(stat)) return 'gone';
+    // On its way out a process has no command line any more, and needs no signal.
+    if (stat.flags & PF_EXITING) return 'sent';
+    if (uid !== process.geteuid?.()) return 'denied';
+    if (!isSameCommand) return 'changed';
+    process.kill(pid, signal);
+    return 'sent';
+  } catch (error) {
+    return hasVanished(error) ? 'gone' : 'denied';
+  }
+}

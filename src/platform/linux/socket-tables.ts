@@ -1,0 +1,60 @@
+import fs from 'node:fs';
+import { codeOf } from '../../text/errors';
+import { parseTcpTable, parseUnixTable, type TcpSocket, type UnixSocket } from './parse-sockets';
+
+export interface UnixTable {
+  byInode: Map<string, UnixSocket>;
+  /** An accepted connection shows its listener's path. */
+  connectionsTo: Map<string, number>;
+}
+
+export interface TcpTable {
+  byInode: Map<string, TcpSocket>;
+  connectionsTo: Map<number, TcpSocket[]>;
+}
+
+export interface SocketTables {
+  unix(pid: number): UnixTable;
+  tcp(pid: number): TcpTable;
+}
+
+/** The tables of each process's network namespace, read at most once each. */
+export const openSocketTables = (): SocketTables => ({ unix: perNamespace(readUnix), tcp: perNamespace(readTcp) });
+
+function perNamespace<T>(read: (pid: number) => T): (pid: number) => T {
+  const tables = new Map<string, T>();
+  return (pid) => {
+    const namespace = fs.readlinkSync(`/proc/${pid}/ns/net`);
+    const table = tables.get(namespace) ?? read(pid);
+    tables.set(namespace, table);
+    return table;
+  };
+}
+
+function readUnix(pid: number): UnixTable {
+  const sockets = parseUnixTable(fs.readFileSync(`/proc/${pid}/net/unix`, 'utf8'));
+  const connectionsTo = new Map<string, number>();
+  for (const [, { isConnected, path }] of sockets) {
+    if (isConnected && path) connectionsTo.set(path, (connectionsTo.get(path) ?? 0) + 1);
+  }
+  return { byInode: new Map(sockets), connectionsTo };
+}
+
+function readTcp(pid: number): TcpTable {
+  const sockets = parseTcpTable(fs.readFileSync(`/proc/${pid}/net/tcp`, 'latin1') + readIpv6(pid));
+  const connectionsTo = new Map<number, TcpSocket[]>();
+  for (const socket of sockets.filter(({ state }) => state === 'established')) {
+    if (!connectionsTo.get(socket.port)?.push(socket)) connectionsTo.set(socket.port, [socket]);
+  }
+  return { byInode: new Map(sockets.map((socket) => [socket.inode, socket])), connectionsTo };
+}
+
+function readIpv6(pid: number): string {
+  try {
+    return fs.readFileSync(`/proc/${pid}/net/tcp6`, 'latin1');
+  } catch (error) {
+    // The kernel has no IPv6, unless it is the process that has gone.
+    if (codeOf(error) === 'ENOENT' && fs.existsSync(`/proc/${pid}/net/tcp`)) return '';
+    throw error;
+  }
+}

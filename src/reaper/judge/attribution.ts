@@ -1,0 +1,64 @@
+import type { ProcessInfo } from '../../platform/types';
+import { cameThroughCarrier, liveCarriersOf } from './carriers';
+import { latestOf, markerClaimsOf } from './marker-claims';
+import { identityKey } from './table';
+import type { Claim, Facts } from './types';
+
+/** Finds the session that a chain of processes belongs to. */
+export type Attributor = (chain: readonly ProcessInfo[]) => Claim | undefined;
+
+export function createAttributor(facts: Facts): Attributor {
+  const { table, sessions } = facts;
+  const recorded = new Map<string, Claim[]>();
+  for (const session of sessions) {
+    for (const entry of session.processes) {
+      const claim: Claim = { session, by: 'record', startedBy: entry.startedBy };
+      recorded.set(identityKey(entry), [...(recorded.get(identityKey(entry)) ?? []), claim]);
+    }
+  }
+  const carriers = liveCarriersOf(table).map((info) => ({
+    info,
+    keys: markerClaimsOf(facts, info).map(({ session }) => session.key),
+  }));
+
+  function claimsOf(info: ProcessInfo): Claim[] {
+    const markers = markerClaimsOf(facts, info).filter(({ session }) => {
+      // Dropping a live owner could only make a kill more likely, and a window is its terminals' rightful carrier.
+      if (session.state === 'live' || session.kind === 'window') return true;
+      const marked = carriers.filter(({ keys }) => keys.includes(session.key)).map((carrier) => carrier.info);
+      return !cameThroughCarrier(table, info, session, marked);
+    });
+    return [...(recorded.get(identityKey(info)) ?? []), ...markers];
+  }
+
+  // A wrapper's environment is not always readable, so the first link that says anything speaks for the chain.
+  return (chain) => {
+    const claims = chain.map(claimsOf);
+    const first = claims.findIndex((list) => list.some(({ session }) => session.owner));
+    return choose(first < 0 ? claims.flat() : claims.slice(0, first + 1).flat());
+  };
+}
+
+/** Nested sessions all leave their markers. The innermost, which started last, is the one that started the process. */
+function choose(claims: readonly Claim[]): Claim | undefined {
+  const claimOn = (session: Claim['session'] | undefined): Claim | undefined => {
+    const all = claims.filter((claim) => claim.session === session);
+    return all[0] && { ...all[0], taskId: all.find(({ taskId }) => taskId)?.taskId };
+  };
+  const handover = claims.find(({ by }) => by === 'handover');
+  if (handover) return handover;
+
+  // A terminal's marker leads to the window's present host, which after a reload is younger than what runs in it.
+  const sessions = claims.filter(({ by }) => by !== 'terminal').map(({ session }) => session);
+  const known = sessions.filter(({ owner }) => owner);
+  const innermost = latestOf(known);
+  if (innermost?.state === 'live' && innermost.kind !== 'window') return claimOn(innermost);
+
+  // `run` owns its whole subtree, whatever became of the agents inside it.
+  const crashedRun = known.find(({ kind, state }) => kind === 'run' && state === 'crashed');
+  // A session of which nothing is known might be further in, and alive.
+  const isAnonymous = (session: Claim['session']): boolean =>
+    session.key === `unknown-${session.kind}-` && known.some(({ kind }) => kind === session.kind);
+  const unplaced = sessions.find((session) => !session.owner && session.kind !== 'window' && !isAnonymous(session));
+  return claimOn(crashedRun ?? unplaced ?? innermost ?? claims[0]?.session);
+}

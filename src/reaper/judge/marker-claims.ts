@@ -1,0 +1,76 @@
+// Resolves the markers in a process's environment to sessions.
+import { AGENTS } from '../../agents/index';
+import type { AgentDescriptor, Marker, SessionKind } from '../../agents/types';
+import type { ProcessInfo } from '../../platform/types';
+import type { Claim, Facts, Session } from './types';
+import { HOST_MARKER, RUN_MARKER, TERMINAL_MARKER } from './variables';
+
+export function markerClaimsOf(facts: Facts, info: ProcessInfo): Claim[] {
+  const { env = {} } = info;
+  const named = (kind: SessionKind, key: string): Claim => ({
+    session:
+      facts.sessions.find((session) => session.kind === kind && session.key === key) ?? unknownSession(kind, key),
+    by: 'marker',
+  });
+  const claims = AGENTS.flatMap((agent) => {
+    const marker = agent.markerOf(info);
+    return marker ? agentClaimsOf(facts, info, agent, marker) : [];
+  });
+  for (const key of env[RUN_MARKER]?.split(',') ?? []) if (key) claims.push(named('run', key));
+  if (env[HOST_MARKER]) claims.push(named('window', env[HOST_MARKER]));
+  const terminal = env[TERMINAL_MARKER];
+  if (terminal) {
+    const windows = facts.sessions.filter(({ kind, ids }) => kind === 'window' && ids.includes(terminal));
+    const session =
+      windows.find(({ state }) => state === 'live') ?? latestOf(windows) ?? unknownSession('window', terminal);
+    claims.push({ session, by: 'terminal' });
+  }
+  return claims;
+}
+
+function agentClaimsOf(
+  { table, sessions }: Facts,
+  info: ProcessInfo,
+  { id: kind }: AgentDescriptor,
+  marker: Marker,
+): Claim[] {
+  const { id = '', taskId } = marker;
+  const ofKind = sessions.filter((session) => session.kind === kind);
+  const heir = ofKind.find(
+    ({ state, adopted }) =>
+      state === 'live' && (adopted?.ids.includes(id) === true || adopted?.taskIds.includes(taskId ?? '')),
+  );
+  if (heir) return [{ session: heir, by: 'handover', taskId }];
+
+  const earlier = ofKind.filter(({ owner, startSlack = 0 }) => owner && owner.start - startSlack <= info.start);
+  const byId = latestOf(earlier.filter(({ ids }) => ids.includes(id)));
+  const found = marker.pids.map((pid) => {
+    // Whatever has had the PID since before this process started is the agent, under any name.
+    const agent = table.get(pid);
+    const isAlive = agent !== undefined && agent.state !== 'zombie' && !(agent.start > info.start);
+    const session = latestOf(
+      earlier.filter(({ owner, state }) => owner?.pid === pid && (!isAlive || state === 'live')),
+    );
+    if (session ?? !isAlive) return session ?? unknownSession(kind, String(pid));
+    return { ...unknownSession(kind, String(pid)), state: 'live' as const, owner: { pid, start: agent?.start ?? NaN } };
+  });
+  // An id outlives its process when a session is resumed, so beside a PID it only ever adds a live owner.
+  if (found.length === 0) found.push(byId ?? unknownSession(kind, id));
+  else if (byId?.state === 'live') found.push(byId);
+  return found.map((session) => ({ session, by: 'marker', taskId }));
+}
+
+/** Of nested sessions, the innermost. */
+export const latestOf = (sessions: readonly Session[]): Session | undefined =>
+  sessions.reduce<Session | undefined>(
+    (latest, next) => (latest?.owner && !((next.owner?.start ?? NaN) >= latest.owner.start) ? latest : next),
+    undefined,
+  );
+
+const unknownSession = (kind: SessionKind, name: string): Session => ({
+  key: `unknown-${kind}-${name.replace(/[^\w-]/g, '').slice(0, 64)}`,
+  kind,
+  state: 'unknown',
+  ids: [],
+  processes: [],
+});

@@ -1,0 +1,105 @@
+// Finds the trees that have no owner.
+import { labelOf } from '../../agents/index';
+import type { ProcessInfo } from '../../platform/types';
+import { unwrap } from '../programs/program';
+import { hasHttpFlag } from '../programs/servers';
+import type { Attributor } from './attribution';
+import { hasProtectedAncestor, whyParentless } from './ownership';
+import type { Table } from './table';
+import { chainOf, inputOf, isServerProcess, topOf, treeOf } from './trees';
+import type { Claim, Facts, Suspect, Tree } from './types';
+import { whyLeftByWindow } from './windows';
+
+const INPUT_GONE = 'Its input has no other end';
+const ENDINGS = {
+  live: 'is still running',
+  ended: 'ended cleanly',
+  crashed: 'crashed',
+  unknown: 'may or may not have ended',
+};
+
+export function findOrphans(facts: Facts, attribute: Attributor): Suspect[] {
+  const { table } = facts;
+  const suspects: Suspect[] = [];
+  const cutOff = new Set<ProcessInfo>();
+  for (const info of table.own) {
+    if (info.state === 'zombie' || table.programOf(info).role === 'helper') continue;
+    const reason = whyParentless(table, info);
+    const tree = reason === undefined ? undefined : treeOf(facts, info);
+    const suspect = reason && tree && assessParentless(facts, tree, attribute(tree.chain), reason);
+    if (suspect) suspects.push(suspect);
+    if (info.stdin === 'peer-gone' && mayLeadToServer(table, info)) cutOff.add(topOf(table, info));
+  }
+  for (const top of cutOff) {
+    const tree = isCutOffServer(facts, top) ? treeOf(facts, top) : undefined;
+    if (!tree?.listedAs || !isServerProcess(table, tree.lead) || tree.chain.some(({ stdin }) => stdin === 'peer-alive'))
+      continue;
+    const claim = attribute(tree.chain);
+    suspects.push({
+      tree,
+      kind: 'allowlisted',
+      claim,
+      reasons: [`It is ${tree.listedAs}`, INPUT_GONE, ...originOf(claim)],
+    });
+  }
+  return suspects;
+}
+
+const mayLeadToServer = (table: Table, info: ProcessInfo): boolean =>
+  chainOf(table, info).some((link) => isServerProcess(table, link));
+
+/** A stdio server whose input has no other end is ownerless under any parent, which covers unknown subreapers. */
+function isCutOffServer(facts: Facts, top: ProcessInfo): boolean {
+  const { table } = facts;
+  const parent = table.parentOf(top);
+  // A server's own helpers look like servers too, and may well be given a closed input.
+  if (
+    !parent ||
+    whyParentless(table, top) ||
+    (isServerProcess(table, parent) && table.programOf(parent).role !== 'wrapper')
+  )
+    return false;
+  const isHttp = chainOf(table, top).some((link) => hasHttpFlag(unwrap(table.programOf(link)).invocation.args));
+  return !isHttp && !hasProtectedAncestor(facts, top);
+}
+
+function assessParentless(facts: Facts, tree: Tree, claim: Claim | undefined, parentless: string): Suspect | undefined {
+  const program = unwrap(facts.table.programOf(tree.lead));
+  const mode = program.role === 'agent' ? program.mode : undefined;
+  if (mode === 'background-host') {
+    const reasons = [
+      'It hosts an agent’s background session and has lost its daemon',
+      'It may still carry a working session',
+    ];
+    return { tree, kind: 'lost-host', claim, reasons };
+  }
+
+  const isInputGone = inputOf(tree) === 'peer-gone';
+  const hasLostClient = isInputGone && (mode === 'hosted' || isServerProcess(facts.table, tree.lead));
+  const isInTerminal = mode !== undefined && tree.lead.tty !== undefined && !hasLostClient;
+  const isAtWork = claim?.session.state === 'live' && claim.session.kind !== 'window';
+  const evidence = [parentless, ...(isInputGone ? [INPUT_GONE] : []), ...originOf(claim)];
+
+  // Tool shells lose their parent routinely, so what a live session started is that session's.
+  if (isAtWork && !hasLostClient && program.role !== 'browser')
+    return { tree, kind: 'owned', claim, reasons: evidence };
+  if (tree.listedAs && !isInTerminal)
+    return { tree, kind: 'allowlisted', claim, reasons: [`It is ${tree.listedAs}`, ...evidence] };
+  if (!claim) return undefined;
+  if (claim.session.kind !== 'window') return { tree, kind: isAtWork ? 'owned' : 'tracked', claim, reasons: evidence };
+  const left = whyLeftByWindow(facts, tree.root, claim);
+  return left ? { tree, kind: 'tracked', claim, reasons: [parentless, left] } : undefined;
+}
+
+function originOf(claim: Claim | undefined): string[] {
+  if (!claim || claim.session.kind === 'window') return [];
+  const { kind, state, owner } = claim.session;
+  const session = `${labelOf(kind)} session${owner ? ` (PID ${owner.pid})` : ''}`;
+  const tie = {
+    handover: `It was handed to a background ${session}`,
+    record: `It was seen being started by a ${session}`,
+    marker: `It carries the marker of a ${session}`,
+    terminal: '',
+  }[claim.by];
+  return [`${tie}, which ${ENDINGS[state]}`, ...(claim.startedBy ? [`The command was: ${claim.startedBy}`] : [])];
+}

@@ -1,0 +1,57 @@
+import type { ProcessInfo } from '../../platform/types';
+import { APP, APP_PART, CONTAINER_INIT } from '../programs/known';
+import { describe, type Table } from './table';
+import type { Facts } from './types';
+
+/** Why a process has no owner by ancestry, or undefined where it has one. */
+export function whyParentless(table: Table, info: ProcessInfo): string | undefined {
+  // A parent of 0 means that it entered from outside this container.
+  if (info.pid <= 1 || info.ppid <= 0 || info.ppid === info.pid) return undefined;
+  const parent = table.parentOf(info);
+  if (parent)
+    return isAdopter(table, parent) ? `Its parent is gone, and ${describe(table, parent)} only adopted it` : undefined;
+  return table.get(info.ppid) ? `Its parent is gone: PID ${info.ppid} is a younger process now` : 'Its parent is gone';
+}
+
+function isAdopter(table: Table, info: ProcessInfo): boolean {
+  if (table.snapshot.platform === 'win32') return false;
+  const { role, invocation } = table.programOf(info);
+  if (info.pid === 1)
+    return role === 'adopter' || (invocation.form === 'native' && CONTAINER_INIT.test(invocation.stem));
+  // Below PID 1 the system's own are root's, except for `systemd --user`. Anyone can call a program `init`.
+  const isRoot = info.user === 'root' || info.user === '0';
+  return role === 'adopter' && (isRoot || invocation.args.includes('--user'));
+}
+
+/** Completes "it is ..." for a long-lived, shared program, which is never touched and passes markers on. */
+export function carrierKindOf(table: Table, info: ProcessInfo): string | undefined {
+  const program = table.programOf(info);
+  if (program.role === 'carrier' || program.role === 'adopter') return program.what;
+  if (program.role === 'browser' || program.role === 'helper' || program.role === 'wrapper') return undefined;
+  // An Electron app that no list names shows by its renderers.
+  const hasRenderers = table.childrenOf(info).some((child) => {
+    const part = table.programOf(child);
+    return part.role === 'helper' && part.what === APP_PART;
+  });
+  return hasRenderers ? APP.what : undefined;
+}
+
+/** Why a process, and all below it, is never touched. */
+export function whySpared({ table, rules }: Pick<Facts, 'table' | 'rules'>, info: ProcessInfo): string | undefined {
+  if (info.user === undefined || !Number.isFinite(info.start)) return 'It cannot be read';
+  if (info.user !== table.snapshot.user) return 'It belongs to another user';
+  if (info.command === '' && info.state !== 'zombie') return 'Its command cannot be read';
+  if (info.pid <= 1) return 'It is the system’s first process';
+  if (table.isSelf(info)) return 'The reaper itself runs in it';
+  if (info.service) return `It is a job of ${info.service}`;
+  const carrier = carrierKindOf(table, info);
+  if (carrier) return `It is ${carrier}`;
+  const glob = rules.protect(info, table.programOf(info));
+  return glob === undefined ? undefined : `It is protected by "${glob}"`;
+}
+
+/** Protection covers what a protected program runs, too. */
+export const hasProtectedAncestor = ({ table, rules }: Facts, info: ProcessInfo): boolean =>
+  table
+    .ancestorsOf(info)
+    .some((ancestor) => !isAdopter(table, ancestor) && rules.protect(ancestor, table.programOf(ancestor)));

@@ -1,0 +1,93 @@
+import type { Identity, ProcessInfo, Snapshot } from '../../platform/types';
+import { identify, type Program } from '../programs/program';
+
+/** A snapshot with its real parent links and each process's program. */
+export interface Table {
+  snapshot: Snapshot;
+  /** Our own user's processes. */
+  own: readonly ProcessInfo[];
+  get(pid: number): ProcessInfo | undefined;
+  /** The process with this identity, unless it has died. */
+  find(identity: Identity): ProcessInfo | undefined;
+  parentOf(info: ProcessInfo): ProcessInfo | undefined;
+  childrenOf(info: ProcessInfo): readonly ProcessInfo[];
+  /** Nearest first. */
+  ancestorsOf(info: ProcessInfo): ProcessInfo[];
+  programOf(info: ProcessInfo): Program;
+  /** Whether it is the reaper itself or one of its ancestors. */
+  isSelf(info: ProcessInfo): boolean;
+  /** The programs identified so far, by command, for the next table to reuse. */
+  programs: ReadonlyMap<string, Program>;
+}
+
+export function createTable(snapshot: Snapshot, previous?: Table['programs']): Table {
+  const byPid = new Map(snapshot.processes.map((info) => [info.pid, info]));
+  const programs = new Map<string, Program>();
+  const programByPid = new Map<number, Program>();
+
+  // A parent that started after its child merely has the dead parent's PID. An unreadable start keeps the link.
+  function parentOf(info: ProcessInfo): ProcessInfo | undefined {
+    const parent = byPid.get(info.ppid);
+    return parent === info || (parent && parent.start > info.start) ? undefined : parent;
+  }
+
+  const children = new Map<ProcessInfo | undefined, ProcessInfo[]>();
+  for (const info of snapshot.processes) {
+    const parent = parentOf(info);
+    if (!children.get(parent)?.push(info)) children.set(parent, [info]);
+  }
+
+  function ancestorsOf(info: ProcessInfo): ProcessInfo[] {
+    const ancestors = new Set<ProcessInfo>();
+    for (let next = parentOf(info); next && next !== info && !ancestors.has(next); next = parentOf(next))
+      ancestors.add(next);
+    return [...ancestors];
+  }
+
+  function programOf(info: ProcessInfo): Program {
+    let program = programByPid.get(info.pid);
+    if (!program) {
+      const key = info.argv?.join('\0') ?? `\0${info.executable ?? ''}\0${info.command}`;
+      program = programs.get(key) ?? previous?.get(key) ?? identify(info, snapshot.platform);
+      programs.set(key, program);
+      programByPid.set(info.pid, program);
+    }
+    return program;
+  }
+
+  const self = byPid.get(snapshot.selfPid ?? NaN);
+  const lineage = new Set(self && [self, ...ancestorsOf(self)]);
+  return {
+    snapshot,
+    own: snapshot.processes.filter(({ user }) => user === snapshot.user),
+    get: (pid) => byPid.get(pid),
+    find({ pid, start }) {
+      const info = byPid.get(pid);
+      return info?.start === start && info.state !== 'zombie' ? info : undefined;
+    },
+    parentOf,
+    childrenOf: (info) => children.get(info) ?? [],
+    ancestorsOf,
+    programOf,
+    isSelf: (info) => lineage.has(info),
+    programs,
+  };
+}
+
+/** The root and its descendants, parents first. A child that `enters` refuses is left out with all below it. */
+export function subtreeOf(
+  table: Table,
+  root: ProcessInfo,
+  enters: (child: ProcessInfo, parent: ProcessInfo) => boolean,
+): ProcessInfo[] {
+  // A Set visits what is added while it is iterated, and ends cycles.
+  const found = new Set([root]);
+  for (const parent of found)
+    for (const child of table.childrenOf(parent)) if (!found.has(child) && enters(child, parent)) found.add(child);
+  return [...found];
+}
+
+export const identityKey = ({ pid, start }: Identity): string => `${pid}-${start}`;
+
+export const describe = (table: Table, info: ProcessInfo): string =>
+  `${table.programOf(info).name || 'an unreadable process'} (${info.pid})`;

@@ -1,0 +1,37 @@
+import { AGENTS } from '../../agents/index';
+
+/** The keys of the enclosing `run` sessions, outermost first and separated by commas. */
+export const RUN_MARKER = 'ORPHAN_REAPER_RUN';
+/** Set in a window's terminals. The same across reloads, since terminals outlive the extension host. */
+export const TERMINAL_MARKER = 'ORPHAN_REAPER_TERMINAL';
+/** Set for the extension host's children: its session's key. */
+export const HOST_MARKER = 'ORPHAN_REAPER_HOST';
+export const SCOPE_MARKER = 'ORPHAN_REAPER_SCOPE';
+
+/** What carriers set for their children. Where a value holds the carrier's PID, the pattern captures it. */
+export const CARRIER_HINTS: Readonly<Record<string, RegExp | undefined>> = {
+  TMUX: /,(\d+),-?\d+$/,
+  STY: /^(\d+)\./,
+  NVIM: /nvim\.(\d+)\.\d+$/,
+  ZELLIJ_SESSION_NAME: undefined,
+  INSIDE_EMACS: undefined,
+  pm_id: undefined,
+  SUPERVISOR_PROCESS_NAME: undefined,
+  TERM_PROGRAM: undefined,
+  WT_SESSION: undefined,
+  VSCODE_PID: undefined,
+  VSCODE_IPC_HOOK_CLI: undefined,
+  VSCODE_GIT_IPC_HANDLE: undefined,
+};
+
+/** The only environment variables that are ever kept. A shell leaves the command that it ran in `_`. */
+export const MARKER_VARIABLES: ReadonlySet<string> = new Set([
+  ...AGENTS.flatMap((agent) => agent.variables),
+  ...[RUN_MARKER, TERMINAL_MARKER, HOST_MARKER, SCOPE_MARKER, '_'],
+  ...Object.keys(CARRIER_HINTS),
+]);
+
+export const carrierHintsOf = (env: Readonly<Record<string, string | undefined>>): Record<string, string> =>
+  Object.fromEntries(
+    Object.keys(CARRIER_HINTS).flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]]])),
+  );

@@ -1,0 +1,23 @@
+import type { ProcessInfo } from '../../platform/types';
+import type { Outcome } from '../../store/history';
+import type { Table } from '../judge/table';
+
+/** A tree to end, and why. */
+export interface Order {
+  members: readonly ProcessInfo[];
+  reasons: readonly string[];
+}
+
+export interface Victim {
+  info: ProcessInfo;
+  /** The listing that it was found in. */
+  table: Table;
+  reasons: readonly string[];
+  /** Forked after the verdict, so it may yet exec: its command is not pinned. */
+  isLate: boolean;
+  isSignalled: boolean;
+  /** When it was last seen running, on the snapshot's clock. */
+  seenAt: number;
+  /** Set once nothing more will be done about it. */
+  outcome?: Outcome;
+}

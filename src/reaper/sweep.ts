@@ -1,0 +1,84 @@
+import { loadConfig } from '../store/config';
+import { pruneSessions } from '../store/session-pruning';
+import { stampSweep, takeSweepTurn, wasSweptWithin } from '../store/sweep-turn';
+import { cleanText } from '../text/clean';
+import { messageOf } from '../text/errors';
+import type { Context } from './context';
+import { examine, type Examination } from './examine';
+import { endTrees } from './kill/index';
+import { recordResults } from './record-results';
+import type { Sweep } from './report';
+import { viewFinding } from './views';
+
+export interface SweepOptions {
+  /** All but `manual` obey the config's `autoReap`. */
+  trigger: 'manual' | 'window' | 'timer' | 'hook' | 'schedule';
+  dryRun?: boolean;
+  minAge?: number;
+  /** Do nothing if any front end has swept within this many milliseconds. */
+  unlessSweptWithin?: number;
+}
+
+const nothing = (): Sweep => ({ reaped: [], review: [], results: [], warnings: [] });
+
+/** Ends every `reap` finding of a fresh snapshot. Rejects, having killed nothing, on a failed listing or invalid config. */
+export async function sweep(context: Context, options: SweepOptions): Promise<Sweep> {
+  const { paths } = context;
+  if (options.dryRun) return summaryOf(await examine(context, options));
+  if (!loadConfig(paths).autoReap && options.trigger !== 'manual') return { ...nothing(), skipped: 'paused' };
+
+  // The turn only saves double work and double reports. Every signal is checked by itself, so a sweep can do without.
+  const release = await takeSweepTurn(paths).catch(() => undefined);
+  try {
+    if (release && wasSweptWithin(paths, options.unlessSweptWithin ?? 0)) return { ...nothing(), skipped: 'recent' };
+    const first = await reap(context, options);
+    // The jobs of an agent inside a crashed `run` were a live session's until that agent was ended just now.
+    if (!first.endedOwnerInRun) return first.done;
+    const { done } = await reap(context, options);
+    return {
+      ...done,
+      reaped: [...first.done.reaped, ...done.reaped],
+      results: [...first.done.results, ...done.results],
+    };
+  } finally {
+    await release?.();
+  }
+}
+
+async function reap(context: Context, options: SweepOptions): Promise<{ done: Sweep; endedOwnerInRun: boolean }> {
+  const examination = await examine(context, options);
+  const { config, facts, verdicts, warnings } = examination;
+  const doomed = verdicts.filter(({ verdict }) => verdict === 'reap');
+  const orders = doomed.map(({ tree, reasons }) => ({ members: tree.members, reasons }));
+  const results = await endTrees(context.platform, facts, orders, config.grace, warnings);
+  await recordResults(context.paths, options.trigger, results, warnings);
+  tidy(context, examination);
+
+  const inRuns = new Set(
+    doomed.flatMap(({ claim, tree }) => (claim?.session.kind === 'run' ? tree.members.map(({ pid }) => pid) : [])),
+  );
+  const endedOwnerInRun = facts.sessions.some(({ state, owner }) => state === 'live' && owner && inRuns.has(owner.pid));
+  return { done: { ...summaryOf(examination), results }, endedOwnerInRun };
+}
+
+function tidy({ paths }: Context, { facts, suspects, warnings }: Examination): void {
+  const isInUse = ({ state, terminals = [] }: Examination['facts']['sessions'][number]): boolean =>
+    state === 'live' || terminals.some((shell) => facts.table.find(shell));
+  const inUse = [...facts.sessions.filter(isInUse), ...suspects.flatMap(({ claim }) => claim?.session ?? [])];
+  try {
+    stampSweep(paths);
+    pruneSessions(paths, new Set(inUse.map(({ key }) => key)));
+  } catch (error) {
+    warnings.push(`The state folder could not be written: ${messageOf(error)}`);
+  }
+}
+
+function summaryOf({ facts, verdicts, warnings }: Examination): Sweep {
+  const findings = verdicts.map((verdict) => viewFinding(facts.table, verdict));
+  return {
+    reaped: findings.filter(({ verdict }) => verdict === 'reap'),
+    review: findings.filter(({ verdict }) => verdict === 'review'),
+    results: [],
+    warnings: warnings.map((warning) => cleanText(warning)),
+  };
+}

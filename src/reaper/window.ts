@@ -1,0 +1,54 @@
+// An editor window as a session. Its owner is the extension host, which is this process.
+import { createHash } from 'node:crypto';
+import { markEnded, markOpen } from '../store/session-marks';
+import { updateSession, type SessionOwner } from '../store/sessions';
+import type { Context } from './context';
+import { listTable } from './examine';
+import type { Table } from './judge/table';
+import { HOST_MARKER, TERMINAL_MARKER } from './judge/variables';
+
+export interface WindowSession {
+  key: string;
+  /** For the window's terminals. The same after a reload, or the editor would flag every surviving terminal as stale. */
+  terminalEnv: Record<string, string>;
+  /** For the extension host's own environment. */
+  hostEnv: Record<string, string>;
+}
+
+export async function openWindow(context: Context, { workspace }: { workspace?: string }): Promise<WindowSession> {
+  const id = createHash('sha256')
+    .update(workspace ?? '')
+    .digest('hex')
+    .slice(0, 16);
+  const key = await updateSession(context.paths, selfAs('window', await listTable(context)), (record) => {
+    record.workspace = workspace;
+    record.ids.push(id);
+  });
+  markOpen(context.paths, key);
+  return { key, terminalEnv: { [TERMINAL_MARKER]: id }, hostEnv: { [HOST_MARKER]: key } };
+}
+
+/** Records the window's terminal shells, by which a terminal's processes are judged after a reload too. */
+export async function noteTerminals(context: Context, pids: readonly number[]): Promise<void> {
+  const table = await listTable(context);
+  await updateSession(context.paths, selfAs('window', table), (record) => {
+    const shells = [
+      ...pids.map((pid) => table.get(pid)),
+      ...(record.terminals ?? []).map((shell) => table.find(shell)),
+    ];
+    record.terminals = [...new Set(shells)].flatMap((shell) =>
+      shell && table.find(shell) ? { pid: shell.pid, start: shell.start } : [],
+    );
+  });
+}
+
+export function closeWindow({ paths }: Pick<Context, 'paths'>, key: string): void {
+  markEnded(paths, key);
+}
+
+/** This process as the owner of a session. */
+export function selfAs(kind: SessionOwner['kind'], table: Table): SessionOwner {
+  const self = table.get(process.pid);
+  if (!self) throw new Error('The process listing lacks this very process');
+  return { kind, clock: table.snapshot.clock, owner: { pid: self.pid, start: self.start } };
+}
