@@ -101,6 +101,8 @@ export interface Platform {
   inspectOrigin(processes: readonly ProcessInfo[], variables: ReadonlySet<string>): Promise<void>;
   /** Fills in what suspect trees, each with its root first, are doing. Never rejects: a failure goes into `unread`. */
   inspectActivity(trees: readonly (readonly ProcessInfo[])[]): Promise<void>;
+  /** The file that a process has open as a descriptor, where the system shows that cheaply. */
+  fileAt?(pid: number, descriptor: number): string | undefined;
   /** Whether each still runs. A zombie does not; one that cannot be checked does. */
   areRunning(identities: readonly Identity[]): Promise<boolean[]>;
   /** Checks each target's identity just before signalling it. Only `reaper/kill` calls this. */

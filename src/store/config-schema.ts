@@ -13,8 +13,8 @@ const duration = (description: string) =>
 
 const flag = (description: string) => v.pipe(v.boolean('must be true or false'), v.description(description));
 
-const positive = (description: string) =>
-  v.pipe(v.number('must be a number'), v.minValue(1, 'must be at least 1'), v.description(description));
+const atLeast = (least: number, description: string) =>
+  v.pipe(v.number('must be a number'), v.minValue(least, `must be at least ${least}`), v.description(description));
 
 const globs = (description: string) =>
   v.pipe(
@@ -48,9 +48,12 @@ export const configSchema = section({
         ),
       ),
       maxRuntime: v.optional(duration('Stop a subagent that has run for longer. Off by default.')),
-      tokenBudget: v.optional(positive('Stop a subagent that has spent more tokens. Off by default.')),
+      tokenBudget: v.optional(atLeast(1, 'Stop a subagent that has spent more tokens. Off by default.')),
       maxOrphanTime: v.optional(duration('Stop a subagent that outlives its parent for longer. Off by default.')),
-      fanOutWarning: v.optional(positive('Warn when a session starts this many subagents at once.'), 20),
+      fanOutWarning: v.optional(
+        atLeast(0, 'Warn when a session starts this many subagents within a minute. 0 never warns.'),
+        20,
+      ),
     }),
     {},
   ),

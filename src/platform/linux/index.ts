@@ -48,6 +48,14 @@ export function createLinuxPlatform(): Platform {
       ]);
     },
 
+    fileAt(pid, descriptor) {
+      try {
+        return fs.readlinkSync(`/proc/${pid}/fd/${descriptor}`);
+      } catch {
+        return undefined;
+      }
+    },
+
     areRunning: (identities) => Promise.resolve(identities.map(isRunning)),
 
     signal(targets, signal) {

@@ -1,0 +1,33 @@
+import { Command, CommanderError } from 'commander';
+import { InputError, messageOf } from '../text/errors';
+import * as doctor from './commands/doctor';
+import * as explain from './commands/explain';
+import * as history from './commands/history';
+import * as kill from './commands/kill';
+import * as protect from './commands/protect';
+import * as run from './commands/run';
+import * as scan from './commands/scan';
+import * as snapshot from './commands/snapshot';
+import * as sweep from './commands/sweep';
+import { printError } from './output';
+
+const program = new Command('orphan-reaper')
+  .description('Finds what AI coding sessions leave running, and ends what is provably abandoned.')
+  .version(PRODUCT_VERSION)
+  .enablePositionalOptions()
+  .showHelpAfterError('Run "orphan-reaper --help" for the commands and their options.')
+  .exitOverride();
+
+for (const command of [scan, sweep, kill, explain, protect, snapshot, history, doctor, run]) command.register(program);
+
+// A reader such as `head` may close its end early, which must not cut a sweep short.
+process.stdout.on('error', () => undefined);
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    return;
+  }
+  printError(messageOf(error));
+  process.exitCode = error instanceof InputError ? 2 : 1;
+});

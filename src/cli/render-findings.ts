@@ -1,0 +1,74 @@
+import type { Finding, ProcessView, SessionView } from '../reaper/report';
+import { shorten } from '../text/clean';
+import { count, formatBytes, formatDuration, formatListener } from '../text/format';
+import { colors } from './output';
+import { renderTable, type Row } from './table';
+
+const HEADER = ['VERDICT', 'PID', 'AGE', 'MEMORY', 'CPU', 'PORTS', 'COMMAND'];
+const MAX_COMMAND = 200;
+const MAX_INDENT = 10;
+
+/** Findings under their sessions, each with its process tree and its evidence. */
+export function renderFindings(findings: readonly Finding[], sessions: readonly SessionView[] = []): string {
+  const groups = new Map<SessionView | undefined, Finding[]>();
+  for (const finding of findings) {
+    const session = sessions.find(({ key }) => key === finding.session);
+    if (!groups.get(session)?.push(finding)) groups.set(session, [finding]);
+  }
+  const rows = [...groups].flatMap(([session, members]): Row[] => [
+    ...((session ?? groups.size > 1) ? ['', colors.bold(session ? describeSession(session) : 'No known session')] : []),
+    ...members.flatMap(rowsOf),
+  ]);
+  return renderTable(HEADER, rows);
+}
+
+export const describeSession = ({ label, state, owner, workspace }: SessionView): string =>
+  `${label}${owner ? ` (PID ${owner.pid})` : ''}${workspace ? ` in ${workspace}` : ''}: ${state}`;
+
+export const paintVerdict = (verdict: string): string =>
+  (verdict === 'reap' ? colors.red : verdict === 'review' ? colors.yellow : colors.green)(verdict);
+
+function rowsOf({ verdict, processes, reasons }: Finding): Row[] {
+  const depths = new Map<number, number>();
+  const rows = inTreeOrder(processes).map((view) => {
+    const depth = (depths.get(view.ppid) ?? -1) + 1;
+    depths.set(view.pid, depth);
+    const branch = depth > 0 ? `${'  '.repeat(Math.min(depth, MAX_INDENT) - 1)}└ ` : '';
+    return [
+      depth === 0 ? paintVerdict(verdict) : '',
+      String(view.pid),
+      ...measuresOf(view),
+      branch + shorten(view.command, MAX_COMMAND),
+    ];
+  });
+  return [...rows, colors.dim(`         ${reasons.join('. ')}.`)];
+}
+
+function measuresOf({ ageMs, rssBytes, cpuPercent, listens = [] }: ProcessView): string[] {
+  const ports = listens.filter((listener) => typeof listener === 'number').map(formatListener);
+  return [
+    ageMs === undefined ? '' : formatDuration(ageMs),
+    rssBytes === undefined ? '' : formatBytes(rssBytes),
+    cpuPercent === undefined ? '' : `${Math.round(cpuPercent)}%`,
+    shorten(ports.join(' '), 20),
+  ];
+}
+
+/** Each process directly before its own descendants. */
+function inTreeOrder([root, ...rest]: readonly ProcessView[]): ProcessView[] {
+  const children = new Map<number, ProcessView[]>();
+  for (const view of rest) if (!children.get(view.ppid)?.push(view)) children.set(view.ppid, [view]);
+  const ordered: ProcessView[] = [];
+  for (let stack = root ? [root] : [], view = stack.pop(); view; view = stack.pop()) {
+    ordered.push(view);
+    stack = stack.concat(children.get(view.pid)?.reverse() ?? []);
+  }
+  return ordered;
+}
+
+/** "3 orphans (7 processes, 412 MB)". */
+export function totalOf(findings: readonly Finding[], noun: string): string {
+  const processes = findings.flatMap((finding) => finding.processes);
+  const bytes = processes.reduce((sum, { rssBytes = 0 }) => sum + rssBytes, 0);
+  return `${count(findings.length, noun)} (${count(processes.length, 'process', 'processes')}${bytes > 0 ? `, ${formatBytes(bytes)}` : ''})`;
+}

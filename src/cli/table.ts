@@ -1,0 +1,35 @@
+import { stripVTControlCharacters } from 'node:util';
+import { shorten } from '../text/clean';
+import { colors } from './output';
+
+/** A row's cells, or a line that runs across all columns. */
+export type Row = readonly string[] | string;
+
+const RIGHT_ALIGNED = new Set(['PID', 'AGE', 'MEMORY', 'CPU']);
+const MIN_LAST_COLUMN = 20;
+
+/** On a terminal the last column, which must have no colour, is cut to fit. */
+export function renderTable(
+  header: readonly string[],
+  rows: readonly Row[],
+  width = process.stdout.isTTY ? process.stdout.columns : Infinity,
+): string {
+  const lengthOf = (cell = ''): number => stripVTControlCharacters(cell).length;
+  const widths = header
+    .slice(0, -1)
+    .map((title, column) =>
+      rows.reduce(
+        (most, row) => (typeof row === 'string' ? most : Math.max(most, lengthOf(row[column]))),
+        title.length,
+      ),
+    );
+  const room = Math.max(MIN_LAST_COLUMN, width - widths.reduce((sum, each) => sum + each + 2, 0));
+  const line = (cells: readonly string[]): string => {
+    const padded = widths.map((columnWidth, column) => {
+      const [cell = '', padding] = [cells[column], ' '.repeat(columnWidth - lengthOf(cells[column]))];
+      return RIGHT_ALIGNED.has(header[column] ?? '') ? padding + cell : cell + padding;
+    });
+    return [...padded, shorten(cells[widths.length] ?? '', room)].join('  ').trimEnd();
+  };
+  return [colors.bold(line(header)), ...rows.map((row) => (typeof row === 'string' ? row : line(row)))].join('\n');
+}

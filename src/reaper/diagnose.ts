@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { check } from '../platform/portable/check';
+import type { Check } from '../platform/types';
+import { loadConfig } from '../store/config';
+import { writePrivate } from '../store/files';
+import { readSessions } from '../store/sessions';
+import { count } from '../text/format';
+import type { Context } from './context';
+import { SCOPE_MARKER } from './judge/variables';
+
+export const CONFIG_CHECK = 'Config';
+
+/** What works on this machine. */
+export async function diagnose({ platform, paths, env }: Context): Promise<Check[]> {
+  const listing = platform.list();
+  const checks = await Promise.all([
+    check(CONFIG_CHECK, 'failed', 'Nothing is ended until it is mended.', () => {
+      const { autoReap } = loadConfig(paths);
+      return `${paths.config}${fs.existsSync(paths.config) ? '' : ' (none yet, so the defaults apply)'}; automatic sweeps are ${autoReap ? 'on' : 'paused'}`;
+    }),
+    check('State folder', 'limited', 'Sessions and history are not recorded.', () => {
+      const probe = path.join(paths.state, `probe-${process.pid}`);
+      writePrivate(probe, 'x');
+      fs.rmSync(probe);
+      return paths.state;
+    }),
+    check('Process list', 'failed', 'Nothing can be found or ended.', async () =>
+      count((await listing).processes.length, 'process', 'processes'),
+    ),
+    check('Session records', 'limited', 'What those sessions left is only listed.', async () => {
+      const warnings: string[] = [];
+      const sessions = readSessions(paths, (await listing).clock, warnings);
+      if (warnings.length > 0) throw new Error(warnings.join('; '));
+      return count(sessions.length, 'record');
+    }),
+  ]);
+  if (env[SCOPE_MARKER])
+    checks.push({
+      name: 'Scope',
+      status: 'limited',
+      detail: `${SCOPE_MARKER} is set, so only processes with the same value are judged.`,
+    });
+  return [...checks, ...(await platform.diagnose())];
+}

@@ -1,0 +1,89 @@
+// The snapshot file. Its times are wall-clock text, and every field but a process's PID may be missing.
+import * as v from 'valibot';
+import { SESSION_KINDS, SESSION_STATES } from '../../agents/types';
+
+export const SNAPSHOT_FORMAT = 1;
+export const MAX_SNAPSHOT_BYTES = 32_000_000;
+
+const text = v.string('must be text');
+const amount = v.number('must be a number');
+const pid = v.pipe(amount, v.safeInteger('must be a whole number'), v.minValue(0, 'must not be negative'));
+const moment = v.pipe(
+  text,
+  // Without a zone, the same file would be judged differently from machine to machine.
+  v.regex(/^\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-]\d\d:?\d\d)$/, 'must be a time such as "2026-12-01T12:00:00Z"'),
+  v.transform(Date.parse),
+  v.number('is not a time that exists'),
+);
+const oneOf = <const T extends readonly string[]>(options: T) =>
+  v.picklist(options, `must be one of ${options.join(', ')}`);
+const list = <T extends v.GenericSchema>(item: T) => v.array(item, 'must be a list');
+const object = <T extends v.ObjectEntries>(entries: T) => v.object(entries, 'must be an object');
+/** Exporters write null for what they do not have. */
+const maybe = <T extends v.GenericSchema>(schema: T) =>
+  v.optional(
+    v.pipe(
+      v.nullable(schema),
+      v.transform((value) => value ?? undefined),
+    ),
+  );
+
+const stream = maybe(oneOf(['peer-alive', 'peer-gone', 'null', 'terminal', 'file']));
+const variables = maybe(v.record(text, text, 'must be an object'));
+const identity = { pid, startedAt: maybe(moment) };
+
+const processSchema = object({
+  ...identity,
+  ppid: maybe(pid),
+  user: maybe(text),
+  command: maybe(text),
+  argv: maybe(list(text)),
+  executable: maybe(text),
+  state: maybe(oneOf(['running', 'stopped', 'zombie'])),
+  tty: maybe(text),
+  pgid: maybe(pid),
+  sid: maybe(pid),
+  cwd: maybe(text),
+  env: variables,
+  stdin: stream,
+  stdout: stream,
+  stdoutPath: maybe(text),
+  listens: maybe(list(v.union([amount, text], 'must be a port or a path'))),
+  clients: maybe(amount),
+  service: maybe(text),
+  detached: maybe(v.boolean('must be true or false')),
+  cpuPercent: maybe(amount),
+  rssBytes: maybe(amount),
+  unread: maybe(list(oneOf(['environment', 'terminal', 'streams', 'sockets', 'service', 'detached']))),
+});
+
+const sessionSchema = object({
+  key: text,
+  kind: oneOf(SESSION_KINDS),
+  state: oneOf(SESSION_STATES),
+  owner: maybe(object(identity)),
+  ids: list(text),
+  workspace: maybe(text),
+  startSlack: maybe(amount),
+  deadSince: maybe(moment),
+  inherited: variables,
+  terminals: maybe(list(object(identity))),
+  processes: list(object({ ...identity, startedBy: maybe(text) })),
+  adopted: maybe(object({ ids: list(text), taskIds: list(text) })),
+});
+
+export const snapshotSchema = object({
+  format: v.literal(SNAPSHOT_FORMAT, 'is not one that this release can read'),
+  platform: oneOf(['linux', 'darwin', 'win32']),
+  takenAt: moment,
+  user: text,
+  selfPid: maybe(pid),
+  processes: v.pipe(
+    list(processSchema),
+    v.nonEmpty('is empty, so the listing failed'),
+    v.check((processes) => new Set(processes.map((info) => info.pid)).size === processes.length, 'has a PID twice'),
+  ),
+  sessions: maybe(list(sessionSchema)),
+});
+
+export type SnapshotFile = v.InferInput<typeof snapshotSchema>;

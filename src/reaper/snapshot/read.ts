@@ -1,0 +1,69 @@
+import type { Identity, Snapshot } from '../../platform/types';
+import type { Config } from '../../store/config';
+import { readText } from '../../store/files';
+import { parseJsonc } from '../../store/jsonc';
+import { InputError, messageOf } from '../../text/errors';
+import type { Examination } from '../examine';
+import { decide, findSuspects } from '../judge/index';
+import { createTable } from '../judge/table';
+import type { Session } from '../judge/types';
+import { rulesOf } from '../rules';
+import { MAX_SNAPSHOT_BYTES, snapshotSchema } from './format';
+
+export interface Recording {
+  snapshot: Snapshot;
+  sessions: Session[];
+}
+
+export function readSnapshot(file: string): Recording {
+  let text: string | undefined;
+  try {
+    text = readText(file, MAX_SNAPSHOT_BYTES);
+  } catch (error) {
+    throw error instanceof InputError ? error : new InputError(`Cannot read ${file}: ${messageOf(error)}`);
+  }
+  if (text === undefined) throw new InputError(`There is no file ${file}`);
+  return parseSnapshot(text, file);
+}
+
+export function parseSnapshot(text: string, file: string): Recording {
+  const { platform, takenAt, user, selfPid, processes, sessions = [] } = parseJsonc(text, file, snapshotSchema);
+  return {
+    snapshot: {
+      platform,
+      clock: 'file',
+      now: takenAt,
+      takenAt,
+      user,
+      selfPid,
+      processes: processes.map((info) => ({
+        ...timed(info),
+        // An unknown parent counts as an owner, like one outside the container.
+        ppid: info.ppid ?? 0,
+        command: info.command ?? '',
+        state: info.state === 'running' ? undefined : info.state,
+      })),
+    },
+    sessions: sessions.map((session) => ({
+      ...session,
+      owner: session.owner && timed(session.owner),
+      terminals: session.terminals?.map(timed),
+      processes: session.processes.map(timed),
+    })),
+  };
+}
+
+const timed = <T extends { pid: number; startedAt?: number }>({
+  startedAt = NaN,
+  ...rest
+}: T): Omit<T, 'startedAt'> & Pick<Identity, 'start'> => ({
+  ...rest,
+  start: startedAt,
+});
+
+/** Judges a recording alone, by its own platform, clock and user. */
+export function examineRecording({ snapshot, sessions }: Recording, config: Config, minAge?: number): Examination {
+  const facts = { table: createTable(snapshot), sessions, rules: rulesOf(config, { minAge }) };
+  const suspects = findSuspects(facts);
+  return { config, facts, suspects, verdicts: decide(facts, suspects), warnings: [] };
+}

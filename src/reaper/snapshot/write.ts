@@ -1,0 +1,62 @@
+import type { Identity, ProcessInfo } from '../../platform/types';
+import { cleanCommand, cleanText } from '../../text/clean';
+import { hideSecretArguments } from '../../text/redact';
+import type { Facts } from '../judge/types';
+import { wallTime } from '../views';
+import { SNAPSHOT_FORMAT, type SnapshotFile } from './format';
+
+const MAX_COMMAND = 4000;
+
+/** A redacted table that `scan --snapshot` judges as this machine was judged. */
+export function snapshotOf({ table: { snapshot }, sessions }: Facts): SnapshotFile {
+  const timed = ({ pid, start }: Identity) => ({ pid, startedAt: wallTime(snapshot, start) });
+  return {
+    format: SNAPSHOT_FORMAT,
+    platform: snapshot.platform,
+    takenAt: new Date(snapshot.takenAt).toISOString(),
+    user: snapshot.user,
+    selfPid: snapshot.selfPid,
+    processes: snapshot.processes.map(({ start, ...info }) => ({
+      ...timed({ pid: info.pid, start }),
+      ...info,
+      ...cleanFields(info),
+    })),
+    sessions: sessions.map((session) => ({
+      key: session.key,
+      kind: session.kind,
+      state: session.state,
+      owner: session.owner && timed(session.owner),
+      ids: session.ids.map((id) => cleanText(id)),
+      workspace: clean(session.workspace),
+      startSlack: session.startSlack,
+      deadSince: wallTime(snapshot, session.deadSince ?? NaN),
+      inherited: cleanValues(session.inherited),
+      terminals: session.terminals?.map(timed),
+      processes: session.processes.map((entry) => ({ ...timed(entry), startedBy: clean(entry.startedBy) })),
+      adopted: session.adopted,
+    })),
+  };
+}
+
+function cleanFields(info: Omit<ProcessInfo, 'start'>) {
+  const command = cleanCommand(info, MAX_COMMAND);
+  const argv =
+    info.command.length <= MAX_COMMAND
+      ? info.argv && hideSecretArguments(info.argv).map((word) => cleanText(word, MAX_COMMAND))
+      : undefined;
+  return {
+    command,
+    // A secret can span arguments, so they are given only where they say no more than the command does.
+    argv: argv?.join(' ') === command ? argv : undefined,
+    executable: clean(info.executable),
+    cwd: clean(info.cwd),
+    stdoutPath: clean(info.stdoutPath),
+    env: cleanValues(info.env),
+    listens: info.listens?.map((listener) => (typeof listener === 'string' ? cleanText(listener) : listener)),
+  };
+}
+
+const clean = (text: string | undefined): string | undefined => text && cleanText(text);
+
+const cleanValues = (env: ProcessInfo['env']): Record<string, string> | undefined =>
+  env && Object.fromEntries(Object.entries(env).map(([name, value]) => [name, cleanText(value)]));
