@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { asId, asText, parseFields } from './fields';
+import { asId, asText, parseFields, type Fields } from './fields';
 import { statOf } from './folders';
 
-const MAX_META_BYTES = 1_000_000;
+const MAX_FILE_BYTES = 1_000_000;
 
 export interface Meta {
   parentId?: string;
@@ -17,21 +17,24 @@ export const metaFile = (folder: string, id: string): string => path.join(folder
 
 export const transcriptFile = (folder: string, id: string): string => path.join(folder, `agent-${id}.jsonl`);
 
-/** Undefined while the file is missing or half written. */
 export function readMeta(folder: string, id: string): Meta | undefined {
-  const file = metaFile(folder, id);
+  const fields = readFields(metaFile(folder, id));
+  return (
+    fields && {
+      parentId: asId(fields.parentAgentId),
+      description: asText(fields.description),
+      agentType: asText(fields.agentType),
+      isFinished: fields.finished === true,
+    }
+  );
+}
+
+/** Undefined while the file is missing or half written. */
+export function readFields(file: string): Fields | undefined {
   const stats = statOf(file);
-  if (!stats?.isFile() || stats.size > MAX_META_BYTES) return undefined;
+  if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
   try {
-    const fields = parseFields(fs.readFileSync(file, 'utf8'));
-    return (
-      fields && {
-        parentId: asId(fields.parentAgentId),
-        description: asText(fields.description),
-        agentType: asText(fields.agentType),
-        isFinished: fields.finished === true,
-      }
-    );
+    return parseFields(fs.readFileSync(file, 'utf8'));
   } catch {
     return undefined;
   }

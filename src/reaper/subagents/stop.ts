@@ -1,0 +1,106 @@
+import { claudeHome } from '../../agents/claude/session-files';
+import { appendHistory } from '../../store/history';
+import type { Paths } from '../../store/paths';
+import { hookedClaim, isClaimed } from '../../store/subagents-claims';
+import { addStopMark, type StopMark } from '../../store/subagents-stops';
+import { cleanText } from '../../text/clean';
+import { InputError, messageOf } from '../../text/errors';
+import { count } from '../../text/format';
+import type { Context } from '../context';
+import type { Row } from './row';
+import { endShells, findShells } from './shells';
+import { subtreeOf } from './table';
+import type { SubagentStop } from './types';
+import { readTable } from './watch';
+
+type Cause = Pick<StopMark, 'reason' | 'trigger'>;
+
+const ON_REQUEST: Cause = { reason: 'Stopped on request', trigger: 'manual' };
+
+const NEEDS_HOOKS =
+  'Stopping one subagent needs Orphan Reaper\'s hooks in Claude Code. Run "orphan-reaper hooks install claude" or ' +
+  '"Connect Agent…", and try again. Without them, stop it from /tasks in Claude Code.';
+
+/** Marks a subagent and its subtree to be stopped at their next tool calls, and ends their background shells now. */
+export async function stopSubagent(
+  context: Context,
+  id: string,
+  { hooksInstalled = false } = {},
+): Promise<SubagentStop> {
+  const root = (await readTable(context)).rows.find(({ view }) => view.id === id);
+  if (!root)
+    throw new InputError(`No subagent has the id "${cleanText(id, 100)}". "orphan-reaper subagents" lists them.`);
+  const name = `"${root.view.description}"`;
+  const subtree = subtreeOf(root);
+  const running = subtree.filter(({ view }) => view.state === 'running');
+  const warnings: string[] = [];
+  // A listing that fails must not keep a runaway from being stopped.
+  const live = subtree.filter(({ isLive }) => isLive);
+  const shells = await findShells(context, live).catch((error: unknown) => {
+    warnings.push(`Its background shells could not be looked for: ${cleanText(messageOf(error))}`);
+    return [];
+  });
+
+  const nothing = { subagentIds: [], results: [], warnings };
+  if (running.length === 0 && shells.length === 0) {
+    return { outcome: 'not-running', message: `${name} is ${root.view.state}, and nothing runs below it.`, ...nothing };
+  }
+  if (!hooksInstalled && !subtree.some(({ view }) => isClaimed(context.paths, hookedClaim(view.id)))) {
+    return { outcome: 'needs-hooks', message: NEEDS_HOOKS, ...nothing };
+  }
+
+  // The mark comes first, because the end of a shell wakes the subagent that started it.
+  if (await markSubtree(context, root, ON_REQUEST)) {
+    const told = running.length > 0 ? running : [root];
+    await recordStops(context.paths, told, running.length > 0 ? 'stop-requested' : 'stopped', ON_REQUEST).catch(
+      (error: unknown) => warnings.push(`The stop could not be added to the history: ${cleanText(messageOf(error))}`),
+    );
+  }
+  const ended = await endShells(context, shells, { id, trigger: ON_REQUEST.trigger }).catch((error: unknown) => ({
+    results: [],
+    warnings: [`Its background shells were left running: ${cleanText(messageOf(error))}`],
+  }));
+  const failures = ended.results.filter(({ outcome }) => outcome !== 'killed' && outcome !== 'gone').length;
+  const sentences = [
+    running.length > 0 ? describeStopping(root, running) : `Stopped ${name}.`,
+    ...(failures > 0
+      ? [`${count(failures, 'process', 'processes')} of its background shells could not be ended.`]
+      : []),
+    ...(failures === 0 && ended.results.length > 0 ? [`Ended ${count(shells.length, 'background shell')}.`] : []),
+  ];
+  return {
+    outcome: running.length > 0 ? 'stopping' : 'stopped',
+    message: sentences.join(' '),
+    subagentIds: running.map(({ view }) => view.id),
+    results: ended.results,
+    warnings: [...warnings, ...ended.warnings],
+  };
+}
+
+function describeStopping(root: Row, running: readonly Row[]): string {
+  const name = `"${root.view.description}"`;
+  const below = running.filter((row) => row !== root).length;
+  if (below === 0) return `${name} will stop at its next tool call.`;
+  const who = `${running.includes(root) ? `${name} and ` : ''}${count(below, 'subagent')} below ${running.includes(root) ? 'it' : name}`;
+  return `${who} will stop at ${running.length === 1 ? 'its' : 'their'} next tool call.`;
+}
+
+/** False where it was marked already. */
+export function markSubtree({ paths, env }: Context, root: Row, cause: Cause): Promise<boolean> {
+  const ids = subtreeOf(root).flatMap((row) => (row === root || row.view.state === 'running' ? row.view.id : []));
+  return addStopMark(paths, root.view.id, { ...cause, at: Date.now(), ids, home: claudeHome(env) });
+}
+
+export function recordStops(paths: Paths, rows: readonly Row[], outcome: 'stop-requested' | 'stopped', cause: Cause) {
+  const common = { kind: 'subagent' as const, at: new Date().toISOString(), trigger: cause.trigger, outcome };
+  return appendHistory(
+    paths,
+    rows.map(({ view }) => ({
+      ...common,
+      id: view.id,
+      name: view.description,
+      tokens: view.tokens.total,
+      reasons: [cause.reason],
+    })),
+  );
+}
