@@ -62,6 +62,12 @@ export async function refreshRuntime(paths: Paths, source: RuntimeSource): Promi
   if (existsSync(recordFile(paths))) await installRuntime(paths, source);
 }
 
+/** Costs one small read unless this is a later version than the copy. */
+export async function renewOlderRuntime(paths: Paths, source: RuntimeSource): Promise<void> {
+  const installed = readRuntime(paths);
+  if (installed && isBefore(installed.version, source.version ?? PRODUCT_VERSION)) await installRuntime(paths, source);
+}
+
 /** Only for when neither hooks nor the scheduled sweep are left to use it. */
 export async function removeRuntime(paths: Paths): Promise<void> {
   await fs.rm(runtimePaths(paths).folder, { recursive: true, force: true, maxRetries: 5 });
@@ -77,6 +83,9 @@ export function readRuntime(paths: Paths): InstalledRuntime | undefined {
   return { ...stored.value, executables: stored.value.executables.filter((file) => existsSync(file)) };
 }
 
+const isBefore = (version: string, other: string): boolean =>
+  version !== other && version.localeCompare(other, 'en', { numeric: true }) < 0;
+
 const recordFile = (paths: Paths): string => path.join(runtimePaths(paths).folder, 'runtime.json');
 
 const copiesFolder = (paths: Paths): string => path.join(runtimePaths(paths).folder, 'copies');
@@ -84,7 +93,7 @@ const copiesFolder = (paths: Paths): string => path.join(runtimePaths(paths).fol
 async function update(paths: Paths, { distFolder, execPath, version = PRODUCT_VERSION }: RuntimeSource): Promise<void> {
   const old = readRuntime(paths);
   const build = await readBuild(distFolder);
-  const isOlder = old !== undefined && version.localeCompare(old.version, 'en', { numeric: true }) < 0;
+  const isOlder = old !== undefined && isBefore(version, old.version);
   const current =
     old && (isOlder || (old.version === version && old.digest === build.digest))
       ? old
