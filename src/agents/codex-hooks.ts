@@ -11,7 +11,7 @@ export const codexHooks: AgentHooks = {
   timeoutUnitMs: 1000,
   hasAsync: false,
   windowsShell: 'any',
-  // The terminal program hands its sessions to a daemon, which outlives /quit.
-  reportsExitIn: ['one-shot'],
+  // Unless told --no-daemon, the terminal program has its daemon run the hooks, and that outlives /quit.
+  reportsExitIn: ['interactive', 'one-shot'],
   nextStep: 'Start Codex and trust the new hooks when it asks: until then it does not run them.',
 };

@@ -1,0 +1,50 @@
+// What /check runs.
+import type { Context } from '../../reaper/context';
+import { killChosen } from '../../reaper/kill-chosen';
+import { scan } from '../../reaper/scan';
+import { listSubagents, renderSubagents, stopSubagent } from '../../reaper/subagents';
+import { cleanText } from '../../text/clean';
+import { InputError } from '../../text/errors';
+import { renderCheck } from './render';
+
+export interface CheckResult {
+  text: string;
+  isFailure: boolean;
+}
+
+export async function listForCheck(context: Context): Promise<CheckResult> {
+  const text = `${renderCheck(await scan(context))}\n\n${renderSubagents(await listSubagents(context))}`;
+  // An agent looks for its own !`command` and @file syntax in the expanded prompt.
+  return {
+    text: text
+      .trim()
+      .replaceAll('`', "'")
+      .replace(/(?<=\s)@/g, '\\@')
+      .replaceAll('!{', '! {'),
+    isFailure: false,
+  };
+}
+
+/** Takes findings' ids, not PIDs: a model can then kill only what is listed now, however long the person took to choose. */
+export async function killForCheck(context: Context, ids: readonly string[]): Promise<CheckResult> {
+  if (ids.length === 0) throw new InputError('Name the findings to kill by their ids.');
+  const chosen = (await scan(context)).findings.filter(({ id, killable }) => killable && ids.includes(id));
+  const unknown = ids.filter((id) => !chosen.some((finding) => finding.id === id));
+  const processes = chosen.flatMap((finding) => finding.processes);
+  const { results, warnings } = await killChosen(context, processes, { reason: 'Chosen in /check' });
+  return {
+    text: [
+      ...results.map(({ pid, name, outcome }) => `PID ${pid} (${name}): ${outcome}`),
+      ...unknown.map(
+        (id) => `${cleanText(id, 60)} is not the id of a finding that can be killed now, so it was left alone.`,
+      ),
+      ...warnings.map((warning) => `Warning: ${warning}`),
+    ].join('\n'),
+    isFailure: unknown.length > 0 || results.some(({ outcome }) => outcome === 'denied' || outcome === 'survived'),
+  };
+}
+
+export async function stopForCheck(context: Context, [id]: readonly string[]): Promise<CheckResult> {
+  if (id === undefined) throw new InputError('Name the subagent to stop by its id.');
+  return { text: (await stopSubagent(context, id, { hooksInstalled: true })).message, isFailure: false };
+}

@@ -1,0 +1,47 @@
+// dist/hook.js AGENT ACTION. An agent waits for it, so it holds only what needs no process list, and loads
+// hook-main.js for the rest. A hook exits with 0 whatever happens: agents take other codes as an error, and 2 as a veto.
+import type * as ChildProcess from 'node:child_process';
+import { resolvePaths } from '../store/paths';
+import { isConfigUnchecked, isGateOpen } from '../store/subagents-gate';
+import { parseInput, readInput } from './input';
+import type * as Main from './main';
+import { endSession } from './marks';
+
+/* eslint-disable @typescript-eslint/no-require-imports -- loaded only when needed */
+const main = () => require('./hook-main.js') as typeof Main;
+const childProcess = () => require('node:child_process') as typeof ChildProcess;
+/* eslint-enable @typescript-eslint/no-require-imports */
+
+const [agent = '', action = '', ...args] = process.argv.slice(2);
+const paths = resolvePaths();
+
+async function runHook(): Promise<void> {
+  const bytes = readInput();
+  if (action === 'record-later') return recordLater(bytes);
+  if (action === 'subagents-gated' && !isGateOpen(paths)) return;
+  const input = parseInput(bytes);
+  if (action === 'end') return endSession(paths, agent, input.session_id, input.reason);
+  // The main session's own tool calls are never stopped.
+  if (action === 'subagents-gated' && input.agent_id === undefined && !isConfigUnchecked(paths)) return;
+  const hasNoTasks = Array.isArray(input.background_tasks) && input.background_tasks.length === 0;
+  if (input.hook_event_name === 'Stop' && hasNoTasks && !isGateOpen(paths)) return;
+  const output = await main().dispatch(agent, action, input);
+  if (output) process.stdout.on('error', fail).write(`${JSON.stringify(output)}\n`);
+}
+
+function recordLater(bytes: Buffer): void {
+  const child = childProcess().spawn(process.execPath, [__filename, agent, 'record'], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+    windowsHide: true,
+  });
+  child.on('error', fail).unref();
+  child.stdin.on('error', fail).end(bytes);
+}
+
+function fail(error: unknown): void {
+  main().logFailure(paths, `${agent} ${action}`, error);
+}
+
+if (['check', 'kill', 'stop'].includes(action)) void main().runCheck(action, args);
+else runHook().catch(fail);

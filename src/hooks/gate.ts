@@ -1,0 +1,65 @@
+// The text of dist/hook-gate.sh, which a launcher sources before it starts Node. It does in a millisecond or two what
+// needs no Node, and otherwise falls through with the input intact. hook.js does all the same where there is no sh.
+import path from 'node:path';
+import { AGENTS } from '../agents';
+import { sessionsFolder } from '../store/session-marks';
+import { gateFiles } from '../store/subagents-gate';
+import { MAX_INPUT_BYTES } from './input';
+
+export function gateScript(): string {
+  const paths = { state: '$reaper_state', config: '$reaper_config', data: '' };
+  const quote = (file: string): string => `"${file.replaceAll(path.sep, '/')}"`;
+  const sessions = quote(sessionsFolder(paths));
+  const { armed, checked } = gateFiles(paths);
+  const isShut = `[ -d ${sessions} ] && [ ! -e ${quote(armed)} ] && { [ ! -e "$reaper_config" ] || { [ -e ${quote(checked)} ] && [ ! "$reaper_config" -nt ${quote(checked)} ]; }; }`;
+  const ends = AGENTS.flatMap(({ id, hooks: { pidVariable } }) =>
+    pidVariable
+      ? `  '${id} end')
+    for reaper_mark in ${sessions}/${id}-"$${pidVariable}"-*.open; do
+      [ -e "$reaper_mark" ] || break
+      [ -n "$reaper_input" ] || reaper_read
+      case $reaper_input in *'"reason":"clear"'*) exit 0 ;; esac
+      mv -f "$reaper_mark" "\${reaper_mark%.open}.ended" || rm -f "$reaper_mark"
+    done
+    [ -z "$reaper_input" ] || exit 0 ;;`
+      : [],
+  );
+
+  // The folders are those of resolvePaths. Where they are guessed wrong nothing is found there, and Node decides.
+  return `# Part of Orphan Reaper's hooks. Arguments: AGENT ACTION.
+if [ -n "$ORPHAN_REAPER_HOME" ]; then
+  reaper_state=$ORPHAN_REAPER_HOME reaper_config=$ORPHAN_REAPER_HOME/config.json
+elif [ "$OS" = Windows_NT ]; then
+  reaper_state=$LOCALAPPDATA/orphan-reaper/Data reaper_config=$APPDATA/orphan-reaper/Config/config.json
+elif [ -d /System/Library/CoreServices ]; then
+  reaper_state="$HOME/Library/Application Support/orphan-reaper"
+  reaper_config=$HOME/Library/Preferences/orphan-reaper/config.json
+else
+  reaper_state=\${XDG_STATE_HOME:-$HOME/.local/state}/orphan-reaper
+  reaper_config=\${XDG_CONFIG_HOME:-$HOME/.config}/orphan-reaper/config.json
+fi
+reaper_input= reaper_path=$PATH
+PATH=/usr/bin:/bin:$PATH
+reaper_read() { reaper_input=$(head -c ${MAX_INPUT_BYTES + 1}); }
+reaper_gate_is_shut() { ${isShut}; }
+
+case "$1 $2" in
+  *' subagents-gated')
+    # Claude Code reports a hook that leaves its input unread.
+    if reaper_gate_is_shut; then exec head -c ${MAX_INPUT_BYTES + 1} >/dev/null; fi ;;
+  *' subagents')
+    reaper_read
+    case $reaper_input in *'"hook_event_name":"Stop"'*'"background_tasks":[]'*) reaper_gate_is_shut && exit 0 ;; esac
+    exec <<END
+$reaper_input
+END
+    ;;
+  *' record-later')
+    reaper_read
+    { printf %s "$reaper_input" | PATH=$reaper_path /bin/sh "$0" "$1" record; } >/dev/null 2>&1 &
+    exit 0 ;;
+${ends.join('\n')}
+esac
+PATH=$reaper_path
+`;
+}

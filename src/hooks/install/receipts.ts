@@ -1,0 +1,44 @@
+// What each install found and made, so that uninstalling can put things back.
+import fs from 'node:fs';
+import path from 'node:path';
+import * as v from 'valibot';
+import { writePrivate } from '../../store/files';
+import type { Paths } from '../../store/paths';
+import { readVersioned } from '../../store/versioned';
+
+const FORMAT = 1;
+
+const receipt = v.looseObject({
+  agent: v.string(),
+  /** The agent's folder, which a variable can move. */
+  folder: v.string(),
+  by: v.picklist(['cli', 'extension']),
+  /** The files and folders that did not exist. */
+  created: v.array(v.string()),
+  /** The settings' lists and objects that were there, empty. */
+  kept: v.array(v.string()),
+  /** The settings file's text, where it was only white space. */
+  blank: v.optional(v.string()),
+});
+
+export type Receipt = v.InferOutput<typeof receipt>;
+
+export const receiptsFile = (paths: Paths): string => path.join(paths.state, 'hooks.json');
+
+export function readReceipts(paths: Paths): Receipt[] {
+  const stored = readVersioned(receiptsFile(paths), FORMAT, v.object({ installs: v.array(receipt) }));
+  if (stored.status === 'newer') throw new Error(`${receiptsFile(paths)} is from a newer release and was left alone`);
+  return stored.status === 'ok' ? stored.value.installs : [];
+}
+
+export function findReceipt(paths: Paths, agent: string, folder: string): Receipt | undefined {
+  return readReceipts(paths).find((each) => each.agent === agent && each.folder === folder);
+}
+
+/** Replaces the receipt for an agent's folder, or removes it. Call it under the file's lock. */
+export function setReceipt(paths: Paths, agent: string, folder: string, next?: Receipt): void {
+  const others = readReceipts(paths).filter((each) => each.agent !== agent || each.folder !== folder);
+  const installs = next ? [...others, next] : others;
+  if (installs.length === 0) fs.rmSync(receiptsFile(paths), { force: true });
+  else writePrivate(receiptsFile(paths), JSON.stringify({ format: FORMAT, installs }));
+}

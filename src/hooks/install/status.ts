@@ -1,0 +1,93 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { AGENTS } from '../../agents';
+import type { AgentId } from '../../agents/types';
+import type { Check } from '../../platform/types';
+import { readRuntime } from '../../store/runtime';
+import { messageOf } from '../../text/errors';
+import { lastFailure, logFile } from '../log';
+import { findEntries, hasEntries } from './merge';
+import { findReceipt } from './receipts';
+import { parseSettings, readSettings } from './settings-file';
+import { readCommand, targetOf, type InstallContext, type Target } from './target';
+
+export interface HooksStatus {
+  agent: AgentId;
+  label: string;
+  /** Of the hooks in its settings. Installing again mends `outdated`. */
+  state: 'connected' | 'outdated' | 'absent' | 'unreadable';
+  /** The agent's folder exists. */
+  isPresent: boolean;
+  /** The Claude Code plugin is enabled, which does the same without them. */
+  hasPlugin: boolean;
+  settingsFile: string;
+  installedBy?: 'cli' | 'extension';
+  problems: string[];
+  /** What to tell the person after installing. */
+  nextStep?: string;
+}
+
+const RECENT_MS = 24 * 60 * 60 * 1000;
+
+export const isConnected = ({ state, hasPlugin }: HooksStatus): boolean =>
+  hasPlugin || state === 'connected' || state === 'outdated';
+
+export const hooksStatus = (context: InstallContext): HooksStatus[] =>
+  AGENTS.map(({ id }) => statusOf(context, targetOf(context, id)));
+
+export function statusOf({ paths }: InstallContext, target: Target): HooksStatus {
+  const { agent, folder, settingsFile, groups, command } = target;
+  const base = { agent: agent.id, label: agent.label, isPresent: fs.existsSync(folder), settingsFile };
+  try {
+    const text = readSettings(settingsFile, Object.keys(groups))?.trim() || '{}';
+    const settings = parseSettings(text);
+    const hasPlugin = agent.hooks.hasPlugin?.(settings) ?? false;
+    if (findEntries(text).length === 0) return { ...base, state: 'absent', hasPlugin, problems: [] };
+
+    const faults = [
+      !hasEntries(text, groups) && 'The hooks differ from those of this release.',
+      command.file !== undefined &&
+        readCommand(command.file) !== command.text &&
+        `${command.file} is missing or changed.`,
+      !readRuntime(paths)?.executables.length && 'The program that the hooks run, or its Node, is gone.',
+    ].filter((fault) => fault !== false);
+    const disabledBy = agent.hooks.disabledBy?.(settings);
+    const usage = command.file ? ` /${path.parse(command.file).name} lists orphans.` : '';
+    return {
+      ...base,
+      state: faults.length > 0 ? 'outdated' : 'connected',
+      hasPlugin,
+      installedBy: findReceipt(paths, agent.id, folder)?.by,
+      problems: [
+        ...faults.map((fault) => `${fault} Install the hooks again.`),
+        ...(disabledBy ? [`No hook runs while ${disabledBy} in ${settingsFile}.`] : []),
+      ],
+      nextStep: agent.hooks.nextStep + usage,
+    };
+  } catch (error) {
+    return { ...base, state: 'unreadable', hasPlugin: false, problems: [messageOf(error)] };
+  }
+}
+
+export function describeStatus({ state, hasPlugin, isPresent }: HooksStatus): string {
+  if (state !== 'absent') return state;
+  if (hasPlugin) return 'connected through the plugin';
+  return isPresent ? 'not connected' : 'not found';
+}
+
+export function diagnoseHooks(context: InstallContext): Check[] {
+  const checks = hooksStatus(context)
+    .filter(({ isPresent }) => isPresent)
+    .map((status): Check => {
+      const name = `${status.label} hooks`;
+      if (status.problems.length > 0) return { name, status: 'limited', detail: status.problems.join(' ') };
+      if (isConnected(status)) return { name, status: 'ok', detail: describeStatus(status) };
+      return { name, status: 'limited', detail: `not connected: run "orphan-reaper hooks install ${status.agent}"` };
+    });
+  const failure = lastFailure(context.paths);
+  if (failure && Date.now() - Date.parse(failure.at) < RECENT_MS) {
+    const detail = `a hook failed at ${failure.at}: ${failure.message} (${logFile(context.paths)})`;
+    checks.push({ name: 'Hook log', status: 'limited', detail });
+  }
+  return checks;
+}

@@ -1,0 +1,43 @@
+// Part of hook.js, so it reads records as plain JSON: no schema library, lock or process list stands before a clean exit.
+import fs from 'node:fs';
+import type { Paths } from '../store/paths';
+import { markEnded, sessionFile, sessionsFolder } from '../store/session-marks';
+
+/**
+ * Sessions are found by id, because the agent may be gone by the time its end hook runs. Should two share the id,
+ * both lose their mark, which can only spare processes.
+ */
+export function endSession(paths: Paths, agent: string, id: string, reason: unknown): void {
+  for (const key of openKeys(paths, agent).filter((each) => mayHaveId(paths, each, id))) {
+    // After /clear the agent lives on under a new id, and the start hook that records it sets the mark again.
+    if (reason === 'clear') withdraw(paths, key);
+    else markEnded(paths, key);
+  }
+}
+
+/** Without an end hook a running session's clean exit would look like a crash. */
+export function withdrawMarks(paths: Paths, agent: string): void {
+  for (const key of openKeys(paths, agent)) withdraw(paths, key);
+}
+
+const withdraw = (paths: Paths, key: string): void => fs.rmSync(sessionFile(paths, key, 'open'), { force: true });
+
+function openKeys(paths: Paths, agent: string): string[] {
+  const names = fs.existsSync(sessionsFolder(paths)) ? fs.readdirSync(sessionsFolder(paths)) : [];
+  return names
+    .filter((name) => name.startsWith(`${agent}-`) && name.endsWith('.open'))
+    .map((name) => name.replace(/\.open$/, ''));
+}
+
+/** A record that cannot be read could be this session's. */
+function mayHaveId(paths: Paths, key: string, id: string): boolean {
+  try {
+    const { ids, crashed } = JSON.parse(fs.readFileSync(sessionFile(paths, key, 'json'), 'utf8')) as {
+      ids: string[];
+      crashed?: boolean;
+    };
+    return !crashed && (ids.length === 0 || ids.includes(id));
+  } catch {
+    return true;
+  }
+}

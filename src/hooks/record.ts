@@ -1,0 +1,139 @@
+// After a shell call: adds to the session's record what the call left behind, with the command that started it.
+import * as v from 'valibot';
+import type { ShellCall } from '../agents/hook-types';
+import type { AgentDescriptor } from '../agents/types';
+import type { Identity, ProcessInfo } from '../platform/types';
+import type { Context } from '../reaper/context';
+import { examine, type Examination } from '../reaper/examine';
+import { cameThroughCarrier, liveCarriersOf } from '../reaper/judge/carriers';
+import { markerClaimsOf } from '../reaper/judge/marker-claims';
+import { whySpared } from '../reaper/judge/ownership';
+import { identityKey, subtreeOf } from '../reaper/judge/table';
+import type { Facts, Session } from '../reaper/judge/types';
+import { MARKER_VARIABLES } from '../reaper/judge/variables';
+import { updateSession, type SessionRecord } from '../store/sessions';
+import { cleanCommand, cleanText } from '../text/clean';
+import type { HookInput } from './input';
+import { findOwner, selfIn } from './owner';
+
+const MAX_COMMAND = 300;
+const MAX_TREE = 20;
+const MAX_CALL_TIMES = 50;
+/** How long after a call's end its hook may start, and how much newer than our listing another hook's may be. */
+const SLACK_MS = 5000;
+
+type OwnedSession = Session & { owner: Identity };
+
+export async function recordCall(context: Context, agent: AgentDescriptor, input: HookInput): Promise<void> {
+  // This also records whatever runs below the agent now.
+  const examination = await examine(context);
+  const { facts } = examination;
+  const { table } = facts;
+  const session = findSession(facts, agent, input, context.env);
+  if (!session) return;
+
+  const call = agent.hooks.readShellCall?.(input) ?? {};
+  const named = await namedBy(call, context, facts, agent, session);
+  const marked = markedOrphans(examination, session).filter((root) => !named.includes(root));
+  const command = v.is(v.object({ command: v.string() }), input.tool_input)
+    ? cleanText(input.tool_input.command, MAX_COMMAND)
+    : undefined;
+  const endedAt = selfIn(table)?.start ?? table.snapshot.now;
+
+  await updateSession(
+    context.paths,
+    { kind: agent.id, clock: table.snapshot.clock, owner: session.owner },
+    (record) => {
+      const isDuringCall = timeCall(record, endedAt, call);
+      const baseline = new Set(record.baseline?.map(identityKey));
+      const kept = record.processes.filter(
+        (entry) => table.find(entry) ?? entry.start >= table.snapshot.now - SLACK_MS,
+      );
+      const entries = new Map(kept.map((entry) => [identityKey(entry), entry]));
+      for (const root of [...marked, ...named].filter((each) => !baseline.has(identityKey(each)))) {
+        const startedBy = named.includes(root) || isDuringCall(root) ? command : undefined;
+        for (const { pid, start, ...info } of subtreeOf(table, root, (child) => !whySpared(facts, child)).slice(
+          0,
+          MAX_TREE,
+        )) {
+          const key = identityKey({ pid, start });
+          entries.set(key, {
+            pid,
+            start,
+            command: cleanCommand(info, MAX_COMMAND),
+            startedBy: startedBy ?? entries.get(key)?.startedBy,
+          });
+        }
+      }
+      record.ids.push(input.session_id);
+      record.processes = [...entries.values()];
+    },
+  );
+}
+
+/** A hook in the background has lost its ancestors, and goes by the id, unless that leaves a doubt. */
+function findSession(
+  { table, sessions }: Facts,
+  agent: AgentDescriptor,
+  input: HookInput,
+  env: NodeJS.ProcessEnv,
+): OwnedSession | undefined {
+  const all = sessions.filter((session): session is OwnedSession => session.kind === agent.id && !!session.owner);
+  const owner = findOwner(agent, table, env)?.info;
+  if (owner && agent.hooks.hasAsync) return all.find((session) => table.find(session.owner) === owner);
+  const withId = all.filter(({ ids }) => ids.includes(input.session_id));
+  const matches = withId.length > 1 ? withId.filter(({ state }) => state === 'live') : withId;
+  return matches.length === 1 ? matches[0] : undefined;
+}
+
+/** What the agent itself says that this call started. A number can be stale, so the agent's marker must agree. */
+async function namedBy(
+  { taskId, pids = [] }: ShellCall,
+  { platform }: Context,
+  facts: Facts,
+  agent: AgentDescriptor,
+  { owner }: OwnedSession,
+): Promise<ProcessInfo[]> {
+  const isInCall = ({ pid, pgid = pid }: ProcessInfo): boolean => pids.includes(pid) || pids.includes(pgid);
+  const candidates = facts.table.own.filter(
+    (info) =>
+      info.start >= owner.start &&
+      (isInCall(info) || (taskId !== undefined && info.ppid === owner.pid)) &&
+      !whySpared(facts, info),
+  );
+  await platform.inspectOrigin(candidates, MARKER_VARIABLES);
+  return candidates.filter((info) => {
+    const marker = agent.markerOf(info);
+    return marker !== undefined && marker.taskId === taskId;
+  });
+}
+
+/** Parentless trees with this session's marker or task output file, unless a carrier handed that on. */
+function markedOrphans({ facts, suspects }: Examination, session: OwnedSession): ProcessInfo[] {
+  const { table } = facts;
+  const carriers = liveCarriersOf(table).filter((info) =>
+    markerClaimsOf(facts, info).some((claim) => claim.session === session),
+  );
+  return suspects
+    .flatMap(({ claim, tree }) => (claim?.session === session ? tree.members.slice(0, 1) : []))
+    .filter(
+      (root) =>
+        root.start >= session.owner.start && !table.ancestorsOf(root).some(({ pid }) => pid === session.owner.pid),
+    )
+    .filter((root) => !cameThroughCarrier(table, root, session, carriers));
+}
+
+/**
+ * Notes this call's end, and tells which processes started during it. Hooks run out of order, so a process belongs to
+ * the first call known to have ended after its start, and an earlier call's hook that comes late puts that right.
+ */
+function timeCall(
+  record: SessionRecord,
+  endedAt: number,
+  { durationMs = Infinity, pids }: ShellCall,
+): (info: ProcessInfo) => boolean {
+  const ends = v.is(v.array(v.number()), record.callEnds) ? record.callEnds : [];
+  record.callEnds = [...ends, endedAt].slice(-MAX_CALL_TIMES);
+  const after = Math.max(endedAt - durationMs - SLACK_MS, ...ends.filter((end) => end < endedAt));
+  return ({ start }) => !pids && start > after && start <= endedAt;
+}
