@@ -4,9 +4,14 @@ import type { SubagentReport, SubagentView } from './types';
 
 const MAX_ROWS = 60;
 
+/** Made on first use, which takes milliseconds. */
+let compact: Intl.NumberFormat | undefined;
+
 /** "950", "9.4k", "1.2M". */
-export const formatTokens = (tokens: number): string =>
-  new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 }).format(tokens).replace('K', 'k');
+export function formatTokens(tokens: number): string {
+  compact ??= new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+  return compact.format(tokens).replace('K', 'k');
+}
 
 export function describeState({ state, stopping, orphaned }: SubagentView): string {
   if (stopping) return 'stopping';
@@ -15,8 +20,8 @@ export function describeState({ state, stopping, orphaned }: SubagentView): stri
 
 /** What else a row has to say: how it came to be an orphan, or why it was stopped. */
 export function describeDetail({ stopReason, orphanedAt, tokensSinceOrphaned = 0 }: SubagentView): string | undefined {
-  if (stopReason ?? !orphanedAt) return stopReason;
-  return `${formatTokens(tokensSinceOrphaned)} tokens since its parent ended ${formatAgo(orphanedAt ?? '')}`;
+  if (stopReason || !orphanedAt) return stopReason;
+  return `${formatTokens(tokensSinceOrphaned)} tokens since its parent ended ${formatAgo(orphanedAt)}`;
 }
 
 export const formatAgo = (time: string): string =>

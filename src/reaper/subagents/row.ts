@@ -73,7 +73,7 @@ export function makeRow(
     ...labelsOf(meta),
     state,
     stopping,
-    stopReason: stopping || (state === 'stopped' && isCutShort) ? mark?.reason : undefined,
+    stopReason: stopping || (state === 'stopped' && isCutShort) ? mark.reason : undefined,
     orphaned: orphanedBy !== undefined,
     orphanedAt: orphanedBy && new Date(orphanedBy.endedAt).toISOString(),
     tokensSinceOrphaned: orphanedBy && tokensSinceSplit(tally),
