@@ -1,0 +1,52 @@
+// The read-only documents that commands open.
+import type { Explanation, Sweep } from '../../reaper/report';
+import type { HistoryEntry } from '../../store/history';
+import { cleanText } from '../../text/clean';
+import { count, formatBytes } from '../../text/format';
+import { findingDetails, sessionDetails, treeDetails, VERDICTS } from './details';
+import { bullets, dotted, lines, tally } from './words';
+
+const MAX_HISTORY_ENTRIES = 1000;
+const RULE = `\n\n${'─'.repeat(60)}\n`;
+
+export function explanationText({ process, verdict, reasons, ancestors, session }: Explanation): string {
+  const parents = ancestors.map(({ pid, command }) => `PID ${pid}: ${command}`);
+  return lines(
+    treeDetails(process.name, VERDICTS[verdict], reasons, [process]),
+    ...(session ? ['', sessionDetails(session)] : []),
+    ...(parents.length > 0 ? ['', 'Parents, nearest first:', ...bullets(parents)] : []),
+  );
+}
+
+export function previewText({ reaped, review, warnings }: Sweep): string {
+  const overview = lines(
+    reaped.length > 0 ? `A sweep now would end ${count(reaped.length, 'orphan')}:` : 'A sweep now would end nothing.',
+    ...bullets(tally(reaped.map(({ name }) => name))),
+    review.length > 0 && `\nIt would leave ${review.length} for your review:`,
+    ...bullets(tally(review.map(({ name }) => name))),
+    ...warnings.map((warning) => `\nWarning: ${warning}`),
+  );
+  return [overview, ...[...reaped, ...review].map(findingDetails)].join(RULE);
+}
+
+export function historyText(entries: readonly HistoryEntry[]): string {
+  if (entries.length === 0) return 'Nothing has been ended yet.';
+  const shown = entries.slice(-MAX_HISTORY_ENTRIES).reverse();
+  const heading = shown.length < entries.length ? `The latest ${shown.length} of ${entries.length}` : 'What was ended';
+  return [`${heading}, newest first.`, ...shown.map(entryText)].join('\n\n');
+}
+
+function entryText(entry: HistoryEntry): string {
+  const facts =
+    entry.kind === 'process'
+      ? [`PID ${entry.pid}`, entry.rssBytes !== undefined && formatBytes(entry.rssBytes)]
+      : [`subagent ${entry.id}`, entry.tokens !== undefined && count(entry.tokens, 'token')];
+  const heading = dotted(
+    new Date(entry.at).toLocaleString(),
+    `${entry.outcome} ${entry.name}`,
+    ...facts,
+    `trigger: ${entry.trigger}`,
+  );
+  const body = [...bullets(entry.reasons), ...(entry.kind === 'process' ? [`Command: ${entry.command}`] : [])];
+  return lines(cleanText(heading), ...body.map((line) => `  ${cleanText(line)}`));
+}

@@ -1,0 +1,141 @@
+import type { Finding, ProcessView } from '../../reaper/report';
+import { count } from '../../text/format';
+import { findingDetails, treeDetails, VERDICTS } from './details';
+import type { Action, Icon, Node, Target } from './node';
+import { atMost, bullets, cpuOf, dotted, formatAge, groupBy, lines, memoryOf, portsOf } from './words';
+
+const COPIES_TO_GROUP = 3;
+const ICONS = {
+  reap: { codicon: 'flame', color: 'list.errorForeground' },
+  review: { codicon: 'question', color: 'list.warningForeground' },
+  plain: { codicon: 'circle-small-filled', color: 'descriptionForeground' },
+} satisfies Record<string, Icon>;
+const KINDS: Partial<Record<Finding['kind'], string>> = {
+  'pile-up': 'pile-up',
+  busy: 'busy',
+  stopped: 'stopped',
+  defunct: 'defunct',
+};
+
+/** What a live session runs now. */
+export const ownedNodes = (scope: string, processes: readonly ProcessView[]): Node[] => forest(scope, processes);
+
+/** Abandoned ones first, and the copies of one program under one row. */
+export function findingNodes(scope: string, findings: readonly Finding[]): Node[] {
+  const keyOf = ({ verdict, kind, name, pattern }: Finding) => JSON.stringify([verdict, name, pattern, kind]);
+  return [...groupBy(findings, keyOf)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .flatMap(([key, group]) => {
+      const copies = group.flatMap((finding) => forest(scope, finding.processes, finding));
+      return copies.length < COPIES_TO_GROUP ? copies : [copiesNode(`${scope}/${key}`, group, copies)];
+    });
+}
+
+export const targetsOf = (nodes: readonly Node[]): Target[] => nodes.flatMap((node) => node.subject().targets ?? []);
+
+function copiesNode(id: string, findings: [Finding, ...Finding[]], copies: Node[]): Node {
+  const [first] = findings;
+  const processes = findings.flatMap((finding) => finding.processes);
+  const label = `${copies.length} × ${first.name}`;
+  const description = dotted(KINDS[first.kind], memoryOf(processes), cpuOf(processes), portsOf(processes));
+  const reasons = () => atMost([...new Set(findings.flatMap((finding) => finding.reasons))], 6);
+  return {
+    id,
+    label,
+    description,
+    icon: ICONS[first.verdict],
+    actions: actionsFor(first),
+    children: copies,
+    subject: () => ({
+      label,
+      details: lines(
+        label,
+        VERDICTS[first.verdict],
+        ...bullets(reasons()),
+        '',
+        dotted(count(processes.length, 'process', 'processes'), description),
+        `PIDs: ${atMost(
+          processes.map(({ pid }) => String(pid)),
+          40,
+        ).join(', ')}`,
+      ),
+      targets: targetsOf(copies),
+      program: { name: first.name, pattern: first.pattern },
+    }),
+  };
+}
+
+/** Relies on parents coming before their children, which also rules out cycles. */
+function forest(scope: string, processes: readonly ProcessView[], finding?: Finding): Node[] {
+  const placed = new Map<number, { node: Node; process: ProcessView; children: number[] }>();
+  const treeBelow = (pid: number): ProcessView[] => {
+    const pids = [pid];
+    for (const next of pids) for (const child of placed.get(next)?.children ?? []) pids.push(child);
+    return pids.flatMap((member) => placed.get(member)?.process ?? []);
+  };
+
+  const roots: { node: Node; process: ProcessView }[] = [];
+  for (const process of processes) {
+    const parent = placed.get(process.ppid);
+    const node = processNode(scope, process, () => treeBelow(process.pid), finding, !parent);
+    if (parent) {
+      parent.node.children.push(node);
+      parent.children.push(process.pid);
+    } else {
+      roots.push({ node, process });
+    }
+    placed.set(process.pid, { node, process, children: [] });
+  }
+  // The top row of a tree carries the whole tree's figures, since it is usually a wrapper that uses nothing itself.
+  return roots.map(({ node, process }) => ({
+    ...node,
+    description: describe(process, treeBelow(process.pid), finding),
+  }));
+}
+
+function processNode(
+  scope: string,
+  process: ProcessView,
+  tree: () => ProcessView[],
+  finding: Finding | undefined,
+  isRoot: boolean,
+): Node {
+  const head = isRoot ? finding : undefined;
+  const { name, pattern } = head ?? process;
+  const reasons = finding?.reasons ?? ['A live session owns it'];
+  const target = (): Target => ({
+    pid: process.pid,
+    start: process.start,
+    isAbandoned: finding?.verdict === 'reap',
+    members: tree().map((member) => ({ pid: member.pid, name: member.name })),
+    reasons,
+  });
+  return {
+    id: `${scope}/${process.pid}-${process.start}`,
+    label: name,
+    description: describe(process, [process]),
+    icon: ICONS[head?.verdict ?? 'plain'],
+    actions: [...actionsFor(finding), 'explain'],
+    children: [],
+    summary: head?.reasons.join('; '),
+    subject: () => ({
+      label: name,
+      details: finding
+        ? findingDetails({ ...finding, name, processes: tree() })
+        : treeDetails(name, VERDICTS.none, reasons, tree()),
+      targets: finding?.killable === false ? [] : [target()],
+      program: { name, pattern },
+      pid: process.pid,
+    }),
+  };
+}
+
+function describe(root: ProcessView, tree: readonly ProcessView[], finding?: Finding): string {
+  const age = root.ageMs !== undefined && formatAge(root.ageMs);
+  return dotted(finding && KINDS[finding.kind], portsOf(tree), `PID ${root.pid}`, age, memoryOf(tree), cpuOf(tree));
+}
+
+function actionsFor(finding: Finding | undefined): Action[] {
+  if (finding?.killable === false) return ['copyDetails'];
+  return ['kill', 'protect', 'copyDetails', ...(finding ? (['alwaysReap'] as const) : [])];
+}

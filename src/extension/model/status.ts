@@ -1,0 +1,40 @@
+import type { Report } from '../../reaper/report';
+import { formatTokens } from '../../reaper/subagents';
+import type { SubagentView } from '../../reaper/subagents/types';
+import { count } from '../../text/format';
+import { dotted, lines, memoryOf } from './words';
+
+export interface StatusItem {
+  /** May hold `$(icon)` syntax. */
+  text: string;
+  tooltip: string;
+  isError?: boolean;
+}
+
+export function zombieStatus({ findings, autoReap }: Report): StatusItem {
+  const zombies = findings.filter(({ ownerless }) => ownerless);
+  const review = findings.filter(({ verdict }) => verdict === 'review').length;
+  const memory = memoryOf(zombies.flatMap(({ processes }) => processes));
+  const icon = findings.length > review ? 'flame' : review > 0 ? 'question' : 'check';
+  return {
+    text: `$(${icon}) ${dotted(count(zombies.length, 'zombie'), memory, review > 0 && `${review} to review`, !autoReap && 'paused')}`,
+    tooltip: lines(
+      `Orphan Reaper: ${count(zombies.length, 'process tree')} without an owner${memory ? `, holding ${memory}` : ''}`,
+      findings.length > review && `A sweep would end ${findings.length - review}`,
+      review > 0 && `${review} for your review`,
+      !autoReap && 'Automatic sweeps are paused',
+    ),
+  };
+}
+
+/** Undefined while none runs. */
+export function subagentStatus(subagents: readonly SubagentView[]): StatusItem | undefined {
+  const running = subagents.filter(({ state }) => state === 'running');
+  if (running.length === 0) return undefined;
+  const orphaned = running.filter((subagent) => subagent.orphaned).length;
+  const tokens = formatTokens(running.reduce((sum, subagent) => sum + subagent.tokens.total, 0));
+  return {
+    text: `$(hubot) ${dotted(count(running.length, 'subagent'), orphaned > 0 && `${orphaned} orphaned`)}`,
+    tooltip: `Orphan Reaper: ${count(running.length, 'running subagent')}, with ${tokens} tokens spent`,
+  };
+}

@@ -1,0 +1,80 @@
+import type { SessionKind } from '../../agents/types';
+import type { Report } from '../../reaper/report';
+import type { SubagentView } from '../../reaper/subagents/types';
+import { failureView } from './failure';
+import { scheduleNode, warningsNode, type ScheduleView } from './footer-nodes';
+import { inert } from './inert';
+import { flatten, type Appearance, type Node } from './node';
+import { sessionNodes, type Here } from './session-nodes';
+import { subagentStatus, zombieStatus, type StatusItem } from './status';
+
+/** The extension host turns a whole level into tree items in one go. */
+const MAX_ROWS_PER_LEVEL = 250;
+
+export interface Observation {
+  scan: { report: Report } | { error: string };
+  subagents: readonly SubagentView[];
+  /** Absent while the scheduled sweep is off. */
+  schedule?: ScheduleView;
+  warnings: readonly string[];
+  now: number;
+}
+
+export interface Row extends Appearance {
+  hasChildren: boolean;
+}
+
+/** All that a window draws. */
+export interface View {
+  /** Each row's children as the JSON of a `Row[]`, with the top level under ''. Only what is expanded gets parsed. */
+  levels: Map<string, string>;
+  /** Shown above the rows. */
+  message?: string;
+  zombies: StatusItem;
+  subagents?: StatusItem;
+  isPaused: boolean;
+  kindsSeen: SessionKind[];
+}
+
+export function buildNodes({ scan, subagents, schedule, warnings, now }: Observation, here: Here): Node[] {
+  if ('error' in scan) return [];
+  const allWarnings = [...new Set([...scan.report.warnings, ...warnings])];
+  return [
+    ...sessionNodes(scan.report, subagents, here, now),
+    ...(allWarnings.length > 0 ? [warningsNode(allWarnings)] : []),
+    ...(schedule ? [scheduleNode(schedule, now)] : []),
+  ];
+}
+
+export function buildView({ scan, subagents }: Observation, roots: Node[]): View {
+  if ('error' in scan) return failureView(scan.error);
+  const parents = flatten(roots).filter(({ children }) => children.length > 0);
+  const levels = new Map(
+    [{ id: '', children: roots }, ...parents].map(({ id, children }) => [id, levelOf(id, children)]),
+  );
+  const { findings, sessions, autoReap } = scan.report;
+  return {
+    levels,
+    // With no rows at all, the manifest's welcome text says it.
+    message: findings.length === 0 && roots.length > 0 ? 'No orphans found.' : undefined,
+    zombies: zombieStatus(scan.report),
+    subagents: subagentStatus(subagents),
+    isPaused: !autoReap,
+    kindsSeen: [...new Set(sessions.map(({ kind }) => kind))],
+  };
+}
+
+function levelOf(parentId: string, nodes: readonly Node[]): string {
+  const rows = nodes.slice(0, MAX_ROWS_PER_LEVEL).map(rowOf);
+  if (nodes.length > rows.length) {
+    const label = `and ${nodes.length - rows.length} more`;
+    const icon = { codicon: 'ellipsis' };
+    rows.push({ id: `${parentId}/more`, label, description: '', icon, actions: [], hasChildren: false });
+  }
+  return JSON.stringify(rows);
+}
+
+function rowOf({ id, label, description, icon, actions, isExpanded, children }: Node): Row {
+  const hasChildren = children.length > 0;
+  return { id, label: inert(label), description: inert(description), icon, actions, isExpanded, hasChildren };
+}

@@ -1,0 +1,26 @@
+import * as vscode from 'vscode';
+
+export type ShowDocument = (title: string, text: string) => Promise<void>;
+
+const SCHEME = 'orphan-reaper';
+
+/** Read-only plain text in an editor tab. Showing a title again replaces its text. */
+export function registerDocuments(subscriptions: vscode.ExtensionContext['subscriptions']): ShowDocument {
+  const texts = new Map<string, string>();
+  const changes = new vscode.EventEmitter<vscode.Uri>();
+  subscriptions.push(
+    changes,
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      onDidChange: changes.event,
+      provideTextDocumentContent: (uri) =>
+        texts.get(uri.path) ?? 'This is from an earlier window. Run the command again.',
+    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && texts.delete(uri.path)),
+  );
+  return async (title, text) => {
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `${title}.txt` });
+    texts.set(uri.path, `${text}\n`);
+    changes.fire(uri);
+    await vscode.window.showTextDocument(uri);
+  };
+}

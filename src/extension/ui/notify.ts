@@ -1,0 +1,36 @@
+// Every notification goes through here, because VS Code would follow a command link in one.
+import * as vscode from 'vscode';
+import { messageOf } from '../../text/errors';
+import { inert } from '../model/inert';
+import type { Question } from '../model/kill-text';
+
+export const VIEW_ID = 'orphanReaper.orphans';
+
+export type Buttons = Record<string, () => unknown>;
+
+const SHOW = { info: 'showInformationMessage', warning: 'showWarningMessage', error: 'showErrorMessage' } as const;
+
+/** Returns at once: a notification that nobody dismisses never resolves. */
+export function notify(level: keyof typeof SHOW, message: string, buttons: Buttons = {}): void {
+  Promise.resolve(vscode.window[SHOW[level]](inert(message), ...Object.keys(buttons)))
+    .then((choice) => choice && buttons[choice]?.())
+    .catch((error: unknown) => notify('error', messageOf(error)));
+}
+
+export async function confirm({ message, detail }: Question, button: string): Promise<boolean> {
+  return (
+    (await vscode.window.showWarningMessage(inert(message), { modal: true, detail: inert(detail) }, button)) === button
+  );
+}
+
+/** For an outcome that the person has just asked for and that needs no answer. */
+export const flash = (message: string): void => void vscode.window.setStatusBarMessage(inert(message), 6000);
+
+export const withProgress = <T>(work: Promise<T>): Thenable<T> =>
+  vscode.window.withProgress({ location: { viewId: VIEW_ID } }, () => work);
+
+/** A button that runs one of this extension's commands. */
+export const runs =
+  (name: string, ...args: unknown[]) =>
+  () =>
+    vscode.commands.executeCommand(`orphanReaper.${name}`, ...args);

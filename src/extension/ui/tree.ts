@@ -1,0 +1,52 @@
+import * as vscode from 'vscode';
+import { shorten } from '../../text/clean';
+import type { Row, View } from '../model/view';
+
+const MAX_TOOLTIP_LINE = 300;
+
+export class OrphanTree implements vscode.TreeDataProvider<Row> {
+  private readonly changes = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changes.event;
+  private levels: View['levels'] = new Map();
+
+  constructor(private readonly detailsOf: (id: string) => Promise<string | undefined>) {}
+
+  show(levels: View['levels']): void {
+    this.levels = levels;
+    this.changes.fire();
+  }
+
+  getChildren(row?: Row): Row[] {
+    return JSON.parse(this.levels.get(row?.id ?? '') ?? '[]') as Row[];
+  }
+
+  getTreeItem({ id, label, description, icon, actions, hasChildren, isExpanded }: Row): vscode.TreeItem {
+    const { None, Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
+    return Object.assign(new vscode.TreeItem(label), {
+      id,
+      description,
+      iconPath: new vscode.ThemeIcon(
+        icon.codicon,
+        icon.color === undefined ? undefined : new vscode.ThemeColor(icon.color),
+      ),
+      contextValue: actions.join(' '),
+      collapsibleState: hasChildren ? (isExpanded ? Expanded : Collapsed) : None,
+      accessibilityInformation: { label: `${label}, ${description}` },
+      // Only a transcript opens on a click. Selecting a row never kills.
+      command: actions.includes('openTranscript')
+        ? { command: 'orphanReaper.openTranscript', title: 'Open Transcript', arguments: [{ id }] }
+        : undefined,
+    });
+  }
+
+  /** The tooltip is a string, never Markdown, so process text cannot become a link or an image. */
+  async resolveTreeItem(item: vscode.TreeItem, row: Row): Promise<vscode.TreeItem> {
+    const details = (await this.detailsOf(row.id)) ?? row.label;
+    item.tooltip = details.replace(/.+/g, (line) => shorten(line, MAX_TOOLTIP_LINE));
+    return item;
+  }
+
+  dispose(): void {
+    this.changes.dispose();
+  }
+}

@@ -1,0 +1,134 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { after, before, describe, test } from 'node:test';
+import { processesWith } from '../../real-agents/rig/processes.mjs';
+import { until } from '../../real-agents/rig/wait.mjs';
+import { writeSession } from '../../support/claude-home.mjs';
+import { findEditor } from '../rig/editors.mjs';
+import { untilDead } from '../rig/fixtures.mjs';
+import { startEditor } from '../rig/workbench.mjs';
+
+const OWN_SETTINGS = '{\n  "model": "opus"\n}\n';
+
+/** Keeps the real schedulers out of reach: no systemd answers, and the cron table is a file in the scratch home. */
+function standInSchedulers({ env }) {
+  const bin = path.join(env.HOME, 'bin');
+  const crontab = 'case $1 in -l) cat ~/crontab ;; -r) : >~/crontab ;; *) cat "$1" >~/crontab ;; esac';
+  fs.mkdirSync(bin);
+  fs.writeFileSync(path.join(env.HOME, 'crontab'), '');
+  fs.writeFileSync(path.join(bin, 'systemctl'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+  fs.writeFileSync(path.join(bin, 'crontab'), `#!/bin/sh\n${crontab}\n`, { mode: 0o755 });
+  // Without VSCODE_CLI the editor takes its PATH from a login shell.
+  Object.assign(env, { PATH: `${bin}:${env.PATH}`, VSCODE_CLI: '1' });
+}
+
+function assertStandInsComeFirst({ env }) {
+  const hosts = processesWith(`ORPHAN_REAPER_SCOPE=${env.ORPHAN_REAPER_SCOPE}`).filter(({ command }) =>
+    /extensionHost|NodeService/.test(command),
+  );
+  assert.ok(hosts.length > 0);
+  for (const host of hosts) {
+    const folders = host.env
+      .find((entry) => entry.startsWith('PATH='))
+      .slice(5)
+      .split(':');
+    assert.equal(
+      folders.find((folder) => fs.existsSync(path.join(folder, 'crontab'))),
+      path.join(env.HOME, 'bin'),
+    );
+  }
+}
+
+// One story, in order: from the first window to the uninstall.
+describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the stand-in scheduler is cron' }, () => {
+  let editor, window, session, subagent;
+  const inHome = (...parts) => path.join(editor.profile.env.HOME, ...parts);
+  const read = (...parts) => fs.readFileSync(inHome(...parts), 'utf8');
+  const press = (text, name) => window.toast(text).getByRole('button', { name, exact: true }).click();
+  const clear = () => window.command('Notifications: Clear All Notifications');
+
+  before(async () => {
+    editor = await startEditor(await findEditor('newest'), { rules: { schedule: {} }, prepare: standInSchedulers });
+    window = await editor.openWindow();
+    assertStandInsComeFirst(editor.profile);
+    await window.openView();
+  });
+  after(() => editor.stop());
+
+  test('the scheduled sweep is offered, and its last run shows in the view', async () => {
+    await press('also while the editor is closed?', 'Install Scheduled Sweep');
+    await window.row(/Scheduled sweep.*has not run yet/).waitFor();
+    const server = await editor.fixtures.orphanedServer('notes-mcp');
+    const [, command] = /^(?:\S+ ){5}(.*orphan-reaper.*)$/m.exec(read('crontab').replace(/^#.*/gm, ''));
+    execFileSync('sh', ['-c', command], { env: editor.profile.env });
+    await untilDead(server.pid);
+    await window.row(/Scheduled sweep.*ran \d+s ago · ended 1/).waitFor();
+    await clear();
+  });
+
+  test('an agent that is seen is offered, and Stop says what it needs until it is connected', async () => {
+    const { workspace } = editor.profile;
+    session = writeSession(inHome('.claude'), { pid: editor.fixtures.claude(workspace).pid, workspace });
+    fs.writeFileSync(inHome('.claude', 'settings.json'), OWN_SETTINGS);
+    subagent = session.subagent('Search the docs');
+    session.subagent('Write the tests');
+    await window.counter(/^2 subagents$/, 'subagents');
+    await press('Claude Code runs on this machine', 'No, Thanks');
+
+    await window.clickInline('Search the docs', 'Stop Subagent');
+    await press(/hooks/, 'Connect Agent…');
+    await window.option('Claude Code').click();
+    await window.toast('Connected Claude Code').waitFor();
+    assert.match(read('.claude', 'settings.json'), /"opus"[^]*SessionStart/);
+    await clear();
+  });
+
+  test('Stop marks one subagent as stopping, until it has', async () => {
+    await window.clickInline('Search the docs', 'Stop Subagent');
+    await window.row(/Search the docs\s*stopping/).waitFor();
+    subagent.halt();
+    await window.row(/Search the docs\s*stopped/).waitFor();
+    await window.row(/Write the tests\s*running/).waitFor();
+    await window.counter(/^1 subagent$/, 'subagents');
+    await clear();
+  });
+
+  test('the end of a turn with work left is announced, and so is a fan-out', async () => {
+    session.endTurn();
+    await window.toast(/Write the tests.*tokens/).waitFor();
+    for (let n = 0; n < 25; n++) session.subagent(`Search ${n}`);
+    await window
+      .toast(/minute/)
+      .first()
+      .waitFor();
+  });
+
+  test('the next activation repeats nothing, and mends the copy that hooks run', async () => {
+    const launcher = inHome('orphan-reaper', 'runtime', 'orphan-reaper-hook');
+    fs.rmSync(launcher);
+    await window.reload();
+    await until('the launcher', () => fs.existsSync(launcher));
+    await window.run('Show Scheduled Sweep Status');
+    await window.toast('Every 15 minutes').waitFor();
+    assert.equal(await window.toast(/\?|minute\b/).count(), 0);
+  });
+
+  test('Disconnect and Connect from the palette undo and redo the hooks', async () => {
+    await window.run('Disconnect Agent…');
+    await window.option('Claude Code').click();
+    await window.toast('Disconnected Claude Code').waitFor();
+    assert.equal(read('.claude', 'settings.json'), OWN_SETTINGS);
+    await window.run('Connect Agent…');
+    await window.option('Claude Code').click();
+    await until('the hooks', () => read('.claude', 'settings.json').includes('SessionStart'));
+  });
+
+  test('uninstalling the extension removes what it installed', async () => {
+    await editor.uninstall();
+    await until('the runtime to go', () => !fs.existsSync(inHome('orphan-reaper', 'runtime')));
+    assert.equal(read('.claude', 'settings.json'), OWN_SETTINGS);
+    assert.equal(read('crontab').trim(), '');
+  });
+});

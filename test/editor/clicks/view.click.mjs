@@ -1,0 +1,145 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { after, afterEach, before, beforeEach, describe, test } from 'node:test';
+import { until } from '../../real-agents/rig/wait.mjs';
+import { findEditor } from '../rig/editors.mjs';
+import { createFixtures, isAlive, untilDead } from '../rig/fixtures.mjs';
+import { rulesFile, writeRules } from '../rig/profile.mjs';
+import { startEditor } from '../rig/workbench.mjs';
+
+const HTTP_SERVER = { args: ['--transport', 'http'], port: 0 };
+const rowText = ({ pid }) => new RegExp(`PID ${pid}\\b`);
+
+describe('the view', () => {
+  let editor, window, fixtures;
+  before(async () => {
+    editor = await startEditor(await findEditor('newest'), { settings: { 'orphanReaper.sweepOnOpen': false } });
+    window = await editor.openWindow();
+    await window.openView();
+  });
+  beforeEach(() => (fixtures = createFixtures(editor.profile.env)));
+  afterEach(async () => {
+    await fixtures.dispose();
+    writeRules(editor.profile.env);
+    await window.page.keyboard.press('Escape');
+    await window.command('Notifications: Clear All Notifications');
+  });
+  after(() => editor.stop());
+
+  test('says that nothing was found, and then counts orphans as they appear', async () => {
+    await window.page.locator('.sidebar').getByText('No orphans found.').waitFor();
+    await window.counter(/^0 zombies$/);
+    await fixtures.orphanedServer('notes-mcp');
+    await fixtures.orphanedServer('tickets-mcp', HTTP_SERVER);
+    await window.counter(/^2 zombies · \d+ MB · 1 to review$/);
+  });
+
+  test('Kill ends an abandoned one at once, and asks before one that is for review', async () => {
+    const abandoned = await fixtures.orphanedServer('notes-mcp');
+    const listening = await fixtures.orphanedServer('tickets-mcp', HTTP_SERVER);
+    await window.run('Refresh');
+    await window.clickInline(rowText(abandoned), 'Kill');
+    await untilDead(abandoned.pid);
+    await window.counter(/^1 zombie /);
+
+    await window.clickInline(rowText(listening), 'Kill');
+    assert.match(
+      await window.dialog.innerText(),
+      new RegExp(`Kill 1 process on .+\\?\\s+tickets-mcp \\(PID ${listening.pid}\\)`),
+    );
+    await window.dialog.getByRole('button', { name: 'Cancel' }).click();
+    await window.clickInline(rowText(listening), 'Kill');
+    assert.ok(isAlive(listening.pid));
+    await window.dialog.getByRole('button', { name: 'Kill' }).click();
+    await untilDead(listening.pid);
+  });
+
+  test('Kill… ends the ticked ones', async () => {
+    const servers = [];
+    for (const name of ['a-mcp', 'b-mcp', 'c-mcp']) servers.push(await fixtures.orphanedServer(name));
+    await window.run('Kill…');
+    for (const server of servers.slice(1)) await window.option(rowText(server)).click();
+    await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    await window.dialog.getByRole('button', { name: 'Kill' }).click();
+    await untilDead(servers[1].pid, servers[2].pid);
+    assert.ok(isAlive(servers[0].pid));
+  });
+
+  test("Always Reap writes a rule that Undo takes back, and Kill Session's Orphans ends that session's", async () => {
+    const claude = fixtures.claude(editor.profile.workspace);
+    const jobs = [await claude.start('import.js'), await claude.start('export.js')];
+    await claude.exit();
+    const other = await fixtures.orphanedServer('notes-mcp');
+    const allowed = () => JSON.parse(fs.readFileSync(rulesFile(editor.profile.env), 'utf8')).allow;
+
+    await window.run('Always Reap This Program');
+    await window.option(rowText(jobs[0])).click();
+    await window.dialog.getByRole('button', { name: 'Always Reap' }).click();
+    await window.toast('Sweeps now end').waitFor();
+    assert.match(allowed().join(), /import\.js$/);
+    await window.toast('Sweeps now end').getByRole('button', { name: 'Undo' }).click();
+    await until('the rule to go', () => allowed().length === 0);
+
+    await window.clickInline(/Claude Code · .*2 orphans/, "Kill Session's Orphans");
+    await window.dialog.getByRole('button', { name: 'Kill' }).click();
+    await untilDead(...jobs.map(({ pid }) => pid));
+    assert.ok(isAlive(other.pid));
+  });
+
+  test('copies read as one row, whose expansion and selection survive a refresh', async () => {
+    const first = await fixtures.orphanedServer('notes-mcp');
+    for (let i = 0; i < 2; i++) await fixtures.orphanedServer('notes-mcp');
+    await window.run('Refresh');
+    await window.row('3 × notes-mcp').click({ position: { x: 80, y: 10 } });
+    await window.row(rowText(first)).click({ position: { x: 80, y: 10 } });
+    await fixtures.orphanedServer('notes-mcp');
+    await window.run('Refresh');
+    assert.equal(await window.row('4 × notes-mcp').getAttribute('aria-expanded'), 'true');
+    assert.equal(await window.row(rowText(first)).getAttribute('aria-selected'), 'true');
+  });
+
+  test('process text stays text', { skip: process.platform === 'win32' && 'no such file name' }, async () => {
+    const name = '$(bug)[x](command:orphanReaper.openRules)**b**-mcp';
+    const args = ['![i](file:///x.png) <a href="x">y</a> \u001b[31m\n', ...Array(10).fill('A'.repeat(100_000))];
+    const server = await fixtures.orphanedServer(name, {
+      args: process.platform === 'linux' ? args : args.slice(0, 2),
+    });
+    async function assertInert(element) {
+      const text = (await element.innerText()).replaceAll('\u2060', '');
+      assert.ok(text.includes('$(bug)[x](command:'), text);
+      assert.ok(text.length < 2000 && !text.includes('\u001b'));
+      assert.equal(await element.locator('.codicon-bug, a[href], a[data-href], img, strong').count(), 0);
+    }
+
+    await window.run('Refresh');
+    await assertInert(window.row(rowText(server)));
+    const hover = window.page.locator('.monaco-hover', { hasText: 'Abandoned' });
+    await until('the tooltip', async () => {
+      await window.page.mouse.move(0, 0);
+      await window.row(rowText(server)).hover({ position: { x: 80, y: 10 } });
+      return hover.waitFor({ timeout: 3000 }).then(
+        () => assertInert(hover).then(() => true),
+        () => false,
+      );
+    });
+    await window.run('Kill…');
+    await assertInert(window.option(rowText(server)));
+    await window.page.keyboard.press('Escape');
+    await window.run('Sweep Now');
+    await assertInert(window.toast('Swept up 1 orphan').locator('.notification-list-item-message'));
+  });
+
+  test('the rules file completes from its schema', async () => {
+    fs.writeFileSync(rulesFile(editor.profile.env), '{\n\n}');
+    await window.run('Open Rules');
+    await window.page.locator('.editor-instance .view-line').nth(1).click();
+    await until('a completion', async () => {
+      await window.page.keyboard.press('Control+Space');
+      const completion = window.page.locator('.suggest-widget').getByText('reapDetached');
+      return completion.waitFor({ timeout: 3000 }).then(
+        () => true,
+        () => window.page.keyboard.press('Escape'),
+      );
+    });
+  });
+});

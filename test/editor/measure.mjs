@@ -1,0 +1,50 @@
+// What the extension costs a real editor. Linux only. By itself: node test/editor/measure.mjs [PROCESSES [IDLE_SECONDS]]
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { findEditor, ROOT } from './rig/editors.mjs';
+import { createFixtures } from './rig/fixtures.mjs';
+import { createProfile } from './rig/profile.mjs';
+import { runInHost } from './rig/run-in-host.mjs';
+
+/**
+ * Starts `processes` idle processes, `orphans` of them orphaned servers, and opens a window on the built extension.
+ * Resolves to:
+ * - `activationMs`: loading the bundle and running `activate`;
+ * - `longestBlockMs`: the extension host's longest event-loop delay over `scans` scans with the view open, and
+ *   `baselineBlockMs`, the same before the extension was loaded;
+ * - `idleCpuPercent`: the share of a core that the whole host, worker included, uses over `idleSeconds` with the view
+ *   hidden, and `baselineCpuPercent`, its share before the extension was loaded. Absent with `idleSeconds` 0.
+ */
+export async function measureEditor({ processes, orphans = 20, scans = 20, idleSeconds = 130 }) {
+  const editor = await findEditor('newest');
+  const profile = createProfile(editor, { rules: { autoReap: false } });
+  const fixtures = createFixtures(profile.env);
+  try {
+    await fixtures.orphanedCopies('playwright-mcp', orphans);
+    const loop = `for i in $(seq ${processes - orphans}); do sleep 3600 & done; echo ready; wait`;
+    await once(spawn('sh', ['-c', loop], { env: profile.env, stdio: ['ignore', 'pipe', 'inherit'] }).stdout, 'data');
+    const extension = copyWithoutActivation(path.join(profile.env.HOME, 'extension'));
+    const script = path.join(extension, 'probe.cjs');
+    return await runInHost(editor, profile, { extension, script, options: { scans, idleSeconds } });
+  } finally {
+    await fixtures.dispose();
+    profile.remove();
+  }
+}
+
+/** So that the probe can take its baseline first, and then time the activation. */
+function copyWithoutActivation(folder) {
+  for (const name of ['dist', 'media']) fs.cpSync(path.join(ROOT, name), path.join(folder, name), { recursive: true });
+  fs.copyFileSync(new URL('rig/probe.cjs', import.meta.url), path.join(folder, 'probe.cjs'));
+  const manifest = JSON.parse(fs.readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
+  fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ ...manifest, activationEvents: [] }));
+  return folder;
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const [processes = 1000, idleSeconds] = process.argv.slice(2).map(Number);
+  console.log(await measureEditor({ processes, idleSeconds }));
+}

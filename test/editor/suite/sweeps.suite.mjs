@@ -1,0 +1,93 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from '../../real-agents/rig/wait.mjs';
+import { isAlive, untilDead } from '../rig/fixtures.mjs';
+import { rulesFile } from '../rig/profile.mjs';
+import {
+  afterEach,
+  describe,
+  env,
+  HTTP_SERVER,
+  it,
+  listed,
+  rowOf,
+  run,
+  setSetting,
+  treeView,
+  untilEditorShows,
+  useFixtures,
+  vscode,
+  workspace,
+} from './host.mjs';
+
+const TIMER_MS = 2000;
+
+describe('Sweeps and kills', () => {
+  const fixtures = useFixtures();
+  afterEach(() => setSetting('sweepIntervalMinutes', undefined));
+
+  it('Preview Sweep ends nothing, and Sweep Now only what is abandoned', async () => {
+    const abandoned = await fixtures.orphanedServer('notes-mcp');
+    const listening = await fixtures.orphanedServer('tickets-mcp', HTTP_SERVER);
+    const owned = await fixtures.claude(workspace).start('shop/import.js');
+    await run('previewSweep');
+    await untilEditorShows(/would end 1 orphan:\n• notes-mcp\n\nIt would leave 1 for your review:\n• tickets-mcp/);
+    assert.ok(isAlive(abandoned.pid));
+
+    await run('sweep');
+    assert.deepEqual(
+      [abandoned, listening, owned].map(({ pid }) => isAlive(pid)),
+      [false, true, true],
+    );
+    assert.equal(rowOf(abandoned), undefined);
+    await run('showHistory');
+    await untilEditorShows(new RegExp(`killed notes-mcp · PID ${abandoned.pid} .*trigger: manual\n  • `));
+  });
+
+  it('Kill ends its row and not the copy beside it', async () => {
+    const [first, second] = [await fixtures.orphanedServer('notes-mcp'), await fixtures.orphanedServer('notes-mcp')];
+    await run('kill', await listed(first));
+    assert.deepEqual([isAlive(first.pid), isAlive(second.pid)], [false, true]);
+  });
+
+  it('Protect writes the shared rules, and a sweep then spares the program', async () => {
+    const server = await fixtures.orphanedServer('notes-mcp');
+    await run('protect', await listed(server));
+    assert.deepEqual(JSON.parse(fs.readFileSync(rulesFile(env), 'utf8')).protect, ['notes-mcp']);
+    assert.equal(rowOf(server), undefined);
+    await run('sweep');
+    assert.ok(isAlive(server.pid));
+  });
+
+  it('the timer sweeps, but not while paused', async () => {
+    await run('pauseSweeps');
+    assert.match(treeView.description, /^paused/);
+    const server = await fixtures.orphanedServer('notes-mcp');
+    await setSetting('sweepIntervalMinutes', TIMER_MS / 60_000);
+    await sleep(2.5 * TIMER_MS);
+    assert.ok(isAlive(server.pid));
+
+    await run('resumeSweeps');
+    await untilDead(server.pid);
+    await run('refresh');
+    await until('the history', async () => {
+      await run('showHistory');
+      return new RegExp(`PID ${server.pid} .*trigger: timer`).test(vscode.window.activeTextEditor.document.getText());
+    });
+  });
+
+  it('a workspace cannot turn sweeps on or off', async () => {
+    const settings = {
+      'orphanReaper.sweepIntervalMinutes': 0.01,
+      'orphanReaper.sweepOnOpen': false,
+      'editor.tabSize': 7,
+    };
+    const file = vscode.Uri.file(path.join(workspace, '.vscode', 'settings.json'));
+    await vscode.workspace.fs.writeFile(file, Buffer.from(JSON.stringify(settings)));
+    await until('the settings to load', () => vscode.workspace.getConfiguration('editor').get('tabSize') === 7);
+    const { sweepIntervalMinutes, sweepOnOpen } = vscode.workspace.getConfiguration('orphanReaper');
+    assert.deepEqual([sweepIntervalMinutes, sweepOnOpen], [15, true]);
+  });
+});
