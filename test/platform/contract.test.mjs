@@ -1,5 +1,6 @@
 import { describe, test } from 'vitest';
 import { createDarwinPlatform } from '../../src/platform/darwin';
+import { createLinuxPlatform, isProcUsable } from '../../src/platform/linux';
 import { createPortablePlatform } from '../../src/platform/portable';
 import { createWindowsPlatform } from '../../src/platform/windows';
 import { createFallbackPlatform } from '../../src/platform/windows/fallback';
@@ -7,6 +8,10 @@ import { defineContract, FALLBACK_LACKS, WINDOWS_LACKS } from './contract/index.
 import { hasLsof, hasPs } from './fixtures/unix-tools.mjs';
 
 const on = (name) => process.platform === name;
+
+describe.runIf(on('linux') && isProcUsable())('Linux', () => {
+  defineContract({ test, createPlatform: createLinuxPlatform });
+});
 
 describe.runIf(!on('darwin') && hasPs && hasLsof)('portable', () => {
   // In the C locale procps prints "?" for each non-ASCII byte, and only macOS's lsof shows a socket's lost peer.

@@ -12,7 +12,8 @@ export type Api = ReturnType<typeof loadApi>;
  */
 export function loadApi() {
   if (process.arch === 'ia32') throw new Error('32-bit Node is not supported');
-  const koffi = createRequire(import.meta.url)('koffi') as typeof Koffi;
+  const load = createRequire(import.meta.url);
+  const koffi = load('koffi') as typeof Koffi;
   const library = (name: string) => {
     const loaded = koffi.load(name);
     return (prototype: string) => loaded.func(prototype) as (...args: (number | bigint | Buffer | null)[]) => number;
@@ -25,6 +26,7 @@ export function loadApi() {
   const network = library(systemFile('iphlpapi.dll'));
 
   return {
+    addonPath: load.resolve('koffi'),
     querySystem: ntdll('int32 NtQuerySystemInformation(int32, void *, uint32, void *)'),
     queryProcess: ntdll('int32 NtQueryInformationProcess(intptr, int32, void *, uint32, void *)'),
     lastError: kernel('uint32 GetLastError()'),

@@ -2,7 +2,7 @@ import { runHelper } from '../helper';
 import { isPidInUse } from '../portable/pid';
 import { attachTcp, type TcpSocket } from '../portable/tcp';
 import type { Delivery, Platform, Snapshot, Target } from '../types';
-import { LIST_SCRIPT, signalScript, TARGETS_VARIABLE } from './cim-scripts';
+import { LIST_SCRIPT, TARGETS_VARIABLE, TERMINATE_SCRIPT } from './cim-scripts';
 import { diagnoseFallback } from './diagnose';
 import { startToFileTime } from './file-time';
 import { areListed, keyOf } from './identities';
@@ -58,13 +58,13 @@ export function createFallbackPlatform(addonProblem: string, programs = systemPr
     });
   }
 
-  async function terminate(targets: readonly Target[], really: boolean): Promise<Map<Target, Delivery | undefined>> {
+  async function terminate(targets: readonly Target[]): Promise<Map<Target, Delivery | undefined>> {
     const results = new Map<Target, Delivery | undefined>();
     for (let left = [...targets]; left.length > 0; left = left.filter((target) => !results.has(target))) {
       // The script knows a target by its PID, so two with the same PID go in separate runs.
       const batch = [...new Map(left.slice(0, TARGETS_PER_SCRIPT).map((target) => [target.pid, target])).values()];
       const pairs = batch.map(({ pid, start }) => `${pid}:${startToFileTime(start)}`).join(',');
-      const output = await runScript(signalScript(really), { [TARGETS_VARIABLE]: pairs }).catch(() => '');
+      const output = await runScript(TERMINATE_SCRIPT, { [TARGETS_VARIABLE]: pairs }).catch(() => '');
       const deliveries = parseDeliveries(output);
       for (const target of batch) results.set(target, deliveries.get(target.pid));
     }
@@ -87,8 +87,9 @@ export function createFallbackPlatform(addonProblem: string, programs = systemPr
 
     async signal(targets, signal) {
       const refusals = await refuse(targets).catch(() => targets.map((): Delivery => 'denied'));
+      if (!terminates(signal)) return refusals.map((refusal) => refusal ?? 'sent');
       const accepted = targets.filter((_, index) => refusals[index] === undefined);
-      const deliveries = await terminate(accepted, terminates(signal));
+      const deliveries = await terminate(accepted);
       return targets.map((target, index) => refusals[index] ?? deliveries.get(target) ?? 'denied');
     },
 

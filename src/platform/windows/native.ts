@@ -7,6 +7,7 @@ import type { Api } from './api';
 import { type Details, readDetails, readOwnUser } from './details';
 import { diagnoseNative } from './diagnose';
 import { areListed, keyOf } from './identities';
+import { createOutputFileReader } from './output-files';
 import type { SystemProcess } from './parse-structures';
 import { readOrigin } from './peb';
 import { toSnapshot } from './snapshot';
@@ -26,6 +27,7 @@ interface CpuSample {
 export function createNativePlatform(api: Api): Platform {
   const user = readOwnUser(api);
   let known = new Map<string, Details>();
+  const attachOutputFiles = createOutputFileReader(api);
   let baseline: CpuSample | undefined;
 
   async function list(): Promise<Snapshot> {
@@ -63,6 +65,7 @@ export function createNativePlatform(api: Api): Platform {
         if (origin) Object.assign(info, origin);
         else markUnread(info, 'environment');
       });
+      await attachOutputFiles(processes);
     },
 
     async inspectActivity(trees) {

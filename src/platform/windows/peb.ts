@@ -6,7 +6,14 @@ import { parseEnvironment } from './parse-structures';
 
 const PROCESS_BASIC_INFORMATION = 0;
 const PROCESS_WOW64_INFORMATION = 26;
-const PARAMETERS = { cwd: 0x38, commandLine: 0x70, environment: 0x80, environmentSize: 0x3f0, size: 0x3f8 };
+const PARAMETERS = {
+  stdout: 0x28,
+  cwd: 0x38,
+  commandLine: 0x70,
+  environment: 0x80,
+  environmentSize: 0x3f0,
+  size: 0x3f8,
+};
 const MAX_READ_BYTES = 16 * 1024 * 1024;
 /** A process that changes its environment moves the block, which fails a read in progress. */
 const ATTEMPTS = 3;
@@ -18,6 +25,10 @@ export interface Origin {
 
 export const readPebCommandLine = (api: Api, identity: Identity): string | undefined =>
   withParameters(api, identity, (handle, parameters) => readString(api, handle, parameters, PARAMETERS.commandLine));
+
+/** The handle's value in that process. */
+export const readStdoutHandle = (api: Api, identity: Identity): number | undefined =>
+  withParameters(api, identity, (_, parameters) => parameters.readInt32LE(PARAMETERS.stdout));
 
 export const readOrigin = (api: Api, identity: Identity, variables: ReadonlySet<string>): Origin | undefined =>
   withParameters(api, identity, (handle, parameters) => {

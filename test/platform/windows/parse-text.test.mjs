@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LIST_SCRIPT, signalScript } from '../../../src/platform/windows/cim-scripts';
+import { LIST_SCRIPT, TERMINATE_SCRIPT } from '../../../src/platform/windows/cim-scripts';
 import { fileTimeToStart, startToFileTime } from '../../../src/platform/windows/file-time';
 import { parseCimTable, parseDeliveries, parseNetstat } from '../../../src/platform/windows/parse-text';
 import { damaged, holds, outcomeOf } from '../fixtures/fuzz.mjs';
@@ -56,7 +56,7 @@ test("the kernel's time and CIM's, which keeps only microseconds, give one start
 });
 
 test('the scripts are ASCII on one line, with no double quote', () => {
-  for (const script of [LIST_SCRIPT, signalScript(true), signalScript(false)]) expect(script).toMatch(/^[ !#-~]+$/);
+  for (const script of [LIST_SCRIPT, TERMINATE_SCRIPT]) expect(script).toMatch(/^[ !#-~]+$/);
 });
 
 test('reads the deliveries that a script printed before it failed', () => {
