@@ -1,4 +1,3 @@
-/* global __filename */
 import { pathToFileURL } from 'node:url';
 
 export const importMetaUrl = /* @__PURE__ */ pathToFileURL(__filename).href;

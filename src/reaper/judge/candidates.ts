@@ -1,7 +1,7 @@
 import type { ProcessInfo } from '../../platform/types';
 import { unwrap } from '../programs/program';
 import { mayBePluginServer } from '../programs/servers';
-import { whyParentless } from './ownership';
+import { isUnderUnknownInit, whyParentless } from './ownership';
 import type { Table } from './table';
 import { chainOf, topOf } from './trees';
 
@@ -13,7 +13,7 @@ export function candidatesOf(table: Table): ProcessInfo[] {
     const { role, invocation } = unwrap(table.programOf(info));
     if (role === 'helper') continue;
     const mayServe = role === 'server' || role === 'agent' || mayBePluginServer(invocation);
-    if (mayServe || role === 'carrier' || whyParentless(table, info)) {
+    if (mayServe || role === 'carrier' || whyParentless(table, info) || isUnderUnknownInit(table, info)) {
       for (const link of chainOf(table, mayServe ? topOf(table, info) : info))
         if (link.user === info.user) candidates.add(link);
     }

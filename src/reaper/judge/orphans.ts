@@ -4,7 +4,7 @@ import type { ProcessInfo } from '../../platform/types';
 import { unwrap } from '../programs/program';
 import { hasHttpFlag } from '../programs/servers';
 import type { Attributor } from './attribution';
-import { hasProtectedAncestor, whyParentless } from './ownership';
+import { hasProtectedAncestor, isUnderUnknownInit, whyParentless } from './ownership';
 import type { Table } from './table';
 import { chainOf, inputOf, isServerProcess, topOf, treeOf } from './trees';
 import type { Claim, Facts, Suspect, Tree } from './types';
@@ -25,8 +25,11 @@ export function findOrphans(facts: Facts, attribute: Attributor): Suspect[] {
   for (const info of table.own) {
     if (info.state === 'zombie' || table.programOf(info).role === 'helper') continue;
     const reason = whyParentless(table, info);
-    const tree = reason === undefined ? undefined : treeOf(facts, info);
-    const suspect = reason && tree && assessParentless(facts, tree, attribute(tree.chain), reason);
+    const tree = reason !== undefined || isUnderUnknownInit(table, info) ? treeOf(facts, info) : undefined;
+    const claim = tree && attribute(tree.chain);
+    const isAdopted = claim?.session.owner !== undefined && claim.session.owner.pid > 1;
+    const parentless = reason ?? (isAdopted ? 'Its parent is gone, and PID 1 only adopted it' : undefined);
+    const suspect = tree && parentless && assessParentless(facts, tree, claim, parentless);
     if (suspect) suspects.push(suspect);
     if (info.stdin === 'peer-gone' && mayLeadToServer(table, info)) cutOff.add(topOf(table, info));
   }

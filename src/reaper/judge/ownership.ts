@@ -23,6 +23,12 @@ function isAdopter(table: Table, info: ProcessInfo): boolean {
   return role === 'adopter' && (isRoot || invocation.args.includes('--user'));
 }
 
+/** A container's PID 1 can be any program. It owns its children, except those that are provably a session's. */
+export function isUnderUnknownInit(table: Table, info: ProcessInfo): boolean {
+  const init = info.ppid === 1 && table.snapshot.platform === 'linux' ? table.parentOf(info) : undefined;
+  return init !== undefined && ['other', 'wrapper'].includes(table.programOf(init).role);
+}
+
 /** Completes "it is ..." for a long-lived, shared program, which is never touched and passes markers on. */
 export function carrierKindOf(table: Table, info: ProcessInfo): string | undefined {
   const program = table.programOf(info);

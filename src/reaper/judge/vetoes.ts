@@ -101,7 +101,7 @@ function unreadProbesOf(table: Table, { members, chain, listedAs }: Tree): Probe
     if (program.role === 'helper' || info.state === 'zombie') return [];
     return (info.unread ?? []).filter((probe) => {
       if (probe === 'terminal') return isInChain.has(info) && program.role === 'agent' && program.mode !== 'hosted';
-      return isInChain.has(info) || probe === 'sockets' || (probe === 'detached' && !listedAs);
+      return isInChain.has(info) || probe === 'sockets' || probe === 'service' || (probe === 'detached' && !listedAs);
     });
   });
   return [...new Set(unread)];

@@ -1,6 +1,5 @@
 // Finds the children that victims forked after they were judged, by proof of descent alone.
 import type { ProcessInfo } from '../../platform/types';
-import { whyParentless } from '../judge/ownership';
 import { identityKey, type Table } from '../judge/table';
 import type { Victim } from './victims';
 
@@ -28,6 +27,7 @@ export function findLatecomers(
   groups: ReadonlySet<number>,
 ): [ProcessInfo, Victim][] {
   const known = new Set(victims.map(({ info }) => identityKey(info)));
+  const isWindows = table.snapshot.platform === 'win32';
   const byPid = new Map<number, Victim>();
   const byGroup = new Map<number, Victim>();
   for (const victim of victims.filter(({ outcome }) => outcome !== 'skipped' && outcome !== 'denied')) {
@@ -40,16 +40,17 @@ export function findLatecomers(
   function forebearOf(info: ProcessInfo): Victim | undefined {
     const parent = byPid.get(info.ppid);
     if (parent && table.find(parent.info)) return parent;
-    if (!whyParentless(table, info)) return undefined;
+    // A parent that is new itself, and no victim, is one that is spared. An older one can only have adopted it.
+    const present = table.parentOf(info);
+    if (present && (isWindows || judged.get(present.pid)?.start !== present.start)) return undefined;
     // Windows keeps a dead parent's PID. Unix keeps the group, unless a stranger has come to lead one of that number.
     const isLedByStranger = (group: number): boolean => {
       const leader = table.get(Math.abs(group));
       return leader !== undefined && !known.has(identityKey(leader));
     };
-    const candidates =
-      table.snapshot.platform === 'win32'
-        ? [parent]
-        : groupsOf(info).map((group) => (isLedByStranger(group) ? undefined : byGroup.get(group)));
+    const candidates = isWindows
+      ? [parent]
+      : groupsOf(info).map((group) => (isLedByStranger(group) ? undefined : byGroup.get(group)));
     return candidates.find(
       (victim) => victim && info.start >= victim.info.start && info.start <= victim.seenAt + DEATH_SLACK_MS,
     );

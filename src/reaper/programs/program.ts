@@ -7,7 +7,7 @@ import { browserOf, type Browser } from './browsers';
 import { parseInvocation, type Invocation } from './invocation';
 import { APP, isInAppFolder, knownProgramOf, type KnownProgram } from './known';
 import { containerImageOf, hasMcpWord, isServer, projectOf } from './servers';
-import { splitPlain, splitQuoted } from './words';
+import { splitPlain, splitWindows } from './words';
 import { wrappingOf, type Wrapping } from './wrappers';
 
 export type Role =
@@ -28,7 +28,7 @@ export function identify(info: Pick<ProcessInfo, 'command' | 'argv' | 'executabl
   const command = info.command.slice(0, MAX_COMMAND);
   if (info.argv) return programOf(parseInvocation(info.argv, true), 0);
   if (platform !== 'win32') return programOf(parseInvocation(splitPlain(command, info.executable), false), 0);
-  const words = splitQuoted(command);
+  const words = splitWindows(command);
   // Windows starts an unquoted path with spaces too, and a shortcut may name a desktop app by its bare file name.
   if (info.executable && words.length > 0 && !/[\\/]/.test(words[0] ?? '')) words[0] = info.executable;
   return programOf(parseInvocation(words, command.startsWith('"')), 0);

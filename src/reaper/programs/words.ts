@@ -16,6 +16,14 @@ export function splitQuoted(command: string, quotes: '"' | `"'` = '"'): string[]
   return (command.match(word) ?? []).map((text) => text.replace(quote, ''));
 }
 
+/** cmd.exe drops the outer quotes of its command after /s or before another quote, and escapes with ^. */
+export function splitWindows(command: string): string[] {
+  const [, head = '', inner = ''] =
+    /^("?[^"]{0,260}?\bcmd(?:\.exe)?"?(?: +\/[a-z:]+){0,8} +\/c +)"(.*)" *$/is.exec(command) ?? [];
+  const isWrapped = head !== '' && (/ \/s /i.test(head) || inner.startsWith('"'));
+  return splitQuoted(isWrapped ? head + inner.replaceAll('^', '') : command);
+}
+
 /** Splits what `ps` joined without quotes. `executable`, where known, is the first word. */
 export function splitPlain(command: string, executable?: string): string[] {
   const first =
