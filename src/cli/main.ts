@@ -3,11 +3,14 @@ import { InputError, messageOf } from '../text/errors';
 import * as doctor from './commands/doctor';
 import * as explain from './commands/explain';
 import * as history from './commands/history';
+import * as hooks from './commands/hooks';
 import * as kill from './commands/kill';
 import * as protect from './commands/protect';
 import * as run from './commands/run';
 import * as scan from './commands/scan';
+import * as schedule from './commands/schedule';
 import * as snapshot from './commands/snapshot';
+import * as subagents from './commands/subagents';
 import * as sweep from './commands/sweep';
 import { printError } from './output';
 
@@ -18,7 +21,8 @@ const program = new Command('orphan-reaper')
   .showHelpAfterError('Run "orphan-reaper --help" for the commands and their options.')
   .exitOverride();
 
-for (const command of [scan, sweep, kill, explain, protect, snapshot, history, doctor, run]) command.register(program);
+const COMMANDS = [scan, sweep, kill, explain, protect, snapshot, history, doctor, hooks, run, schedule, subagents];
+for (const command of COMMANDS) command.register(program);
 
 // A reader such as `head` may close its end early, which must not cut a sweep short.
 process.stdout.on('error', () => undefined);

@@ -38,9 +38,8 @@ export async function examine(context: Context, { minAge }: { minAge?: number } 
   const facts = { table, sessions, rules: rulesOf(config, { minAge, scope: context.env[SCOPE_MARKER] }) };
 
   const suspects = findSuspects(facts);
-  await context.platform.inspectActivity(
-    suspects.flatMap(({ kind, tree }) => (kind === 'defunct' ? [] : [tree.members])),
-  );
+  const living = suspects.map(({ tree }) => tree.members.filter(({ state }) => state !== 'zombie'));
+  await context.platform.inspectActivity(living.filter((members) => members.length > 0));
   const verdicts = decide(facts, suspects);
   await recordObservations(context, facts, verdicts, warnings);
   return { config, facts, suspects, verdicts, warnings };

@@ -14,8 +14,13 @@ export function register(program: Command): void {
     .action(async ({ json }: { json?: boolean }) => {
       const { CONFIG_CHECK, diagnose } = await import('../../reaper/diagnose');
       const { diagnoseSchedule } = await import('../../schedule/index');
+      const { diagnoseHooks } = await import('../../hooks/install/index');
       const context = createContext();
-      const groups = await Promise.all([diagnose(context), diagnoseSchedule(context)]);
+      const groups = await Promise.all([
+        diagnose(context),
+        Promise.resolve(diagnoseHooks(context)),
+        diagnoseSchedule(context),
+      ]);
       const checks = groups.flat().map((check) => ({ ...check, detail: cleanText(check.detail) }));
 
       if (json) printJson({ version: PRODUCT_VERSION, platform: process.platform, checks });

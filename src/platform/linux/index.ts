@@ -6,7 +6,7 @@ import { listProcesses, type Cache } from './list';
 import { inspectListeners } from './listeners';
 import { inspectEnvironment, inspectOutputPath } from './origin';
 import { inspectDetachment, inspectServices } from './purpose';
-import { isRunning, sendSignal } from './signal';
+import { isRunning, sendSignal, waitUntilStopped } from './signal';
 import { openSocketTables } from './socket-tables';
 import { inspectStream, type PeerMemory } from './streams';
 
@@ -58,10 +58,12 @@ export function createLinuxPlatform(): Platform {
 
     areRunning: (identities) => Promise.resolve(identities.map(isRunning)),
 
-    signal(targets, signal) {
+    async signal(targets, signal) {
       // What refuses a signal as changed must be read anew by the next listing.
       for (const { pid } of targets) cache.delete(pid);
-      return Promise.resolve(targets.map((target) => sendSignal(target, signal)));
+      const deliveries = targets.map((target) => sendSignal(target, signal));
+      if (signal === 'SIGSTOP') await waitUntilStopped(targets.filter((_, index) => deliveries[index] === 'sent'));
+      return deliveries;
     },
 
     diagnose: diagnoseLinux,

@@ -1,8 +1,11 @@
 import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../../text/errors';
 import type { Delivery, Identity, Signal, Target } from '../types';
 import { isDead, parseCmdline, parseStat, PF_EXITING } from './parse-process';
 import { hasVanished, readHead } from './procfs';
+
+const STOP_LIMIT_MS = 500;
 
 export function isRunning({ pid, start }: Identity): boolean {
   try {
@@ -11,6 +14,25 @@ export function isRunning({ pid, start }: Identity): boolean {
   } catch (error) {
     return !hasVanished(error) || isHidden(pid);
   }
+}
+
+/** SIGSTOP takes effect only once its target is next scheduled, and a fork that is under way completes first. */
+export async function waitUntilStopped(targets: readonly Identity[]): Promise<void> {
+  const isMoving = ({ pid, start }: Identity): boolean => {
+    try {
+      const stat = parseStat(readHead(`/proc/${pid}/stat`));
+      return stat.start === start && 'RSD'.includes(stat.state);
+    } catch {
+      return false;
+    }
+  };
+  const deadline = performance.now() + STOP_LIMIT_MS;
+  for (
+    let moving = targets.filter(isMoving);
+    moving.length > 0 && performance.now() < deadline;
+    moving = moving.filter(isMoving)
+  )
+    await sleep(1);
 }
 
 /** With `hidepid`, a live process can be missing from /proc. Signal 0 only asks whether it exists. */

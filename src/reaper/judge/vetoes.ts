@@ -98,7 +98,7 @@ function unreadProbesOf(table: Table, { members, chain, listedAs }: Tree): Probe
   const unread = members.flatMap((info) => {
     const program = unwrap(table.programOf(info));
     // A browser's sandboxed helpers are unreadable by design, and serve only the browser.
-    if (program.role === 'helper' || info.state === 'zombie') return [];
+    if (program.role === 'helper') return [];
     return (info.unread ?? []).filter((probe) => {
       if (probe === 'terminal') return isInChain.has(info) && program.role === 'agent' && program.mode !== 'hosted';
       return isInChain.has(info) || probe === 'sockets' || probe === 'service' || (probe === 'detached' && !listedAs);

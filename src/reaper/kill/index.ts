@@ -6,7 +6,7 @@ import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
 import { listTable } from '../examine';
 import { whySpared } from '../judge/ownership';
-import { describe, subtreeOf, type Table } from '../judge/table';
+import { describe, identityKey, subtreeOf, type Table } from '../judge/table';
 import type { Facts } from '../judge/types';
 import { textsOf } from '../views';
 import { exclusiveGroupsOf, findLatecomers } from './latecomers';
@@ -36,6 +36,7 @@ export async function endTrees(
   warnings: string[],
 ): Promise<KillResult[]> {
   const { table } = facts;
+  if (orders.length === 0) return [];
   const job: Job = { platform, facts, victims: [], groups: new Set(), now: clockOf(table), warnings };
   for (const { members, reasons } of orders) enlist(job, table, members, reasons);
   job.groups = exclusiveGroupsOf(table, pendingOf(job));
@@ -52,7 +53,7 @@ export async function endTrees(
     await waitForExit(job, CONFIRM_MS);
     for (const victim of pendingOf(job)) victim.outcome = 'survived';
   }
-  return job.victims.map(resultOf);
+  return [...new Map(job.victims.map((victim) => [identityKey(victim.info), victim])).values()].map(resultOf);
 }
 
 function clockOf({ snapshot }: Table): () => number {
@@ -78,14 +79,15 @@ function enlist(job: Job, table: Table, members: readonly ProcessInfo[], reasons
 
 /** Stops the victims and picks up their new children until there are no more. A stopped process cannot fork away. */
 async function freeze(job: Job, victims: Victim[]): Promise<void> {
-  for (let round = 0, fresh = victims; round < MAX_ROUNDS && (round === 0 || fresh.length > 0); round += 1) {
+  for (let round = 0, fresh = victims; round < MAX_ROUNDS; round += 1) {
     await send(job, fresh, 'SIGSTOP');
     const table = await listTable(job).catch((error: unknown) => {
       job.warnings.push(`Could not look for children forked meanwhile: ${messageOf(error)}`);
     });
     if (!table) return;
     const isSpared = (info: ProcessInfo): boolean => whySpared({ table, rules: job.facts.rules }, info) !== undefined;
-    fresh = findLatecomers(job.facts.table, table, job.victims, job.groups).flatMap(([info, forebear]) => {
+    const latecomers = findLatecomers(job.facts.table, table, job.victims, job.groups);
+    fresh = latecomers.flatMap(([info, forebear]) => {
       const reasons = [`It was forked by ${describe(forebear.table, forebear.info)} while that was being ended`];
       return isSpared(info)
         ? []
@@ -96,6 +98,10 @@ async function freeze(job: Job, victims: Victim[]): Promise<void> {
             reasons,
           );
     });
+    if (fresh.length > 0) continue;
+    // During an exec a process has no command line for a moment.
+    if (!latecomers.some(([info]) => info.command === '' && info.user === table.snapshot.user)) return;
+    await sleep(MAX_POLL_MS);
   }
 }
 

@@ -19,18 +19,22 @@ export function exclusiveGroupsOf(judged: Table, victims: readonly Victim[]): Se
 /** Groups are positive and sessions negative. 0 stands for one that is led from outside this PID namespace. */
 const groupsOf = ({ pgid = 0, sid = 0 }: ProcessInfo): number[] => [pgid, -sid].filter((id) => Math.abs(id) > 1);
 
-/** Each new process that descends directly from a victim, with that victim. */
+/**
+ * Each process that descends directly from a victim without being one, with that victim. A skipped child of a victim
+ * comes up again, since it may only have been caught between its fork and its exec.
+ */
 export function findLatecomers(
   judged: Table,
   table: Table,
   victims: readonly Victim[],
   groups: ReadonlySet<number>,
 ): [ProcessInfo, Victim][] {
-  const known = new Set(victims.map(({ info }) => identityKey(info)));
+  const active = victims.filter(({ outcome }) => outcome !== 'skipped');
+  const known = new Set(active.map(({ info }) => identityKey(info)));
   const isWindows = table.snapshot.platform === 'win32';
   const byPid = new Map<number, Victim>();
   const byGroup = new Map<number, Victim>();
-  for (const victim of victims.filter(({ outcome }) => outcome !== 'skipped' && outcome !== 'denied')) {
+  for (const victim of active.filter(({ outcome }) => outcome !== 'denied')) {
     byPid.set(victim.info.pid, victim);
     for (const group of groupsOf(victim.info)) {
       if (groups.has(group) && victim.seenAt >= (byGroup.get(group)?.seenAt ?? 0)) byGroup.set(group, victim);
@@ -39,7 +43,8 @@ export function findLatecomers(
 
   function forebearOf(info: ProcessInfo): Victim | undefined {
     const parent = byPid.get(info.ppid);
-    if (parent && table.find(parent.info)) return parent;
+    if (parent && table.find(parent.info) && table.parentOf(info)) return parent;
+    if (judged.get(info.pid)?.start === info.start) return undefined;
     // A parent that is new itself, and no victim, is one that is spared. An older one can only have adopted it.
     const present = table.parentOf(info);
     if (present && (isWindows || judged.get(present.pid)?.start !== present.start)) return undefined;
@@ -57,9 +62,7 @@ export function findLatecomers(
   }
 
   return table.snapshot.processes.flatMap((info): [ProcessInfo, Victim][] => {
-    const isNew =
-      info.state !== 'zombie' && judged.get(info.pid)?.start !== info.start && !known.has(identityKey(info));
-    const forebear = isNew ? forebearOf(info) : undefined;
+    const forebear = info.state === 'zombie' || known.has(identityKey(info)) ? undefined : forebearOf(info);
     return forebear ? [[info, forebear]] : [];
   });
 }

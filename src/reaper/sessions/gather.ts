@@ -29,7 +29,7 @@ export async function gatherSessions(context: Context, table: Table, warnings: s
   const { clock } = table.snapshot;
   const sessions = new Map<string, GatheredSession>();
   for (const stored of readSessions(context.paths, clock, warnings)) {
-    const { kind, owner, ids, workspace, deadSince, inherited, terminals, processes } = stored.record;
+    const { kind, owner, ids, workspace, startSlack, deadSince, inherited, terminals, processes } = stored.record;
     const { key } = stored;
     sessions.set(key, {
       key,
@@ -38,6 +38,7 @@ export async function gatherSessions(context: Context, table: Table, warnings: s
       owner,
       ids,
       workspace,
+      startSlack,
       deadSince,
       inherited,
       terminals,

@@ -39,6 +39,7 @@ export async function recordObservations(
       record.ids.push(...session.ids.map((id) => cleanText(id, 200)));
       record.workspace ??= session.workspace;
       record.inherited ??= session.inherited;
+      record.startSlack ??= session.startSlack;
       change(record);
     };
     await updateSession(paths, { kind, clock, owner }, apply, LOCK_WAIT_MS).catch((error: unknown) => {

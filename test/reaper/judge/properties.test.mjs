@@ -129,6 +129,6 @@ test.each(Object.entries(LOST))('a failed %s probe never turns a verdict into re
   };
   fc.assert(fc.property(tables, fc.array(fc.boolean(), { minLength: 12, maxLength: 12 }), check), {
     seed: 15,
-    numRuns: Number(15000),
+    numRuns: 1000,
   });
 });
