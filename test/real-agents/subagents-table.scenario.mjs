@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { test } from 'node:test';
+import fs from 'node:fs';
+import { bash, hang, say } from './rig/api.mjs';
+import { gate } from './rig/wait.mjs';
+import { after, launch, launchAndWait, setUp } from './subagents-rig.mjs';
+
+/** A reply of several blocks, whose token counts are like no other's. */
+const costing =
+  (n, ...blocks) =>
+  (request) => {
+    request.usage = {
+      input_tokens: n,
+      output_tokens: 2 * n + 1,
+      cache_creation_input_tokens: 3 * n + 2,
+      cache_read_input_tokens: 5 * n + 3,
+    };
+    return [say('thinking aloud'), ...blocks];
+  };
+
+test('with no hooks, a three-level tree has the parents and tokens that the API served', async (t) => {
+  const scripts = {
+    main: [[launchAndWait('top'), launchAndWait('aside')]],
+    top: [costing(11, bash('true'), bash('true')), costing(130, launchAndWait('middle')), costing(17)],
+    middle: [costing(1900, launchAndWait('leaf')), costing(23)],
+    leaf: [costing(290, bash('true')), costing(3100)],
+    aside: [costing(37)],
+  };
+  const { world, claude, table, served } = await setUp(t, scripts, { hooks: false });
+  world.env.CLAUDE_CONFIG_DIR = path.join(world.home, 'elsewhere');
+  fs.renameSync(path.join(world.home, '.claude'), world.env.CLAUDE_CONFIG_DIR);
+  assert.equal(await claude.print('[[main]]').done, 0);
+
+  const rows = await table();
+  const { top, middle, leaf, aside } = rows;
+  assert.equal(Object.keys(rows).length, 4);
+  assert.deepEqual(
+    [top, middle, leaf, aside].map(({ parentId }) => parentId),
+    [null, top.id, middle.id, null],
+  );
+  for (const [name, { tokens, state }] of Object.entries(rows)) {
+    assert.deepEqual({ tokens, state }, { tokens: served(name), state: 'finished' });
+  }
+  assert.deepEqual(top.subtreeTokens, served('top', 'middle', 'leaf'));
+  assert.deepEqual(middle.subtreeTokens, served('middle', 'leaf'));
+});
+
+test('an orphan is reported once its parent returns, is one row across /clear, and dies with its agent', async (t) => {
+  const [returned, cleared] = [gate(), gate()];
+  const scripts = {
+    main: [launch('parent')],
+    parent: [launch('child'), async () => (await world.api.reached('child', 1), say('bye'))],
+    child: [bash('true'), after(returned, bash('true')), after(cleared, bash('true')), hang],
+  };
+  const { world, claude, table, served } = await setUp(t, scripts, { hooks: false });
+  const terminal = await claude.open();
+  await terminal.enter('[[main]]');
+
+  const first = await table(({ child }, notices) => child?.orphaned && notices.some(({ kind }) => kind === 'turn-end'));
+  assert.deepEqual([first.parent.state, first.child.state], ['finished', 'running']);
+  assert.deepEqual([first.child.parentId, first.child.tokensSinceOrphaned], [first.parent.id, 0]);
+  assert.match(await world.reaper('subagents', 'stop', first.child.id).catch(String), /exited with 1[^]*hooks install/);
+
+  returned.open();
+  await table(({ child }) => child.tokensSinceOrphaned === 550);
+  await terminal.enter('/clear');
+  const between = await table(({ child }) => child.sessionIds.length === 2);
+  assert.deepEqual([between.child.state, between.parent.state], ['running', 'finished']);
+
+  cleared.open();
+  await world.api.reached('child', 3);
+  const { child } = await table(({ child }) => child.tokensSinceOrphaned === 1100);
+  assert.deepEqual(child.tokens, served('child'));
+
+  assert.ok(world.processes().some(({ pid }) => pid === child.agentPid));
+  process.kill(child.agentPid, 'SIGKILL');
+  const last = await table(({ child }) => child.state === 'dead');
+  assert.deepEqual([last.child.orphaned, last.parent.state], [false, 'finished']);
+});
