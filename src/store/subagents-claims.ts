@@ -4,14 +4,14 @@ import path from 'node:path';
 import { codeOf } from '../text/errors';
 import { listFolder, makePrivateFolder, PRIVATE_FILE } from './files';
 import type { Paths } from './paths';
-import { subagentsState } from './subagents-gate';
+import { subagentsState, timeOf } from './subagents-gate';
 
 const KEPT_MS = 7 * 24 * 3_600_000;
 const PRUNE_EVERY_MS = 3_600_000;
 
 const claimFile = (paths: Paths, name: string): string => subagentsState(paths, 'claims-1', name);
 
-const ageOf = (file: string): number => Date.now() - (fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? NaN);
+const ageOf = (file: string): number => Date.now() - (timeOf(file) ?? NaN);
 
 /** The claim that a hook leaves when a subagent starts, which shows that hooks reach it, however they were installed. */
 export const hookedClaim = (id: string): string => `hooked.${id}`;
@@ -39,6 +39,16 @@ export const claimAny = (paths: Paths, names: readonly string[]): boolean =>
     .sort()
     .map((name) => claim(paths, name))
     .at(-1) ?? false;
+
+/** Notes that a hook has halted a subagent just now. True the first time. */
+export function noteHalt(paths: Paths, id: string): boolean {
+  const isFirst = claim(paths, `halted.${id}`);
+  fs.utimesSync(claimFile(paths, `halted.${id}`), new Date(), new Date());
+  return isFirst;
+}
+
+/** NaN for one that no hook has halted. */
+export const haltedAt = (paths: Paths, id: string): number => timeOf(claimFile(paths, `halted.${id}`)) ?? NaN;
 
 export const countClaims = (paths: Paths, prefix: string, withinMs: number): number =>
   listFolder(claimFile(paths, '')).filter((name) => name.startsWith(prefix) && ageOf(claimFile(paths, name)) < withinMs)

@@ -13,7 +13,7 @@ export const gateFiles = (paths: Paths) => ({
   checked: subagentsState(paths, 'checked'),
 });
 
-const timeOf = (file: string): number | undefined => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs;
+export const timeOf = (file: string): number | undefined => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs;
 
 export const isArmed = (paths: Paths): boolean => fs.existsSync(gateFiles(paths).armed);
 

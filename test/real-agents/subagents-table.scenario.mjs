@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import fs from 'node:fs';
+import { rows, writeSession } from '../support/claude-home.mjs';
 import { bash, hang, say } from './rig/api.mjs';
 import { gate } from './rig/wait.mjs';
 import { after, launch, launchAndWait, setUp } from './subagents-rig.mjs';
@@ -77,4 +78,17 @@ test('an orphan is reported once its parent returns, is one row across /clear, a
   process.kill(child.agentPid, 'SIGKILL');
   const last = await table(({ child }) => child.state === 'dead');
   assert.deepEqual([last.child.orphaned, last.parent.state], [false, 'finished']);
+});
+
+test('a 500 MB transcript is counted in a 48 MB heap', async (t) => {
+  const { world } = await setUp(t, {}, { hooks: false });
+  const worker = writeSession(path.join(world.home, '.claude'), { pid: process.pid }).subagent('worker');
+  const output = rows.result({}, 'A line of "output"\n'.repeat(2500));
+  let requests = 1;
+  for (; fs.statSync(worker.file).size < 400e6; requests++) worker.append(rows.assistant(), output);
+  worker.append(rows.assistant({ content: [{ type: 'text', text: 'x'.repeat(100e6) }] }));
+  fs.appendFileSync(worker.file, '{"type":"assis');
+
+  world.env.NODE_OPTIONS = '--max-old-space-size=48';
+  assert.equal((await world.reaperJson('subagents')).subagents[0].tokens.total, (requests + 1) * 1170);
 });

@@ -3,10 +3,10 @@ import { readSessionTable } from '../../reaper/subagents/session-table';
 import { endShells, findShells } from '../../reaper/subagents/shells';
 import { markSubtree, recordStops } from '../../reaper/subagents/stop';
 import { subtreeOf } from '../../reaper/subagents/table';
-import { claim } from '../../store/subagents-claims';
+import { noteHalt } from '../../store/subagents-claims';
 
 export interface Halt {
-  folder: string;
+  folders: readonly string[];
   id: string;
   reason: string;
   trigger: string;
@@ -15,12 +15,12 @@ export interface Halt {
 }
 
 /** What goes with halting a subagent: its subtree is marked, its shells are ended, and history is told once. */
-export async function halt(context: Context, { folder, id, justStarted, ...cause }: Halt): Promise<void> {
+export async function halt(context: Context, { folders, id, justStarted, ...cause }: Halt): Promise<void> {
   const { paths } = context;
-  const self = (await readSessionTable(paths, folder)).find(({ view }) => view.id === id);
+  const self = (await readSessionTable(paths, folders)).find(({ view }) => view.id === id);
   if (!self) return;
   if (!self.mark || self.mark.isOver) await markSubtree(context, self, cause);
-  if (claim(paths, `halted.${id}`)) await recordStops(paths, [self], 'stopped', cause);
+  if (noteHalt(paths, id)) await recordStops(paths, [self], 'stopped', cause);
   const shells = await findShells(context, subtreeOf(self), justStarted);
   await endShells(context, shells, { id, trigger: cause.trigger });
 }

@@ -1,12 +1,14 @@
+import type { Fields } from '../../agents/claude/subagents/fields';
 import { lineageOf } from '../../agents/claude/subagents/meta';
 import type { Paths } from '../../store/paths';
 import { readStopMarks, type StopMark } from '../../store/subagents-stops';
+import { foldersOf } from './input';
 
 /** The stop on a subagent or an ancestor. Going by ancestry also covers the children that it started since. */
-export function stopInForce(paths: Paths, folder: string, id: string): StopMark | undefined {
-  const marks = readStopMarks(paths);
+export async function stopInForce(paths: Paths, input: Fields, id: string): Promise<StopMark | undefined> {
+  const marks = new Map([...readStopMarks(paths)].filter(([, { isOver }]) => !isOver));
   if (marks.size === 0) return undefined;
-  return lineageOf(folder, id)
+  return lineageOf(await foldersOf(input), id)
     .map((each) => marks.get(each))
-    .find((mark) => mark && !mark.isOver);
+    .find(Boolean);
 }

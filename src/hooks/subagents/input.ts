@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { asFields, asId, asText, type Fields } from '../../agents/claude/subagents/fields';
-import { subagentsFolder } from '../../agents/claude/subagents/folders';
+import { relatedFolders, subagentsFolder } from '../../agents/claude/subagents/folders';
 import { cleanText } from '../../text/clean';
 
 export interface Task {
@@ -9,11 +9,13 @@ export interface Task {
   description: string;
 }
 
-/** Inside a subagent too, the session id and transcript are the main session's. */
-export function folderOf(input: Fields): string | undefined {
+/** The session's subagents folder, then those from before /clear. In a subagent too, the input names the main session. */
+export async function foldersOf(input: Fields): Promise<string[]> {
   const sessionId = asId(input.session_id);
   const transcript = asText(input.transcript_path);
-  return sessionId && transcript ? subagentsFolder(path.dirname(transcript), sessionId) : undefined;
+  if (!sessionId || !transcript) return [];
+  const folder = subagentsFolder(path.dirname(transcript), sessionId);
+  return [folder, ...(await relatedFolders(folder, asId(input.agent_id)).catch(() => []))];
 }
 
 /** The whole session's running subagents and shells. Claude Code does not say whose they are. */

@@ -4,7 +4,7 @@ import { subtreeOf } from '../../reaper/subagents/table';
 import { claim, isClaimed } from '../../store/subagents-claims';
 import { stopInForce } from './in-force';
 import type { Handler } from './index';
-import { folderOf, runningTasks, type Task } from './input';
+import { runningTasks, type Task } from './input';
 import { readSettledTable } from './settled-table';
 
 const MAX_LISTED = 50;
@@ -12,13 +12,12 @@ const MAX_LISTED = 50;
 /** Gives a subagent that returns while its own work runs one more turn, once in its life. */
 export const handle: Handler = async (input, { paths }) => {
   const id = asId(input.agent_id);
-  const folder = folderOf(input);
   const tasks = runningTasks(input).filter((task) => task.id !== id);
-  if (!id || !folder || tasks.length === 0 || input.stop_hook_active === true) return undefined;
-  if (isClaimed(paths, `reminded.${id}`) || stopInForce(paths, folder, id)) return undefined;
+  if (!id || tasks.length === 0 || input.stop_hook_active === true) return undefined;
+  if (isClaimed(paths, `reminded.${id}`) || (await stopInForce(paths, input, id))) return undefined;
 
   const selfIn = (rows: Row[]) => rows.find(({ view }) => view.id === id);
-  const rows = await readSettledTable(paths, folder, (rows) => (selfIn(rows)?.phase ?? 'working') !== 'working');
+  const rows = await readSettledTable(paths, input, (rows) => (selfIn(rows)?.phase ?? 'working') !== 'working');
   const self = selfIn(rows);
   const ownIds = new Set((self ? subtreeOf(self) : []).flatMap((row) => [row.view.id, ...row.tasks]));
   const stopping = new Set(rows.flatMap(({ view }) => (view.stopping ? view.id : [])));

@@ -1,4 +1,4 @@
-import { asFields, asId } from '../../agents/claude/subagents/fields';
+import { asFields, asId, type Fields } from '../../agents/claude/subagents/fields';
 import { lineageOf } from '../../agents/claude/subagents/meta';
 import type { Context } from '../../reaper/context';
 import { exceededLimit, hasLimits, loadSettings, refreshGate } from '../../reaper/subagents/limits';
@@ -9,33 +9,39 @@ import { logFailure } from '../log';
 import type { Halt } from './halt';
 import { stopInForce } from './in-force';
 import type { Handler } from './index';
-import { folderOf } from './input';
+import { foldersOf } from './input';
 
 /** Halts a subagent that was told to stop, or is past a limit. A call with no agent id is the main agent's. */
 export const handle: Handler = async (input, context) => {
   const { paths } = context;
   if (isConfigUnchecked(paths)) tryRefreshGate(paths);
   const id = asId(input.agent_id);
-  const folder = folderOf(input);
-  if (!id || !folder) return undefined;
+  if (!id) return undefined;
 
-  const mark = stopInForce(paths, folder, id);
-  const reason = mark?.reason ?? (await checkLimits(paths, folder, id));
+  const mark = await stopInForce(paths, input, id);
+  const reason = mark?.reason ?? (await checkLimits(paths, input, id));
   if (!reason) return undefined;
 
   const justStarted = asId(asFields(input.tool_response).backgroundTaskId);
-  await carryOut(context, { folder, id, reason, trigger: mark?.trigger ?? 'hook', justStarted });
+  await carryOut(context, {
+    folders: await foldersOf(input),
+    id,
+    reason,
+    trigger: mark?.trigger ?? 'hook',
+    justStarted,
+  });
   const stopReason = `Orphan Reaper stopped this subagent. ${reason}.`;
   // `continue` alone would let the tool run, and a denial alone would let the subagent try again.
   const denial = { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: stopReason };
   return { continue: false, stopReason, ...(input.hook_event_name === 'PreToolUse' && { hookSpecificOutput: denial }) };
 };
 
-async function checkLimits(paths: Paths, folder: string, id: string): Promise<string | undefined> {
+async function checkLimits(paths: Paths, input: Fields, id: string): Promise<string | undefined> {
   const settings = loadSettings(paths);
   if (!hasLimits(settings)) return undefined;
-  const ids = settings.maxOrphanTime ? lineageOf(folder, id).slice(0, 2) : [id];
-  const self = (await readSessionTable(paths, folder, ids)).find(({ view }) => view.id === id);
+  const folders = await foldersOf(input);
+  const ids = settings.maxOrphanTime ? lineageOf(folders, id).slice(0, 2) : [id];
+  const self = (await readSessionTable(paths, folders, ids)).find(({ view }) => view.id === id);
   return self && exceededLimit(self.view, settings);
 }
 

@@ -6,7 +6,7 @@ import { claim } from '../../store/subagents-claims';
 import { isConfigUnchecked } from '../../store/subagents-gate';
 import { readStopMarks } from '../../store/subagents-stops';
 import type { Handler } from './index';
-import { folderOf, runningTasks, type Task } from './input';
+import { foldersOf, runningTasks, type Task } from './input';
 import { readSettledTable } from './settled-table';
 
 const REVIEW_STOPS_EVERY_MS = 10 * 60_000;
@@ -15,11 +15,11 @@ const REVIEW_STOPS_EVERY_MS = 10 * 60_000;
 export const handle: Handler = async (input, context) => {
   const { paths } = context;
   await reviewGate(context);
-  const folder = folderOf(input);
   const tasks = runningTasks(input);
-  if (!folder || tasks.length === 0) return undefined;
+  const [folder] = tasks.length > 0 ? await foldersOf(input) : [];
+  if (!folder) return undefined;
 
-  const rows = await readSettledTable(paths, folder, (rows) =>
+  const rows = await readSettledTable(paths, input, (rows) =>
     tasks.every(({ id, isShell }) => isShell || rows.some(({ view }) => view.id === id)),
   );
   const notices = [

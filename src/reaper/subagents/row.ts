@@ -2,6 +2,8 @@ import { transcriptFile, type Meta } from '../../agents/claude/subagents/meta';
 import type { Part } from '../../agents/claude/subagents/parts';
 import { tokensSinceSplit, type Tally } from '../../agents/claude/subagents/tally';
 import { toTokens } from '../../agents/claude/subagents/tokens';
+import type { Paths } from '../../store/paths';
+import { haltedAt } from '../../store/subagents-claims';
 import type { StopMark } from '../../store/subagents-stops';
 import { cleanText } from '../../text/clean';
 import type { Owner } from './owners';
@@ -43,7 +45,7 @@ export interface Evidence {
 
 export function makeRow(
   { id, parts, meta, tally, isComplete, parent }: Evidence,
-  { owners, marks }: { owners: readonly Owner[]; marks: ReadonlyMap<string, StopMark> },
+  { paths, owners, marks }: { paths: Paths; owners: readonly Owner[]; marks: ReadonlyMap<string, StopMark> },
 ): Row {
   const now = Date.now();
   const written = parts.findLast(({ transcript }) => transcript);
@@ -55,10 +57,12 @@ export function makeRow(
   const owner = ownerOf(owners, sessionIds, writtenAt);
   const isLive = owner?.isAlive ?? false;
 
-  const phase = isComplete ? tally.phase : 'working';
-  const hasReturned = meta?.isFinished || phase === 'answered' || (phase === 'spoke' && now - writtenAt > SILENCE_MS);
   const own = marks.get(id);
   const mark = own && !own.isOver ? own : (parent?.mark ?? own);
+  // Older releases write nothing when a hook halts a subagent.
+  const isHalted = mark && haltedAt(paths, id) > (tally.turnAt ?? 0);
+  const phase = isComplete ? (isHalted ? 'halted' : tally.phase) : 'working';
+  const hasReturned = meta?.isFinished || phase === 'answered' || (phase === 'spoke' && now - writtenAt > SILENCE_MS);
   const isCutShort = mark !== undefined && (mark.ids.includes(id) || endedAt > mark.at);
   let state: SubagentState = isLive ? 'running' : 'dead';
   if (phase === 'halted' || hasReturned) state = phase === 'halted' || isCutShort ? 'stopped' : 'finished';

@@ -30,7 +30,7 @@ export async function findShells(
   return matches.flatMap(({ pid, ppid, start }) => (pids.has(ppid) ? [] : { pid, start }));
 }
 
-export function shellTasksOf(rows: readonly Row[]): Set<string> {
+function shellTasksOf(rows: readonly Row[]): Set<string> {
   const tasks = new Set(rows.flatMap((row) => row.tasks));
   for (const { view } of rows) tasks.delete(view.id);
   return tasks;

@@ -1,3 +1,4 @@
+import { mergeMetas } from '../../agents/claude/subagents/meta';
 import { pace } from '../../agents/claude/subagents/pace';
 import type { Part } from '../../agents/claude/subagents/parts';
 import { emptyTally, type Tally } from '../../agents/claude/subagents/tally';
@@ -32,6 +33,7 @@ export async function buildTable(input: TableInput): Promise<Row[]> {
   const subagents = mergeParts(input);
   for (const id of input.tallies.keys()) if (!subagents.has(id)) input.tallies.delete(id);
 
+  const owners = input.owners.map((owner) => (owner.isAlive ? withEarlierIds(owner, subagents) : owner));
   const childrenOf = groupBy(subagents.keys(), (id) => metaOf(subagents.get(id))?.parentId ?? '');
   const isRoot = (id: string) => !subagents.has(metaOf(subagents.get(id))?.parentId ?? '');
   const rows = new Map<string, Row>();
@@ -45,7 +47,7 @@ export async function buildTable(input: TableInput): Promise<Row[]> {
       const meta = metaOf(parts);
       const splitAt = meta?.isFinished || parent?.view.state === 'running' ? undefined : parent?.endedAt;
       const reading = await read(input, id, parts, splitAt);
-      const row = makeRow({ id, parts, meta, parent, ...reading }, input);
+      const row = makeRow({ id, parts, meta, parent, ...reading }, { ...input, owners });
       rows.set(id, row);
       (parent?.children ?? roots).push(row);
       for (const child of childrenOf.get(id) ?? []) queue.push({ id: child, parent: row });
@@ -81,7 +83,19 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
 
 const byStart = (a: Row, b: Row): number => a.startedAt - b.startedAt;
 
-const metaOf = (parts: readonly Part[] | undefined) => parts?.findLast(({ meta }) => meta)?.meta;
+const metaOf = (parts: readonly Part[] = []) => mergeMetas(parts.map(({ meta }) => meta));
+
+/** Sessions that share a subagent ran in one process, which after /clear names only the latest. */
+function withEarlierIds(owner: Owner, subagents: ReadonlyMap<string, readonly Part[]>): Owner {
+  const ids = new Set(owner.ids);
+  const spans = [...subagents.values()].filter((parts) => parts.length > 1);
+  for (const id of ids) {
+    for (const parts of spans) {
+      if (parts.some(({ sessionId }) => sessionId === id)) for (const { sessionId } of parts) ids.add(sessionId);
+    }
+  }
+  return { ...owner, ids: [...ids] };
+}
 
 /** Each subagent's parts, oldest first. */
 function mergeParts({ parts, owners }: TableInput): Map<string, Part[]> {

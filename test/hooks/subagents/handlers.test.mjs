@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { createContext } from '../../../src/reaper/context';
 import { stopSubagent } from '../../../src/reaper/subagents';
 import { subagentHooks } from '../../../src/hooks/subagents';
 import { readHistory } from '../../../src/store/history';
@@ -89,6 +90,24 @@ test('a stop halts the subtree, later children too, and neither a sibling, the p
   expect(await hook('SubagentStop', { agent_id: target.id, background_tasks: [task(late.id)] })).toBeUndefined();
   const stopped = readHistory(context.paths).filter(({ outcome }) => outcome === 'stopped');
   expect(stopped.map(({ id }) => id)).toEqual([target.id, late.id]);
+});
+
+test('a stop also works on the files of release 2.1.220, which notes no halt and copies nothing at /clear', async () => {
+  const { context, claudeHome, agent, session, hook, table } = await setUpSubagents();
+  const at = Date.now() - 5000;
+  const parent = session.subagent('parent', { at });
+  const child = session.subagent('child', { parent, at });
+  const quiet = session.subagent('quiet', { parent, at });
+  const from = writeSession(claudeHome, { pid: agent.pid });
+  from.subagent(undefined, { id: child.id, at });
+  expect(await table()).toMatchObject({ child: { parentId: parent.id }, quiet: { state: 'running' } });
+
+  await stopSubagent(context, parent.id, { hooksInstalled: true });
+  for (const { id } of [child, quiet]) expect(await hook('PreToolUse', { agent_id: id }, { from })).toMatchObject(HALT);
+  quiet.append(rows.result());
+  expect(await table()).toMatchObject({ parent: { stopping: true }, quiet: { state: 'stopped' } });
+  quiet.append(rows.assistant({ at: Date.now() + 1000 }));
+  expect((await table(createContext())).quiet).toMatchObject({ state: 'running', stopping: true });
 });
 
 test.each([

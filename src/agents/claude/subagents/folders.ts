@@ -57,8 +57,9 @@ export async function foldersIn(project: string): Promise<Map<string, number>> {
 }
 
 /** The other folders that hold parts of this one's subagents, which carry on under a new session id after /clear. */
-export async function relatedFolders(folder: string): Promise<string[]> {
+export async function relatedFolders(folder: string, alsoId?: string): Promise<string[]> {
   const ids = agentIdsIn(folder);
+  if (alsoId) ids.add(alsoId);
   const related: string[] = [];
   if (ids.size === 0) return related;
   for (const [other, changedAt] of await foldersIn(path.dirname(path.dirname(folder)))) {

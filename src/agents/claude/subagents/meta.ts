@@ -40,11 +40,18 @@ export function readFields(file: string): Fields | undefined {
   }
 }
 
+/** From a subagent's meta files, oldest first. After /clear, older releases write one with neither parent nor description. */
+export function mergeMetas(metas: readonly (Meta | undefined)[]): Meta | undefined {
+  return metas.reduce((earlier, later) => {
+    if (!earlier || !later) return later ?? earlier;
+    return later.description === undefined ? { ...earlier, isFinished: later.isFinished } : later;
+  }, undefined);
+}
+
 /** A subagent's id, then its parent's, and so on up. */
-export function lineageOf(folder: string, id: string): string[] {
+export function lineageOf(folders: readonly string[], id: string): string[] {
+  const parentOf = (child: string) => folders.map((folder) => readMeta(folder, child)?.parentId).find(Boolean);
   const lineage: string[] = [];
-  for (let next: string | undefined = id; next && !lineage.includes(next); next = readMeta(folder, next)?.parentId) {
-    lineage.push(next);
-  }
+  for (let next: string | undefined = id; next && !lineage.includes(next); next = parentOf(next)) lineage.push(next);
   return lineage;
 }

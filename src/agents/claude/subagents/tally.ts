@@ -24,6 +24,8 @@ export const tallySchema = v.object({
   workspace: v.optional(v.string()),
   firstAt: v.optional(v.number()),
   lastAt: v.optional(v.number()),
+  /** When it was last prompted or began a message. */
+  turnAt: v.optional(v.number()),
   /** `spoke`: its last words may be final, but their row was written before the stop reason came. */
   phase: v.picklist(['working', 'spoke', 'answered', 'halted']),
   /** The background shells and subagents that it started. */
@@ -69,16 +71,19 @@ function countUserRow(tally: Tally, row: Fields): void {
   if (task && !tally.tasks.includes(task) && tally.tasks.push(task) > MAX_TASKS) tally.tasks.shift();
 
   const blocks = blocksOf(asFields(row.message).content);
+  const isPrompt = blocks.every(({ type }) => type !== 'tool_result');
+  if (isPrompt) tally.turnAt = tally.lastAt;
   if (blocks.some(({ text }) => asText(text)?.startsWith('[Request interrupted by user'))) tally.phase = 'halted';
   // The results of parallel tool calls still come in after a halt.
-  else if (tally.phase !== 'halted' || blocks.every(({ type }) => type !== 'tool_result')) tally.phase = 'working';
+  else if (tally.phase !== 'halted' || isPrompt) tally.phase = 'working';
 }
 
 function countAssistantRow(tally: Tally, row: Fields): void {
   const message = asFields(row.message);
   const id = asId(message.id) ?? asId(row.uuid);
   const isNew = id === undefined || countMessage(tally, id, asFields(message.usage));
-  if (tally.phase === 'halted' && !isNew) return;
+  if (isNew) tally.turnAt = tally.lastAt;
+  else if (tally.phase === 'halted') return;
   if (message.stop_reason === 'end_turn' || row.isApiErrorMessage === true) tally.phase = 'answered';
   else tally.phase = !message.stop_reason && blocksOf(message.content).at(-1)?.type === 'text' ? 'spoke' : 'working';
 }
