@@ -15,7 +15,13 @@ export interface AgentHooks {
   folder(env: NodeJS.ProcessEnv): string;
   /** The file in `folder` that holds hooks. */
   settingsFile: string;
-  events: { start: string; afterShell: readonly string[]; end: string };
+  events: {
+    start: string;
+    afterShell: readonly string[];
+    end: string;
+    /** Fires before edited settings take effect in a running session. */
+    reconfigure?: string;
+  };
   /** The shell tool's name, as a matcher. */
   shellTool: string;
   /** The longest that the agent allows its end hook. */

@@ -5,7 +5,7 @@ import { resolvePaths } from '../store/paths';
 import { isConfigUnchecked, isGateOpen } from '../store/subagents-gate';
 import { parseInput, readInput } from './input';
 import type * as Main from './main';
-import { endSession } from './marks';
+import { endById } from './marks';
 
 /* eslint-disable @typescript-eslint/no-require-imports -- loaded only when needed */
 const main = () => require('./hook-main.js') as typeof Main;
@@ -17,20 +17,23 @@ const paths = resolvePaths();
 
 async function runHook(): Promise<void> {
   const bytes = readInput();
-  if (action === 'record-later') return recordLater(bytes);
+  if (action === 'record-later') {
+    recordLater(bytes);
+    return;
+  }
   if (action === 'subagents-gated' && !isGateOpen(paths)) return;
   const input = parseInput(bytes);
-  if (action === 'end') return endSession(paths, agent, input.session_id, input.reason);
+  if (action === 'end' && endById(paths, agent, input)) return;
   // The main session's own tool calls are never stopped.
   if (action === 'subagents-gated' && input.agent_id === undefined && !isConfigUnchecked(paths)) return;
   const hasNoTasks = Array.isArray(input.background_tasks) && input.background_tasks.length === 0;
   if (input.hook_event_name === 'Stop' && hasNoTasks && !isGateOpen(paths)) return;
-  const output = await main().dispatch(agent, action, input);
+  const output = await main().dispatch(agent, action, input, Number(args[0]));
   if (output) process.stdout.on('error', fail).write(`${JSON.stringify(output)}\n`);
 }
 
 function recordLater(bytes: Buffer): void {
-  const child = childProcess().spawn(process.execPath, [__filename, agent, 'record'], {
+  const child = childProcess().spawn(process.execPath, [__filename, agent, 'record', String(process.ppid)], {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
     windowsHide: true,

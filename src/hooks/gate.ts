@@ -12,17 +12,8 @@ export function gateScript(): string {
   const sessions = quote(sessionsFolder(paths));
   const { armed, checked } = gateFiles(paths);
   const isShut = `[ -d ${sessions} ] && [ ! -e ${quote(armed)} ] && { [ ! -e "$reaper_config" ] || { [ -e ${quote(checked)} ] && [ ! "$reaper_config" -nt ${quote(checked)} ]; }; }`;
-  const ends = AGENTS.flatMap(({ id, hooks: { pidVariable } }) =>
-    pidVariable
-      ? `  '${id} end')
-    for reaper_mark in ${sessions}/${id}-"$${pidVariable}"-*.open; do
-      [ -e "$reaper_mark" ] || break
-      [ -n "$reaper_input" ] || reaper_read
-      case $reaper_input in *'"reason":"clear"'*) exit 0 ;; esac
-      mv -f "$reaper_mark" "\${reaper_mark%.open}.ended" || rm -f "$reaper_mark"
-    done
-    [ -z "$reaper_input" ] || exit 0 ;;`
-      : [],
+  const namedPids = AGENTS.flatMap(({ id, hooks: { pidVariable } }) =>
+    pidVariable ? `[ "$1" != ${id} ] || reaper_pid=$${pidVariable}` : [],
   );
 
   // The folders are those of resolvePaths. Where they are guessed wrong nothing is found there, and Node decides.
@@ -38,7 +29,8 @@ else
   reaper_state=\${XDG_STATE_HOME:-$HOME/.local/state}/orphan-reaper
   reaper_config=\${XDG_CONFIG_HOME:-$HOME/.config}/orphan-reaper/config.json
 fi
-reaper_input= reaper_path=$PATH
+reaper_input= reaper_path=$PATH reaper_pid=$PPID
+${namedPids.join('\n')}
 PATH=/usr/bin:/bin:$PATH
 reaper_read() { reaper_input=$(head -c ${MAX_INPUT_BYTES + 1}); }
 reaper_gate_is_shut() { ${isShut}; }
@@ -56,9 +48,16 @@ END
     ;;
   *' record-later')
     reaper_read
-    { printf %s "$reaper_input" | PATH=$reaper_path /bin/sh "$0" "$1" record; } >/dev/null 2>&1 &
+    { printf %s "$reaper_input" | PATH=$reaper_path /bin/sh "$0" "$1" record "$reaper_pid"; } >/dev/null 2>&1 &
     exit 0 ;;
-${ends.join('\n')}
+  *' end')
+    for reaper_mark in ${sessions}/"$1-$reaper_pid"-*.open; do
+      [ -e "$reaper_mark" ] || break
+      [ -n "$reaper_input" ] || reaper_read
+      case $reaper_input in *'"reason":"clear"'*) exit 0 ;; esac
+      mv -f "$reaper_mark" "\${reaper_mark%.open}.ended" || rm -f "$reaper_mark"
+    done
+    [ -z "$reaper_input" ] || exit 0 ;;
 esac
 PATH=$reaper_path
 `;

@@ -10,15 +10,26 @@ export { logFailure } from './log';
 
 const loadContext = async () => (await import('../reaper/context')).createContext();
 
-/** Gives what the hook prints. */
-export async function dispatch(agentId: string, action: string, input: HookInput): Promise<object | undefined> {
+/** Gives what the hook prints. `parentPid` is the former parent of a hook that went into the background, or NaN. */
+export async function dispatch(
+  agentId: string,
+  action: string,
+  input: HookInput,
+  parentPid: number,
+): Promise<object | undefined> {
   const agent = agentOf(agentId as SessionKind);
   if (!agent) throw new Error(`"${agentId}" is not an agent`);
   switch (action) {
     case 'start':
       return (await import('./start')).startSession(await loadContext(), agent, input);
     case 'record':
-      await (await import('./record')).recordCall(await loadContext(), agent, input);
+      await (await import('./record')).recordCall(await loadContext(), agent, input, parentPid);
+      return undefined;
+    case 'end':
+      await (await import('./end')).endByAncestry(await loadContext(), agent, input);
+      return undefined;
+    case 'reconfigure':
+      (await import('./reconfigure')).reviewMarks(await loadContext(), agent, input);
       return undefined;
     case 'subagents':
     case 'subagents-gated':

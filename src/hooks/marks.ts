@@ -2,17 +2,24 @@
 import fs from 'node:fs';
 import type { Paths } from '../store/paths';
 import { markEnded, sessionFile, sessionsFolder } from '../store/session-marks';
+import type { HookInput } from './input';
 
 /**
- * Sessions are found by id, because the agent may be gone by the time its end hook runs. Should two share the id,
- * both lose their mark, which can only spare processes.
+ * Goes by id, because the agent may be gone by the time its end hook runs. Should two sessions share the id, both lose
+ * their mark, which can only spare processes. False where other marks remain, since an agent can change its id without
+ * telling its hooks: one of them may be its own.
  */
-export function endSession(paths: Paths, agent: string, id: string, reason: unknown): void {
-  for (const key of openKeys(paths, agent).filter((each) => mayHaveId(paths, each, id))) {
-    // After /clear the agent lives on under a new id, and the start hook that records it sets the mark again.
-    if (reason === 'clear') withdraw(paths, key);
-    else markEnded(paths, key);
-  }
+export function endById(paths: Paths, agent: string, input: HookInput): boolean {
+  const keys = openKeys(paths, agent);
+  const own = keys.filter((key) => mayHaveId(paths, key, input.session_id));
+  for (const key of own) endSession(paths, key, input);
+  return own.length === keys.length;
+}
+
+export function endSession(paths: Paths, key: string, { reason }: HookInput): void {
+  // After /clear the agent lives on under a new id, and the start hook that records it sets the mark again.
+  if (reason === 'clear') withdraw(paths, key);
+  else markEnded(paths, key);
 }
 
 /** Without an end hook a running session's clean exit would look like a crash. */

@@ -36,7 +36,8 @@ export function pluginFiles(version: string, description: string): Record<string
     }),
     [`${NAME}/.claude-plugin/plugin.json`]: json({ name: NAME, version, description, author, license: 'MIT' }),
     [`${NAME}/hooks/hooks.json`]: json({ hooks: hookGroups(claude, invocation) }),
-    [`${NAME}/commands/check.md`]: commandFile(claude, invocation),
+    // As a skill with a name it answers to /check, and not only to /orphan-reaper:check.
+    [`${NAME}/skills/check/SKILL.md`]: commandFile(claude, invocation).replace('---\n', '---\nname: check\n'),
     [`${NAME}/dist/orphan-reaper-hook`]: LAUNCHER,
     [`${NAME}/dist/package.json`]: json({ type: 'commonjs' }),
   };

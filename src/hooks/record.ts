@@ -24,12 +24,22 @@ const SLACK_MS = 5000;
 
 type OwnedSession = Session & { owner: Identity };
 
-export async function recordCall(context: Context, agent: AgentDescriptor, input: HookInput): Promise<void> {
+export async function recordCall(
+  context: Context,
+  agent: AgentDescriptor,
+  input: HookInput,
+  parentPid: number,
+): Promise<void> {
   // This also records whatever runs below the agent now.
   const examination = await examine(context);
   const { facts } = examination;
   const { table } = facts;
-  const session = findSession(facts, agent, input, context.env);
+  const session = findSession(
+    facts,
+    agent,
+    input.session_id,
+    Number.isNaN(parentPid) ? findOwner(agent, table, context.env)?.info.pid : parentPid,
+  );
   if (!session) return;
 
   const call = agent.hooks.readShellCall?.(input) ?? {};
@@ -71,19 +81,20 @@ export async function recordCall(context: Context, agent: AgentDescriptor, input
   );
 }
 
-/** A hook in the background has lost its ancestors, and goes by the id, unless that leaves a doubt. */
+/** Goes by id where the agent has died or a shell stood between, unless that leaves a doubt. */
 function findSession(
-  { table, sessions }: Facts,
+  { sessions }: Facts,
   agent: AgentDescriptor,
-  input: HookInput,
-  env: NodeJS.ProcessEnv,
+  id: string,
+  pid: number | undefined,
 ): OwnedSession | undefined {
   const all = sessions.filter((session): session is OwnedSession => session.kind === agent.id && !!session.owner);
-  const owner = findOwner(agent, table, env)?.info;
-  if (owner && agent.hooks.hasAsync) return all.find((session) => table.find(session.owner) === owner);
-  const withId = all.filter(({ ids }) => ids.includes(input.session_id));
+  const withId = all.filter(({ ids }) => ids.includes(id));
   const matches = withId.length > 1 ? withId.filter(({ state }) => state === 'live') : withId;
-  return matches.length === 1 ? matches[0] : undefined;
+  return (
+    all.find(({ state, owner }) => state === 'live' && owner.pid === pid) ??
+    (matches.length === 1 ? matches[0] : undefined)
+  );
 }
 
 /** What the agent itself says that this call started. A number can be stale, so the agent's marker must agree. */

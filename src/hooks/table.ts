@@ -10,6 +10,7 @@ export type Action =
   /** The same in the background, for an agent that waits for every hook. */
   | 'record-later'
   | 'end'
+  | 'reconfigure'
   | 'subagents'
   /** The same, on every tool call, and so behind the subagents' gate. */
   | 'subagents-gated';
@@ -44,6 +45,9 @@ export function hookRows({ id, hooks }: AgentDescriptor): Row[] {
       timeoutMs: TIMEOUT_MS,
     })),
     { event: hooks.events.end, action: 'end', timeoutMs: hooks.endTimeoutMs },
+    ...(hooks.events.reconfigure
+      ? [{ event: hooks.events.reconfigure, action: 'reconfigure', timeoutMs: TIMEOUT_MS } as const]
+      : []),
     ...(id === 'claude' ? subagentHooks : []).map(({ event, matcher, gated }): Row => ({
       event,
       matcher,

@@ -9,7 +9,12 @@ export const claudeHooks: AgentHooks = {
   folder: claudeHome,
   settingsFile: 'settings.json',
   // A failed call fires the second event instead of the first.
-  events: { start: 'SessionStart', afterShell: ['PostToolUse', 'PostToolUseFailure'], end: 'SessionEnd' },
+  events: {
+    start: 'SessionStart',
+    afterShell: ['PostToolUse', 'PostToolUseFailure'],
+    end: 'SessionEnd',
+    reconfigure: 'ConfigChange',
+  },
   shellTool: 'Bash|PowerShell',
   // Raises the default of 1.5 s in settings.json, though not in a plugin.
   endTimeoutMs: 10_000,

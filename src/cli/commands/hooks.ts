@@ -85,7 +85,10 @@ async function changeEach(
 
 async function status(agent: AgentId | undefined, { json }: Options): Promise<void> {
   const { installer, statuses } = await load(agent);
-  if (json) return printJson({ agents: statuses });
+  if (json) {
+    printJson({ agents: statuses });
+    return;
+  }
   const rows = statuses.flatMap((each) => [
     [each.label, installer.describeStatus(each), cleanText(each.settingsFile)],
     ...each.problems.map((problem) => `  ${cleanText(problem)}`),

@@ -41,7 +41,8 @@ export function readSettings(file: string, events: readonly string[]): string | 
 export function writeSettings(file: string, text: string): void {
   if (!fs.existsSync(file)) {
     makePrivateFolder(path.dirname(file));
-    return writeFileAtomic.sync(file, text, { mode: PRIVATE_FILE });
+    writeFileAtomic.sync(file, text, { mode: PRIVATE_FILE });
+    return;
   }
   try {
     // A rename would replace a read-only file without complaint.

@@ -35,3 +35,18 @@ export function setUpClaude(world, { settings, mcpServers } = {}) {
     },
   };
 }
+
+/** Runs a short session, and gives what its start hooks told the person. */
+export async function greetingsOf(claude, ...args) {
+  const session = claude.print('hello', ...args);
+  await session.done;
+  const events = session.output
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  return events
+    .filter(
+      ({ subtype, hook_event: event, stdout }) => subtype === 'hook_response' && event === 'SessionStart' && stdout,
+    )
+    .map(({ stdout }) => JSON.parse(stdout).systemMessage);
+}

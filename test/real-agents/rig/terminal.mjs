@@ -25,6 +25,7 @@ export function openTerminal(world, file, args = []) {
     screen,
     sees,
     press,
+    close: () => tmux('kill-session'),
     /** Types a line, and presses Enter once it shows: in one burst the two would be taken for a paste. */
     async enter(text) {
       const copies = () => screen().split(text).length;
@@ -36,6 +37,8 @@ export function openTerminal(world, file, args = []) {
       );
       press('Enter');
     },
+    /** A dialog ignores keys for a moment after it opens. */
+    confirm: (pattern) => until(`${pattern} to close`, () => !pattern.test(screen()) || void press('Enter')),
     exited: () =>
       until(
         () => `an exit from this screen:\n${screen()}`,
