@@ -114,7 +114,7 @@ async function session(world, number) {
 
 test('doctor names the addon; without it, a PowerShell that prints nothing is a failure and nothing dies', async (t) => {
   const world = createWorld(t);
-  assert.match((await world.reaper('doctor')).stdout, /through the native addon/);
+  assert.match((await world.reaper('doctor')).stdout, /ok +Native addon/);
 
   const orphan = await world.strand({ script: serverScript(world, 'mcp-veo3') });
   const copy = path.join(world.folder, 'copy');

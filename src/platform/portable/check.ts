@@ -1,7 +1,6 @@
 import { messageOf } from '../../text/errors';
 import type { Check } from '../types';
 
-export const NO_LISTING = 'Nothing can be found or ended.';
 export const NO_SWEEP = 'Orphans are listed for review, and none is ended automatically.';
 
 /** One line of `doctor`: what `probe` says, or why it threw and what is `lost` by that. */

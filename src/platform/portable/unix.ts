@@ -1,7 +1,6 @@
-import { count } from '../../text/format';
 import type { Check, Platform } from '../types';
 import { inspectActivity } from './activity';
-import { check, NO_LISTING, NO_SWEEP } from './check';
+import { check, NO_SWEEP } from './check';
 import type { Dialect } from './dialect';
 import { listProcesses } from './list';
 import { readOpenFiles } from './lsof';
@@ -21,9 +20,6 @@ export const createUnixPlatform = (dialect: Dialect): Platform => ({
 
 const diagnose = (dialect: Dialect): Promise<Check[]> =>
   Promise.all([
-    check('Process list', 'failed', NO_LISTING, async () => {
-      return `${count((await listProcesses(dialect)).processes.length, 'process', 'processes')}, through ps-list and ps`;
-    }),
     check('Session markers', 'limited', NO_SWEEP, async () => {
       await readRows(dialect, [process.pid], [dialect.environmentFlag]);
       return 'through ps, where the system shows them';

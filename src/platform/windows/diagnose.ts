@@ -1,15 +1,13 @@
 import { count } from '../../text/format';
-import { check, NO_LISTING, NO_SWEEP } from '../portable/check';
-import type { Check, Platform } from '../types';
+import { check, NO_SWEEP } from '../portable/check';
+import type { Check } from '../types';
 import type { Api } from './api';
 import { readOrigin } from './peb';
 import { readProcessTable, readTcpSockets } from './system-tables';
 
 export const diagnoseNative = (api: Api): Promise<Check[]> =>
   Promise.all([
-    check('Process list', 'failed', NO_LISTING, () => {
-      return `${count(readProcessTable(api).length, 'process', 'processes')}, through the native addon`;
-    }),
+    { name: 'Native addon', status: 'ok', detail: 'loaded; scans need no PowerShell' } satisfies Check,
     check('Session markers', 'limited', NO_SWEEP, () => {
       const self = readProcessTable(api).find(({ pid }) => pid === process.pid);
       if (!self || !readOrigin(api, self, new Set())) throw new Error('Process memory cannot be read');
@@ -20,19 +18,12 @@ export const diagnoseNative = (api: Api): Promise<Check[]> =>
     }),
   ]);
 
-export async function diagnoseFallback(
-  addonProblem: string,
-  list: Platform['list'],
-  readSockets: () => Promise<unknown[]>,
-): Promise<Check[]> {
+export async function diagnoseFallback(addonProblem: string, readSockets: () => Promise<unknown[]>): Promise<Check[]> {
   const lost =
     'PowerShell takes over. Scans are slower and cover this logon session only. Without markers and working folders, ' +
     "a crashed session's processes are known only where a hook saw them start. CPU use, nohup and open windows are not seen.";
   return [
     { name: 'Native addon', status: 'limited', detail: `${addonProblem}. ${lost}` },
-    await check('Process list', 'failed', NO_LISTING, async () => {
-      return `${count((await list()).processes.length, 'process', 'processes')}, through PowerShell`;
-    }),
     await check('Listeners and clients', 'limited', NO_SWEEP, async () => {
       return `${count((await readSockets()).length, 'TCP socket')}, through netstat`;
     }),

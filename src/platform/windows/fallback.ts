@@ -93,6 +93,6 @@ export function createFallbackPlatform(addonProblem: string, programs = systemPr
       return targets.map((target, index) => refusals[index] ?? deliveries.get(target) ?? 'denied');
     },
 
-    diagnose: () => diagnoseFallback(addonProblem, list, readSockets),
+    diagnose: () => diagnoseFallback(addonProblem, readSockets),
   };
 }

@@ -46,7 +46,6 @@ describe.skipIf(process.platform === 'win32')('with a shell script for PowerShel
     expect(processes[0].unread).toContain('sockets');
     expect(await platform.diagnose()).toMatchObject([
       { name: 'Native addon', status: 'limited', detail: expect.stringMatching(/^Blocked.*markers/) },
-      { name: 'Process list', status: 'ok' },
       { name: 'Listeners and clients', status: 'limited' },
     ]);
   });
