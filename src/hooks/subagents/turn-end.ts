@@ -20,7 +20,7 @@ export const handle: Handler = async (input, context) => {
   if (!folder) return undefined;
 
   const rows = await readSettledTable(paths, input, (rows) =>
-    tasks.every(({ id, isShell }) => isShell || rows.some(({ view }) => view.id === id)),
+    tasks.every(({ id, isShell }) => isShell || placedRow(rows, id)),
   );
   const notices = [
     turnEndNotice(
@@ -33,9 +33,11 @@ export const handle: Handler = async (input, context) => {
   return { systemMessage: `Orphan Reaper: ${notices.join(' ')} /check lists them and can stop one.` };
 };
 
+const placedRow = (rows: readonly Row[], id: string) => rows.find((row) => row.view.id === id && !row.isUnplaced);
+
 /** Undefined for the main agent's own shells, such as a dev server, which the person asked for and can see. */
 function identify({ id, isShell, description }: Task, rows: readonly Row[]): Work | undefined {
-  const row = rows.find(({ view }) => view.id === id);
+  const row = placedRow(rows, id);
   if (row) return workOf(row);
   const starter = rows.find(({ tasks }) => tasks.includes(id));
   if (isShell && !starter) return undefined;

@@ -22,7 +22,7 @@ const tidiedAt = new WeakMap<Context, number>();
 export async function listSubagents(context: Context): Promise<SubagentReport> {
   const table = await readTable(context);
   const { rows, idleFolders, warnings } = table;
-  const live = rows.filter(({ isLive }) => isLive);
+  const live = rows.filter(({ isLive, isUnplaced }) => isLive && !isUnplaced);
   const notices: (SubagentNotice | undefined)[] = [];
   const settings = live.length > 0 ? loadSettings(context.paths, warnings) : undefined;
   for (const [folder, members] of groupBy(live, (row) => row.folder)) {

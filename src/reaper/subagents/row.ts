@@ -13,6 +13,7 @@ import type { SubagentState, SubagentView } from './types';
 const SILENCE_MS = 15 * 60_000;
 /** Start times of processes and times of files come from different clocks. */
 const CLOCK_SLACK_MS = 2000;
+const META_DELAY_MS = 10_000;
 
 export interface Row {
   view: SubagentView;
@@ -22,6 +23,8 @@ export interface Row {
   folder: string;
   /** Its agent process is alive, so it runs or could be woken. */
   isLive: boolean;
+  /** Its transcript has come before its meta file, so its parent is not known yet. */
+  isUnplaced: boolean;
   startedAt: number;
   /** Its last message, which for one that has ended is its end. */
   endedAt: number;
@@ -91,7 +94,20 @@ export function makeRow(
     workspace: cleanPath(owner?.workspace ?? tally.workspace),
     transcript: transcriptFile(written?.folder ?? folder, id),
   };
-  return { view, parent, children: [], folder, isLive, startedAt, endedAt, tasks: tally.tasks, mark, phase };
+  const isUnplaced = !meta && now - startedAt < META_DELAY_MS;
+  return {
+    view,
+    parent,
+    children: [],
+    folder,
+    isLive,
+    isUnplaced,
+    startedAt,
+    endedAt,
+    tasks: tally.tasks,
+    mark,
+    phase,
+  };
 }
 
 /** A resumed session has its old id but none of its old subagents, whose files are older than the new process. */

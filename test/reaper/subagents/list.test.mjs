@@ -176,8 +176,11 @@ test('the end of a turn is announced once for the same work, by one window', asy
   ]);
 
   session.startTurn();
-  session.subagent('its child', { parent });
+  const child = session.subagent('its child', { parent });
+  fs.rmSync(child.metaFile);
   session.endTurn();
+  expect(await announced()).toEqual([]);
+  child.setMeta();
   expect(await announced()).toEqual([]);
   session.subagent('new work');
   expect(await announced()).toEqual([expect.stringContaining('3 subagents')]);
