@@ -26,7 +26,7 @@ export function writeJobRecord(paths: Paths, record: JobRecord | undefined): voi
   else fs.rmSync(jobFile(paths), { force: true });
 }
 
-/** A user has one job. A reaper with a scope has one of its own, so that it can never replace or remove that one. */
+/** A user has one job. A test, with its own scope and folders, gets another name, and so leaves that job alone. */
 export function describeJob({ paths, env }: ScheduleContext): Job {
   const scope = env.ORPHAN_REAPER_SCOPE;
   const suffix = scope ? `-${createHash('sha256').update(scope).digest('hex').slice(0, 8)}` : '';

@@ -81,7 +81,8 @@ export async function diagnoseSchedule(context: ScheduleContext): Promise<Check[
 
 function checkRuntime(paths: Paths): string | undefined {
   const runtime = readRuntime(paths);
-  if (!runtime || !existsSync(runtimePaths(paths).cli.sh)) {
+  const { sh, cmd } = runtimePaths(paths).cli;
+  if (!runtime || !existsSync(process.platform === 'win32' ? cmd : sh)) {
     return 'The copy of the command line that it runs is missing. Install it again.';
   }
   if (runtime.executables.length > 0) return undefined;
