@@ -58,6 +58,7 @@ test('an orphan is reported once its parent returns, is one row across /clear, a
   const terminal = await claude.open();
   await terminal.enter('[[main]]');
 
+  await table(({ parent }) => parent?.tokens.total === 1100);
   const first = await table(({ child }, notices) => child?.orphaned && notices.some(({ kind }) => kind === 'turn-end'));
   assert.deepEqual([first.parent.state, first.child.state], ['finished', 'running']);
   assert.deepEqual([first.child.parentId, first.child.tokensSinceOrphaned], [first.parent.id, 0]);
@@ -66,8 +67,8 @@ test('an orphan is reported once its parent returns, is one row across /clear, a
   returned.open();
   await table(({ child }) => child.tokensSinceOrphaned === 550);
   await terminal.enter('/clear');
-  const between = await table(({ child }) => child.sessionIds.length === 2);
-  assert.deepEqual([between.child.state, between.parent.state], ['running', 'finished']);
+  const between = await table(({ child }) => child.sessionIds.length === 2 && child.state === 'running');
+  assert.equal(between.parent.state, 'finished');
 
   cleared.open();
   await world.api.reached('child', 3);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { asFields, asId, type Fields } from '../../agents/claude/subagents/fields';
 import { lineageOf } from '../../agents/claude/subagents/meta';
 import type { Context } from '../../reaper/context';
@@ -10,6 +11,8 @@ import type { Halt } from './halt';
 import { stopInForce } from './in-force';
 import type { Handler } from './index';
 import { foldersOf } from './input';
+
+const WRITE_DELAY_MS = 500;
 
 /** Halts a subagent that was told to stop, or is past a limit. A call with no agent id is the main agent's. */
 export const handle: Handler = async (input, context) => {
@@ -41,7 +44,13 @@ async function checkLimits(paths: Paths, input: Fields, id: string): Promise<str
   if (!hasLimits(settings)) return undefined;
   const folders = await foldersOf(input);
   const ids = settings.maxOrphanTime ? lineageOf(folders, id).slice(0, 2) : [id];
-  const self = (await readSessionTable(paths, folders, ids)).find(({ view }) => view.id === id);
+  const read = async () => (await readSessionTable(paths, folders, ids)).find(({ view }) => view.id === id);
+  let self = await read();
+  // A parent can be marked finished before its last message is written, and so seem to have ended earlier than it did.
+  if (self?.view.orphaned && self.parent?.phase === 'working' && exceededLimit(self.view, settings)) {
+    await sleep(WRITE_DELAY_MS);
+    self = await read();
+  }
   return self && exceededLimit(self.view, settings);
 }
 

@@ -68,6 +68,8 @@ export function createOwnerFinder({ platform, paths, env }: Context, claudeHome:
       const allIds = [...new Set([...known.ids, ...ids])].slice(-MAX_IDS);
       next.set(key, { ...known, ids: allIds, currentId: id, workspace: workspace ?? known.workspace });
     }
+    // A file that is caught half written does not end its process.
+    for (const [key, owner] of owners) if (owner.isAlive && !next.has(key)) next.set(key, owner);
     owners = next;
     const pids = new Set(claims.map(({ owner }) => owner.pid));
     clock = { ...snapshot, processes: snapshot.processes.filter(({ pid }) => pids.has(pid)) };

@@ -136,6 +136,15 @@ test.each([
   expect(readHistory(context.paths)[0]).toMatchObject({ kind: 'subagent', id, trigger: 'hook', tokens: 4680 });
 });
 
+test("a parent's last message that is written late does not count against its child", async () => {
+  const { session, hook } = await setUpSubagents({ maxOrphanTime: '30m' });
+  const parent = session.subagent('parent', { at: Date.now() - HOUR });
+  const child = session.subagent('child', { parent });
+  parent.setMeta({ finished: true });
+  setTimeout(() => parent.finish(), 100);
+  expect(await hook('PreToolUse', { agent_id: child.id })).toBeUndefined();
+});
+
 test.runIf(process.platform === 'linux')('a shell that was started as the stop came is ended too', async () => {
   const { context, session, hook, shell } = await setUpSubagents();
   const { id } = session.subagent('worker');

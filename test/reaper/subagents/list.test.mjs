@@ -64,6 +64,11 @@ test('the subagents of a dead agent are dead, also once its session is resumed',
   parent.finish();
   expect((await table()).child.state).toBe('running');
 
+  const content = fs.readFileSync(session.sessionFile);
+  fs.writeFileSync(session.sessionFile, '');
+  expect((await table()).child.state).toBe('running');
+  fs.writeFileSync(session.sessionFile, content);
+
   await crash(agent);
   const after = { parent: { state: 'finished' }, child: { state: 'dead', orphaned: false } };
   expect(await table()).toMatchObject(after);
