@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { leak, serverScript, SHAPES } from './rig/servers.mjs';
+import { takePid } from './rig/take-pid.mjs';
 import { createWorld, dist, isAlive } from './rig/world.mjs';
 
 const MIN_AGE_SECONDS = 15;
@@ -51,31 +50,18 @@ test('151 orphaned MCP servers go to 0 in one sweep, and the look-alikes live', 
 
 test("an orphan whose parent's PID was reused is reaped, and the stranger is unharmed", async (t) => {
   const world = createWorld(t);
-  // Threads draw from the same numbers, so several dead parents give a process the chance to get one.
-  const orphans = [];
-  while (orphans.length < 10) orphans.push(await world.strand({ script: serverScript(world, 'mcp-veo3') }));
-  const stranger = await takePid(new Set(orphans.map(({ deadParent }) => deadParent)));
+  const orphan = await world.strand({ script: serverScript(world, 'mcp-veo3') });
+  const stranger = await takePid(orphan.deadParent);
   t.after(() => stranger.kill());
-  const orphan = orphans.find(({ deadParent }) => deadParent === stranger.pid);
 
   const { processes } = JSON.parse((await world.reaper('snapshot')).stdout);
   const listed = (pid) => processes.find((info) => info.pid === pid);
   assert.equal(listed(orphan.pid).ppid, listed(stranger.pid).pid);
 
   const { results } = await world.reaperJson('sweep', '--min-age', '0');
-  assert.deepEqual(living(orphans), []);
-  assert.ok(isAlive(stranger.pid) && !pidsOf(results).includes(stranger.pid));
+  assert.deepEqual(pidsOf(results), [orphan.pid]);
+  assert.deepEqual(living([orphan, stranger]), [stranger.pid]);
 });
-
-async function takePid(wanted) {
-  for (let attempt = 0; attempt < 5000; attempt++) {
-    const child = spawn(process.env.ComSpec, ['/d', '/k'], { stdio: ['pipe', 'ignore', 'ignore'] });
-    if (wanted.has(child.pid)) return child;
-    child.kill();
-    await once(child, 'exit');
-  }
-  throw new Error('No PID was reused');
-}
 
 test("a crashed session's script is reaped; a live or cleanly ended session's is not", async (t) => {
   const world = createWorld(t);
