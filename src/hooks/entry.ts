@@ -2,7 +2,8 @@
 // hook-main.js for the rest. A hook exits with 0 whatever happens: agents take other codes as an error, and 2 as a veto.
 import type * as ChildProcess from 'node:child_process';
 import { resolvePaths } from '../store/paths';
-import { isConfigUnchecked, isGateOpen } from '../store/subagents-gate';
+import { isGateOpen } from '../store/subagents-gate';
+import { isIdle } from './idle';
 import { parseInput, readInput } from './input';
 import type * as Main from './main';
 import { endById } from './marks';
@@ -24,10 +25,7 @@ async function runHook(): Promise<void> {
   if (action === 'subagents-gated' && !isGateOpen(paths)) return;
   const input = parseInput(bytes);
   if (action === 'end' && endById(paths, agent, input)) return;
-  // The main session's own tool calls are never stopped.
-  if (action === 'subagents-gated' && input.agent_id === undefined && !isConfigUnchecked(paths)) return;
-  const hasNoTasks = Array.isArray(input.background_tasks) && input.background_tasks.length === 0;
-  if (input.hook_event_name === 'Stop' && hasNoTasks && !isGateOpen(paths)) return;
+  if (isIdle(paths, action, input)) return;
   const output = await main().dispatch(agent, action, input, Number(args[0]));
   if (output) process.stdout.on('error', fail).write(`${JSON.stringify(output)}\n`);
 }

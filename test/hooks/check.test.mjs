@@ -19,7 +19,7 @@ describe('/check', () => {
   trackedTest('lists evidence, and kills only a listed finding, by its id', async () => {
     const { jobs, agent } = await leftBehind(['one'], ['two']);
     const { stdout } = await agent.raw(['check']);
-    expect(stdout).toMatch(/Session: Claude Code, ended.*\n {2}Started by: one two\n {2}Evidence: /);
+    expect(stdout).toMatch(/Session: Claude Code, ended.*\n {2}Evidence: [^]*The command was: one two/);
     const [, id] = new RegExp(`^\\[(${jobs[0].pid}-\\d+)\\] job.cjs`, 'm').exec(stdout);
     expect(await agent.raw(['kill', String(jobs[1].pid), `${jobs[1].pid}-1`])).toMatchObject({ code: 1 });
     expect(await agent.raw(['kill', id])).toMatchObject({ code: 0, stdout: `PID ${jobs[0].pid} (job.cjs): killed\n` });

@@ -71,7 +71,7 @@ test("the next start reaps a killed session's script and dev server, and says so
   const scene = await twoSessions(t, bash('npm run dev', { run_in_background: true }));
   const { world, claude, first, leakyServer, nohup, bystander, left, others } = scene;
   await crash(world, first.pid);
-  assertFates({ alive: left });
+  assertFates({ alive: [...left, leakyServer] });
 
   // Claude Code tidies away the files of dead sessions, though not inside a container.
   fs.rmSync(path.join(world.home, '.claude', 'sessions', `${first.pid}.json`), { force: true });
@@ -79,7 +79,9 @@ test("the next start reaps a killed session's script and dev server, and says so
   assertFates({ dead: [...left, leakyServer], alive: [nohup, bystander, ...others] });
   assert.match(greeting, /^Orphan Reaper: ended .*job\.py.*$/);
   assert.match(greeting, /server\.js|npm run dev/);
+  assert.match(greeting, /memory/);
   assert.deepEqual(more, []);
+  t.diagnostic(greeting);
   assert.equal(await verdictOn(world, nohup), 'review/crashed');
   assert.equal(await verdictOn(world, bystander), undefined);
   assertNoHookFailed(world);

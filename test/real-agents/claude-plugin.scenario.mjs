@@ -63,7 +63,7 @@ async function assertChecks(world, claude) {
   assert.match(text, /ended cleanly/);
   await terminal.sees(/Do you want to proceed/);
   assertFates({ alive: [chosen, spared] });
-  await terminal.confirm(/Do you want to proceed/);
+  await terminal.pressEnterUntil(() => !terminal.screen().includes('Do you want to proceed'));
   await terminal.sees(/it is gone/);
   assertFates({ dead: [chosen], alive: [spared] });
   assertNoHookFailed(world);

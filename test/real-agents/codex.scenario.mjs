@@ -33,11 +33,12 @@ test('Codex: a killed run is reaped, while a clean one, a live one and the daemo
   terminal.press('Enter');
   await terminal.sees(/scripted default/);
   await terminal.enter('[[daemon]]');
+  await terminal.pressEnterUntil(() => world.api.requests.length > 0);
   await terminal.sees(/hosted runs/);
   await terminal.sees(/Orphan Reaper: all clear/);
   const hosted = await findJob(world, 'hosted');
   await terminal.enter('/quit');
-  await terminal.exited();
+  await terminal.pressEnterUntil(terminal.hasExited);
   const daemons = world.processes().filter(({ command }) => /app-server/.test(command));
   assert.ok(daemons.length > 0);
 

@@ -11,11 +11,9 @@ export function renderCheck({ findings, sessions, warnings }: Report): string {
   const describe = (finding: Finding): string => {
     const session = sessions.find(({ key }) => key === finding.session);
     const verdict = finding.verdict === 'reap' ? 'the next sweep ends it' : 'left for review';
-    const startedBy = finding.processes.find((each) => each.startedBy)?.startedBy;
     return [
       `[${finding.id}] ${finding.name}: ${finding.kind}, ${finding.killable ? verdict : 'cannot be killed'}`,
       ...(session ? [`Session: ${[session.label, session.state, session.workspace].filter(Boolean).join(', ')}`] : []),
-      ...(startedBy ? [`Started by: ${shorten(startedBy, MAX_COMMAND)}`] : []),
       ...finding.reasons.map((reason) => `Evidence: ${reason}`),
       ...finding.processes.slice(0, MAX_PROCESSES).map(describeProcess),
       ...rest(finding.processes.length - MAX_PROCESSES, 'below it'),

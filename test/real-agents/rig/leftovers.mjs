@@ -20,9 +20,9 @@ export function writeProject(world) {
 
 export const findJob = (world, name) => world.find(new RegExp(`^\\S*python3 job\\.py ${name}$`));
 
-/** Two real servers. They end with their input, so the second is given a timer, as a server that leaks has. */
+/** Two real servers. They end with their input or terminal, so the second is made to outlast both, as a leaking one does. */
 export function realServers(world) {
-  const timer = world.write('timer.cjs', 'setInterval(() => {}, 1000);\n');
+  const timer = world.write('timer.cjs', "setInterval(() => {}, 1000);\nprocess.on('SIGHUP', () => {});\n");
   return {
     everything: { command: process.execPath, args: [program('mcp-server-everything')] },
     memory: { command: process.execPath, args: ['--require', timer, program('mcp-server-memory')] },

@@ -19,6 +19,7 @@ export function openTerminal(world, file, args = []) {
       () => `${pattern} on this screen:\n${screen()}`,
       () => pattern.exec(screen()),
     );
+  const hasExited = () => tmux('display-message', '-p', '#{pane_dead}').trim() === '1';
   const press = (...keys) => tmux('send-keys', ...keys);
   return {
     pid: Number(tmux('display-message', '-p', '#{pane_pid}')),
@@ -37,12 +38,13 @@ export function openTerminal(world, file, args = []) {
       );
       press('Enter');
     },
-    /** A dialog ignores keys for a moment after it opens. */
-    confirm: (pattern) => until(`${pattern} to close`, () => !pattern.test(screen()) || void press('Enter')),
-    exited: () =>
+    /** For where a first Enter can get lost: a dialog ignores keys for a moment, and Codex takes fast typing for a paste. */
+    pressEnterUntil: (isDone) =>
       until(
-        () => `an exit from this screen:\n${screen()}`,
-        () => tmux('display-message', '-p', '#{pane_dead}').trim() === '1',
+        () => `Enter to be taken on this screen:\n${screen()}`,
+        () => isDone() || void press('Enter'),
       ),
+    hasExited,
+    exited: () => until(() => `an exit from this screen:\n${screen()}`, hasExited),
   };
 }
