@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
 import type { HookGroups } from '../table';
-import { append, nodeAt, remove, type Location } from './jsonc-edit';
+import { append, nodeAt, remove, type Location } from '../../store/jsonc-edit';
 import { parseSettings } from './settings-file';
 
 const OUR_COMMAND = /[\\/]orphan-reaper-hook(\.cmd)?['"] [a-z]+ /;
