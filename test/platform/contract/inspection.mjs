@@ -89,7 +89,7 @@ export function inspectionContract(define) {
 
   define('sees a process burn CPU', ['cpu'], async ({ platform, stage, find }) => {
     const burner = await stage.start({ burns: true });
-    await until('CPU use to show', async () => {
+    await until('CPU use shows', async () => {
       const info = await find(burner);
       await platform.inspectActivity([[info]]);
       return info.cpuPercent >= 5;

@@ -49,7 +49,7 @@ export function signalContract(define) {
   define('shows a stopped process as stopped', ['stop'], async ({ platform, stage, find }) => {
     const child = await stage.start();
     await platform.signal([targetOf(await find(child))], 'SIGSTOP');
-    await until('the stop to show', async () => (await find(child)).state === 'stopped');
+    await until('the stop shows', async () => (await find(child)).state === 'stopped');
   });
 
   define('counts a zombie as gone', ['stop'], async ({ platform, stage, find }) => {
@@ -58,9 +58,9 @@ export function signalContract(define) {
     const parent = await stage.start({ starts: { argv: [process.execPath, stage.write('child.cjs')], env: role.env } });
     const child = targetOf(await find(await role.ready()));
     await platform.signal([targetOf(await find(parent))], 'SIGSTOP');
-    await until('the stop to show', async () => (await find(parent)).state === 'stopped');
+    await until('the stop shows', async () => (await find(parent)).state === 'stopped');
     await platform.signal([child], 'SIGKILL');
-    await until('the zombie to show', async () => (await find(child)).state === 'zombie');
+    await until('the zombie shows', async () => (await find(child)).state === 'zombie');
 
     assert.deepEqual(await platform.areRunning([child]), [false]);
     assert.deepEqual(await platform.signal([child], 'SIGKILL'), ['gone']);

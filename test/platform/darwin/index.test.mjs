@@ -97,10 +97,10 @@ describe.runIf(hasPs)('macOS back end', () => {
     const platform = mac({ ps: `#!/bin/sh\necho $$ >'${note}.new'\nmv '${note}.new' '${note}'\nexec sleep 600\n` });
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
     const refused = expect(platform.list()).rejects.toThrow('did not answer');
-    await until('ps to start', () => fs.existsSync(note));
+    await until('ps starts', () => fs.existsSync(note));
     vi.runOnlyPendingTimers();
     await refused;
-    await until('ps to end', () => !isAlive(Number(fs.readFileSync(note, 'utf8'))));
+    await until('ps ends', () => !isAlive(Number(fs.readFileSync(note, 'utf8'))));
   });
 
   test('keeps leaked variables out of a command, and still knows the process by it', async () => {
