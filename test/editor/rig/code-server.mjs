@@ -20,7 +20,7 @@ export function codeServer(version, folder) {
   async function start(profile, { trusted = true, deviceScaleFactor } = {}) {
     const flags = ['--auth=none', '--bind-addr=127.0.0.1:0', '--disable-telemetry', '--disable-update-check'];
     flags.push('--disable-proxy', ...(trusted ? ['--disable-workspace-trust'] : []));
-    const options = { env: envFor(profile), stdio: ['ignore', 'pipe', 'inherit'], detached: true };
+    const options = { env: envFor(profile), stdio: ['ignore', 'pipe', 'pipe'], detached: true };
     const server = spawn(node, [...argsFor(profile), ...flags], options);
     const exited = once(server, 'exit');
     const endServer = () => server.exitCode === null && process.kill(-server.pid, 'SIGKILL');
@@ -71,6 +71,7 @@ export function codeServer(version, folder) {
 function addressOf(server) {
   return new Promise((resolve, reject) => {
     let output = '';
+    server.stderr.on('data', (text) => (output += text));
     server.stdout.on('data', (text) => {
       const [, address] = /listening on http:\/\/(127\.0\.0\.1:\d+)/.exec((output += text)) ?? [];
       if (address) resolve(address);

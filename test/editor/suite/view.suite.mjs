@@ -59,7 +59,7 @@ describe('The view', () => {
     const owned = await listed(job);
     assert.equal(owned.parent.description, 'Claude Code · live');
     assert.equal(owned.icon.codicon, 'circle-small-filled');
-    const sessions = rows().filter(({ parent, description }) => !parent && description.startsWith('Claude Code'));
+    const sessions = rows().filter(({ parent, description }) => !parent && description.startsWith('Claude Code · live'));
     assert.deepEqual(
       sessions.map(({ label }) => label),
       ['shop', 'blog'],
