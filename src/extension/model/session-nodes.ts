@@ -87,6 +87,9 @@ function sessionNode(
       STATES[state],
       node.description,
       running > 0 && count(running, 'subagent'),
+      session.kind === 'window' &&
+        session.processes.length > 0 &&
+        count(session.processes.length, 'process', 'processes'),
     ),
     icon: ICONS[state],
     isExpanded: findings.length > 0 || (state === 'live' && session.kind !== 'window'),

@@ -28,6 +28,8 @@ export interface Row extends Appearance {
 export interface View {
   /** Each row's children as the JSON of a `Row[]`, with the top level under ''. Only what is expanded gets parsed. */
   levels: Map<string, string>;
+  /** The editor keeps a tooltip until its row is redrawn, so every row is redrawn when this changes. */
+  minute?: number;
   /** Shown above the rows. */
   message?: string;
   zombies: StatusItem;
@@ -46,17 +48,23 @@ export function buildNodes({ scan, subagents, schedule, warnings, now }: Observa
   ];
 }
 
-export function buildView({ scan, subagents }: Observation, roots: Node[]): View {
+export function buildView({ scan, subagents, now }: Observation, roots: Node[]): View {
   if ('error' in scan) return failureView(scan.error);
   const parents = flatten(roots).filter(({ children }) => children.length > 0);
   const levels = new Map(
     [{ id: '', children: roots }, ...parents].map(({ id, children }) => [id, levelOf(id, children)]),
   );
   const { findings, sessions, autoReap } = scan.report;
+  // With no rows and no message, the manifest's welcome text shows.
+  const isWelcome = roots.length === 0 && autoReap;
+  const notes = [
+    findings.length === 0 && !isWelcome && 'No orphans found.',
+    !autoReap && 'Automatic sweeps are paused.',
+  ];
   return {
     levels,
-    // With no rows at all, the manifest's welcome text says it.
-    message: findings.length === 0 && roots.length > 0 ? 'No orphans found.' : undefined,
+    minute: Math.floor(now / 60_000),
+    message: notes.filter(Boolean).join(' ') || undefined,
     zombies: zombieStatus(scan.report),
     subagents: subagentStatus(subagents),
     isPaused: !autoReap,
@@ -74,7 +82,7 @@ function levelOf(parentId: string, nodes: readonly Node[]): string {
   return JSON.stringify(rows);
 }
 
-function rowOf({ id, label, description, icon, actions, isExpanded, children }: Node): Row {
+function rowOf({ id, label, description, icon, actions, isExpanded = false, children }: Node): Row {
   const hasChildren = children.length > 0;
   return { id, label: inert(label), description: inert(description), icon, actions, isExpanded, hasChildren };
 }

@@ -11,7 +11,7 @@ export const lines = (...parts: Part[]): string => parts.filter((part) => typeof
 export const bullets = (items: readonly string[]): string[] => items.map((item) => `• ${item}`);
 
 /** One unit, because rows are narrow and are redrawn whenever their text changes. */
-export const formatAge = (ms: number): string => prettyMs(Math.max(1000, ms), { compact: true });
+export const formatAge = (ms: number): string => (ms < 60_000 ? '<1m' : prettyMs(ms, { compact: true }));
 
 /** The first `max` items, then how many are left. */
 export const atMost = (items: readonly string[], max: number): string[] =>

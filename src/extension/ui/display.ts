@@ -18,15 +18,14 @@ export function createDisplay(
   const subagents = createStatusItem('subagents', 'Orphan Reaper: Subagents', 0);
   subscriptions.push(tree, treeView, zombies, subagents);
   // A remote window scans the remote machine, and sees nothing of the local one.
-  const machine = vscode.env.remoteName === undefined ? undefined : `on ${os.hostname()}`;
+  if (vscode.env.remoteName !== undefined) treeView.title = os.hostname();
 
   return {
     tree,
     treeView,
     show(view: View): void {
-      tree.show(view.levels);
+      tree.show(view);
       treeView.message = view.message;
-      treeView.description = [view.isPaused && 'paused', machine].filter(Boolean).join(', ');
       showStatus(zombies, view.zombies);
       showStatus(subagents, view.subagents);
       void vscode.commands.executeCommand('setContext', 'orphanReaper.paused', view.isPaused);

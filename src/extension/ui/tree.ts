@@ -1,23 +1,26 @@
 import * as vscode from 'vscode';
 import { shorten } from '../../text/clean';
+import { createRowCache } from '../model/row-cache';
 import type { Row, View } from '../model/view';
 
 const MAX_TOOLTIP_LINE = 300;
 
 export class OrphanTree implements vscode.TreeDataProvider<Row> {
-  private readonly changes = new vscode.EventEmitter<void>();
+  private readonly changes = new vscode.EventEmitter<Row[] | undefined>();
   readonly onDidChangeTreeData = this.changes.event;
-  private levels: View['levels'] = new Map();
+  private readonly rows = createRowCache();
+  private minute: number | undefined;
 
   constructor(private readonly detailsOf: (id: string) => Promise<string | undefined>) {}
 
-  show(levels: View['levels']): void {
-    this.levels = levels;
-    this.changes.fire();
+  show({ levels, minute }: View): void {
+    const changed = this.rows.update(levels, minute !== this.minute);
+    this.minute = minute;
+    if (changed?.length !== 0) this.changes.fire(changed);
   }
 
   getChildren(row?: Row): Row[] {
-    return JSON.parse(this.levels.get(row?.id ?? '') ?? '[]') as Row[];
+    return this.rows.childrenOf(row?.id ?? '');
   }
 
   getTreeItem({ id, label, description, icon, actions, hasChildren, isExpanded }: Row): vscode.TreeItem {

@@ -64,7 +64,7 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
     const [, command] = /^(?:\S+ ){5}(.*orphan-reaper.*)$/m.exec(read('crontab').replace(/^#.*/gm, ''));
     execFileSync('sh', ['-c', command], { env: editor.profile.env });
     await untilDead(server.pid);
-    await window.row(/Scheduled sweep.*ran \d+s ago · ended 1/).waitFor();
+    await window.row(/Scheduled sweep.*ran <1m ago · ended 1/).waitFor();
     await clear();
   });
 
@@ -77,7 +77,7 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
     await window.counter(/^2 subagents$/, 'subagents');
     await press('Claude Code runs on this machine', 'No, Thanks');
 
-    await window.clickInline('Search the docs', 'Stop Subagent');
+    await window.clickInline('Search the docs', 'Stop Subagent', window.toast(/hooks/));
     await press(/hooks/, 'Connect Agent…');
     await window.option('Claude Code').click();
     await window.toast('Connected Claude Code').waitFor();
@@ -86,8 +86,7 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
   });
 
   test('Stop marks one subagent as stopping, until it has', async () => {
-    await window.clickInline('Search the docs', 'Stop Subagent');
-    await window.row(/Search the docs\s*stopping/).waitFor();
+    await window.clickInline('Search the docs', 'Stop Subagent', window.row(/Search the docs\s*stopping/));
     subagent.halt();
     await window.row(/Search the docs\s*stopped/).waitFor();
     await window.row(/Write the tests\s*running/).waitFor();
@@ -126,7 +125,7 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
   });
 
   test('uninstalling the extension removes what it installed', async () => {
-    await editor.uninstall();
+    await editor.uninstall(window);
     await until('the runtime to go', () => !fs.existsSync(inHome('orphan-reaper', 'runtime')));
     assert.equal(read('.claude', 'settings.json'), OWN_SETTINGS);
     assert.equal(read('crontab').trim(), '');

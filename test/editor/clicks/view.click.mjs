@@ -38,17 +38,16 @@ describe('the view', () => {
     const abandoned = await fixtures.orphanedServer('notes-mcp');
     const listening = await fixtures.orphanedServer('tickets-mcp', HTTP_SERVER);
     await window.run('Refresh');
-    await window.clickInline(rowText(abandoned), 'Kill');
-    await untilDead(abandoned.pid);
+    await window.clickInline(rowText(abandoned), 'Kill', () => !isAlive(abandoned.pid));
     await window.counter(/^1 zombie /);
 
-    await window.clickInline(rowText(listening), 'Kill');
+    await window.clickInline(rowText(listening), 'Kill', window.dialog);
     assert.match(
       await window.dialog.innerText(),
       new RegExp(`Kill 1 process on .+\\?\\s+tickets-mcp \\(PID ${listening.pid}\\)`),
     );
     await window.dialog.getByRole('button', { name: 'Cancel' }).click();
-    await window.clickInline(rowText(listening), 'Kill');
+    await window.clickInline(rowText(listening), 'Kill', window.dialog);
     assert.ok(isAlive(listening.pid));
     await window.dialog.getByRole('button', { name: 'Kill' }).click();
     await untilDead(listening.pid);
@@ -80,7 +79,7 @@ describe('the view', () => {
     await window.toast('Sweeps now end').getByRole('button', { name: 'Undo' }).click();
     await until('the rule to go', () => allowed().length === 0);
 
-    await window.clickInline(/Claude Code · .*2 orphans/, "Kill Session's Orphans");
+    await window.clickInline(/Claude Code.*2 orphans/, "Kill Session's Orphans", window.dialog);
     await window.dialog.getByRole('button', { name: 'Kill' }).click();
     await untilDead(...jobs.map(({ pid }) => pid));
     assert.ok(isAlive(other.pid));
@@ -113,15 +112,7 @@ describe('the view', () => {
 
     await window.run('Refresh');
     await assertInert(window.row(rowText(server)));
-    const hover = window.page.locator('.monaco-hover', { hasText: 'Abandoned' });
-    await until('the tooltip', async () => {
-      await window.page.mouse.move(0, 0);
-      await window.row(rowText(server)).hover({ position: { x: 80, y: 10 } });
-      return hover.waitFor({ timeout: 3000 }).then(
-        () => assertInert(hover).then(() => true),
-        () => false,
-      );
-    });
+    await assertInert(await window.tooltip(rowText(server), 'Abandoned'));
     await window.run('Kill…');
     await assertInert(window.option(rowText(server)));
     await window.page.keyboard.press('Escape');

@@ -56,7 +56,6 @@ export function codeServer(version, folder) {
     folder,
     executable: fileURLToPath(new URL('launcher.mjs', import.meta.url)),
     install: (profile, vsix) => manage(profile, '--install-extension', vsix),
-    uninstall: (profile, id) => manage(profile, '--uninstall-extension', id),
     /** A server takes settings of `machine` scope from a file of their own. */
     writeSettings(profile, settings) {
       for (const scope of ['User', 'Machine']) {

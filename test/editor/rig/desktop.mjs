@@ -37,7 +37,6 @@ export function desktop(version, executable) {
     name: `VS Code ${version}`,
     executable,
     install: (profile, vsix) => runCli(profile, '--install-extension', vsix),
-    uninstall: (profile, id) => runCli(profile, '--uninstall-extension', id),
     writeSettings(profile, settings) {
       fs.mkdirSync(path.join(profile.userData, 'User'), { recursive: true });
       fs.writeFileSync(path.join(profile.userData, 'User', 'settings.json'), JSON.stringify(settings));

@@ -1,4 +1,6 @@
 // A window as a person uses it.
+import fs from 'node:fs';
+import path from 'node:path';
 import { until } from '../../real-agents/rig/wait.mjs';
 import { VSIX } from './editors.mjs';
 import { createFixtures } from './fixtures.mjs';
@@ -16,9 +18,16 @@ export async function startEditor(editor, options = {}) {
     fixtures,
     openWindow: async (workspace) => workbench(await running.openWindow(workspace)),
     /** VS Code runs an extension's uninstall script when it next starts. */
-    async uninstall() {
+    async uninstall({ command, page }) {
+      await command('Extensions: Show Installed Extensions');
+      await page.locator('.extension-list-item', { hasText: 'Orphan Reaper' }).click();
+      await page.locator('.extension-editor').getByRole('button', { name: 'Uninstall' }).first().click();
+      const obsolete = path.join(profile.extensions, '.obsolete');
+      await until(
+        'the editor to notice',
+        () => fs.existsSync(obsolete) && fs.readFileSync(obsolete, 'utf8').includes('orphan-reaper'),
+      );
       await running.stop();
-      editor.uninstall(profile, 'orphan-reaper.orphan-reaper');
       running = await editor.start(profile, options);
       await running.openWindow();
     },
@@ -67,9 +76,32 @@ async function workbench(page) {
       await status('zombies').click();
       await page.locator('.sidebar .composite.title', { hasText: 'Orphan Reaper' }).waitFor();
     },
-    async clickInline(text, action) {
-      await row(text).hover();
-      await row(text).getByRole('button', { name: action, exact: true }).click();
+    /** `effect` is a locator that the click shows, or a check. A redraw at the very moment swallows a click. */
+    async clickInline(text, action, effect) {
+      const hasWorked = typeof effect === 'function' ? effect : () => effect.isVisible();
+      async function attempt() {
+        await row(text).hover();
+        await row(text).getByRole('button', { name: action, exact: true }).click({ timeout: 10_000 });
+        await until(`${action} to take effect`, hasWorked, 20_000);
+      }
+      await attempt().catch(async () => {
+        console.log(`Clicking ${action} again`);
+        await page.keyboard.press('Escape');
+        await attempt();
+      });
+    },
+    /** A redraw closes a tooltip, so it may take another try. */
+    async tooltip(text, shown) {
+      const hover = page.locator('.monaco-hover', { hasText: shown });
+      await until('the tooltip', async () => {
+        await page.mouse.move(0, 0);
+        await row(text).hover({ position: { x: 80, y: 10 } });
+        return hover.waitFor({ timeout: 5000 }).then(
+          () => true,
+          () => false,
+        );
+      });
+      return hover;
     },
     async reload() {
       await Promise.all([page.waitForEvent('load'), command('Developer: Reload Window')]);

@@ -17,7 +17,7 @@ describe('Subagents', () => {
     const parent = session.subagent('Plan the migration');
     const child = session.subagent('Search the docs', { parent, requests: 2 });
     await run('refresh');
-    const row = await reading('Search the docs', /^running · \d+s · 2\.3k tokens$/);
+    const row = await reading('Search the docs', /^running · <1m · 2\.3k tokens$/);
     assert.deepEqual(
       [row.parent.label, row.parent.parent.description],
       ['Plan the migration', 'Claude Code · live · 2 subagents'],

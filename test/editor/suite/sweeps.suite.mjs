@@ -63,7 +63,7 @@ describe('Sweeps and kills', () => {
 
   it('the timer sweeps, but not while paused', async () => {
     await run('pauseSweeps');
-    assert.match(treeView.description, /^paused/);
+    assert.match(treeView.message, /paused/);
     const server = await fixtures.orphanedServer('notes-mcp');
     await setSetting('sweepIntervalMinutes', TIMER_MS / 60_000);
     await sleep(2.5 * TIMER_MS);

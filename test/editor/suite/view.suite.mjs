@@ -36,7 +36,7 @@ describe('The view', () => {
     const row = await listed(server);
     assert.equal(row.label, 'notes-mcp');
     assert.equal(row.parent.label, 'No known session');
-    assert.match(row.description, new RegExp(`^:${server.port} · PID ${server.pid} · \\d+s · \\d+ MB`));
+    assert.match(row.description, new RegExp(`^:${server.port} · PID ${server.pid} · <1m · \\d+ MB`));
     assert.match(await tooltipOf(row), /^notes-mcp\nFor your review.*\n• .+/);
   });
 
@@ -59,7 +59,9 @@ describe('The view', () => {
     const owned = await listed(job);
     assert.equal(owned.parent.description, 'Claude Code · live');
     assert.equal(owned.icon.codicon, 'circle-small-filled');
-    const sessions = rows().filter(({ parent, description }) => !parent && description.startsWith('Claude Code · live'));
+    const sessions = rows().filter(
+      ({ parent, description }) => !parent && description.startsWith('Claude Code · live'),
+    );
     assert.deepEqual(
       sessions.map(({ label }) => label),
       ['shop', 'blog'],
