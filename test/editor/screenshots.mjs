@@ -2,13 +2,19 @@
 // node test/editor/screenshots.mjs FOLDER. The README's picture is dark-5.png.
 import fs from 'node:fs';
 import path from 'node:path';
-import { writeSession } from '../support/claude-home.mjs';
+import { rows, writeSession } from '../support/claude-home.mjs';
 import { findEditor } from './rig/editors.mjs';
 import { startEditor } from './rig/workbench.mjs';
 
 const [folder = '.cache/screenshots'] = process.argv.slice(2);
 const THEMES = { light: 'Light Modern', dark: 'Dark Modern' };
-const settings = { 'orphanReaper.sweepOnOpen': false, 'breadcrumbs.enabled': false };
+const settings = {
+  'orphanReaper.sweepOnOpen': false,
+  'breadcrumbs.enabled': false,
+  'editor.wordWrap': 'on',
+  'editor.lineNumbers': 'off',
+  'editor.fontSize': 13,
+};
 
 const { fixtures, profile, openWindow, stop } = await startEditor(await findEditor('newest'), {
   settings,
@@ -16,7 +22,7 @@ const { fixtures, profile, openWindow, stop } = await startEditor(await findEdit
 });
 try {
   const window = await openWindow();
-  await window.page.setViewportSize({ width: 1100, height: 410 });
+  await window.page.setViewportSize({ width: 1100, height: 395 });
   await window.openView();
   await widenSidebar(window.page, 560);
 
@@ -49,7 +55,7 @@ async function addFiveOrphans() {
   });
   const at = Date.now() - 14 * 60_000;
   const parent = session.subagent('Migrate the posts', { requests: 12, at });
-  session.subagent('Check every link', { parent, requests: 31, at });
+  session.subagent('Check every link', { parent, requests: 31, at }).append(rows.assistant(), rows.assistant());
   parent.finish(at + 4 * 60_000);
 
   await fixtures.orphanedServer('playwright-mcp');

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../text/errors';
 import type { App } from '../app';
-import { notify } from '../ui/notify';
+import { notify, runs } from '../ui/notify';
 import { kill, killSessionOrphans, pickAndKill, sweep } from './killing';
 import { copyDetails, explain, previewSweep, refresh, showHistory, showLog } from './reading';
 import type { RowRef } from './rows';
@@ -43,7 +43,13 @@ export const registerCommands = (app: App): vscode.Disposable[] =>
         await run(app, row, selection);
       } catch (error) {
         app.log.error(`${name}: ${messageOf(error)}`);
-        notify('error', messageOf(error));
+        // A notification with no button is cut to one line.
+        const isAboutRules = messageOf(error).includes('config.json');
+        notify(
+          'error',
+          messageOf(error),
+          isAboutRules ? { 'Open Rules': runs('openRules') } : { 'Show Log': runs('showLog') },
+        );
       }
     }),
   );

@@ -7,7 +7,7 @@ import { findingDetails, sessionDetails, treeDetails, VERDICTS } from './details
 import { bullets, dotted, lines, tally } from './words';
 
 const MAX_HISTORY_ENTRIES = 1000;
-const RULE = `\n\n${'─'.repeat(60)}\n`;
+const RULE = `\n\n${'─'.repeat(40)}\n`;
 
 export function explanationText({ process, verdict, reasons, ancestors, session }: Explanation): string {
   const parents = ancestors.map(({ pid, command }) => `PID ${pid}: ${command}`);

@@ -33,7 +33,8 @@ export function killQuestion(targets: readonly Target[], machine: string): Quest
     ).join(', ');
     return `${group.length > 1 ? `${group.length} × ` : ''}${name} (PID ${pids})`;
   });
-  const reasons = bullets(atMost([...new Set(doubtful.flatMap((target) => target.reasons))], 5));
+  const deciding = doubtful.flatMap((target) => (targets.length === 1 ? target.reasons : target.reasons.slice(-1)));
+  const reasons = bullets(atMost([...new Set(deciding)], 6));
   const which =
     targets.length === 1 ? 'it' : doubtful.length === targets.length ? 'them' : `${doubtful.length} of them`;
   return {

@@ -117,7 +117,8 @@ function processNode(
     icon: ICONS[head?.verdict ?? 'plain'],
     actions: [...actionsFor(finding), 'explain'],
     children: [],
-    summary: head?.reasons.join('; '),
+    // The last reason is the one that decides, and a quick pick cuts the line short.
+    summary: head?.reasons.toReversed().join(' · '),
     subject: () => ({
       label: name,
       details: finding

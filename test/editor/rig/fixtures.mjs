@@ -61,17 +61,19 @@ export function createFixtures(env, node = process.execPath) {
     return started;
   }
 
+  async function orphanedScript(relative, options) {
+    const parent = startParent('client.js');
+    const started = await startIdle(relative, options, parent.spawn);
+    await parent.crash();
+    return started;
+  }
+
   return {
-    folder,
     startIdle,
+    orphanedScript,
 
     /** A stdio server whose client has died. With a `port` and an HTTP flag it is only for review. */
-    async orphanedServer(name, options) {
-      const client = startParent('client.js');
-      const server = await startIdle(`node_modules/.bin/${name}`, options, client.spawn);
-      await client.crash();
-      return server;
-    },
+    orphanedServer: (name, options) => orphanedScript(`node_modules/.bin/${name}`, options),
 
     /** Many small orphans: `sleep` under a server's name. Linux only, where the profile clears them away. */
     async orphanedCopies(name, copies) {
