@@ -7,7 +7,7 @@ import { readProcessTable, readTcpSockets } from './system-tables';
 
 export const diagnoseNative = (api: Api): Promise<Check[]> =>
   Promise.all([
-    { name: 'Native addon', status: 'ok', detail: 'loaded; scans need no PowerShell' } satisfies Check,
+    Promise.resolve<Check>({ name: 'Native addon', status: 'ok', detail: 'loaded; scans need no PowerShell' }),
     check('Session markers', 'limited', NO_SWEEP, () => {
       const self = readProcessTable(api).find(({ pid }) => pid === process.pid);
       if (!self || !readOrigin(api, self, new Set())) throw new Error('Process memory cannot be read');
