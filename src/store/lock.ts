@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../text/errors';
@@ -23,9 +24,16 @@ export async function acquireLock(file: string, waitMs = DEFAULT_WAIT_MS): Promi
     } catch (error) {
       // The library's own retries would also wait out a read-only or full folder.
       if (codeOf(error) !== 'ELOCKED' || performance.now() >= deadline) throw error;
+      dropIfFromFuture(`${file}.lock`);
       await sleep(10 + Math.random() * 40);
     }
   }
+}
+
+/** A dead holder's lock from before the clock was set back would otherwise look fresh until the clock catches up. */
+function dropIfFromFuture(lockFolder: string): void {
+  const changedAt = fs.statSync(lockFolder, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (changedAt > Date.now() + DEFAULT_WAIT_MS) fs.rmSync(lockFolder, { recursive: true, force: true });
 }
 
 export async function withLock<T>(file: string, work: () => T | Promise<T>, waitMs?: number): Promise<T> {

@@ -9,6 +9,8 @@ const VALUE = String.raw`(?:\\"[^"]*"?|"(?:[^"\\]|\\.)*"?|'[^']*'?|[^\s"'&]+)`;
 
 const PATTERNS: readonly [RegExp, string][] = [
   [/(:\/\/)[^\s/]{1,512}@/g, `$1${REDACTED}@`],
+  // A password may hold a slash, which a port cannot.
+  [/(:\/\/)[^\s/:@]{1,128}:(?!\d+\/)[^\s@]{1,512}@/g, `$1${REDACTED}@`],
   [/\b((?:Bearer|Basic|token)\s+)[\w.~+/=-]{8,}/g, `$1${REDACTED}`],
   // NAME=value, --name=value, ?name=value, "name": "value" and Name: value
   [

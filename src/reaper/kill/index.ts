@@ -9,7 +9,7 @@ import { whySpared } from '../judge/ownership';
 import { describe, identityKey, subtreeOf, type Table } from '../judge/table';
 import type { Facts } from '../judge/types';
 import { textsOf } from '../views';
-import { exclusiveGroupsOf, findLatecomers } from './latecomers';
+import { exclusiveGroupsOf, findLatecomers, newestPidOf } from './latecomers';
 import type { Order, Victim } from './victims';
 
 const CONFIRM_MS = 2000;
@@ -39,6 +39,8 @@ export async function endTrees(
   if (orders.length === 0) return [];
   const job: Job = { platform, facts, victims: [], groups: new Set(), now: clockOf(table), warnings };
   for (const { members, reasons } of orders) enlist(job, table, members, reasons);
+  const newestPid = newestPidOf(table);
+  for (const victim of job.victims) victim.newestPid = newestPid;
   job.groups = exclusiveGroupsOf(table, pendingOf(job));
 
   await freeze(job, pendingOf(job));
@@ -65,7 +67,13 @@ const pendingOf = ({ victims }: Job): Victim[] => victims.filter(({ outcome }) =
 
 /** Adds a tree's members, and as `skipped` its children that are never touched. */
 function enlist(job: Job, table: Table, members: readonly ProcessInfo[], reasons: readonly string[]): Victim[] {
-  const base = { table, isLate: table !== job.facts.table, isSignalled: false, seenAt: table.snapshot.now };
+  const base = {
+    table,
+    isLate: table !== job.facts.table,
+    isSignalled: false,
+    seenAt: table.snapshot.now,
+    newestPid: 0,
+  };
   const added = members.flatMap((info): Victim[] => [
     { ...base, info, reasons, outcome: info.state === 'zombie' ? 'gone' : undefined },
     ...table.childrenOf(info).flatMap((child): Victim[] => {
@@ -98,6 +106,8 @@ async function freeze(job: Job, victims: Victim[]): Promise<void> {
             reasons,
           );
     });
+    const newestPid = newestPidOf(table);
+    for (const victim of pendingOf(job)) if (table.find(victim.info)) victim.newestPid = newestPid;
     if (fresh.length > 0) continue;
     // During an exec a process has no command line for a moment.
     if (!latecomers.some(([info]) => info.command === '' && info.user === table.snapshot.user)) return;
@@ -113,13 +123,16 @@ async function send(job: Job, victims: readonly Victim[], signal: Signal): Promi
     start: victim.info.start,
     command: isPinned(victim) ? victim.info.command : undefined,
   }));
+  const isFatal = signal === 'SIGTERM' || signal === 'SIGKILL';
+  const sentAt = job.now();
   const deliveries = await job.platform.signal(targets, signal);
 
   victims.forEach((victim, index) => {
     const delivery = deliveries[index] ?? 'denied';
     if (delivery === 'sent') {
-      victim.isSignalled ||= signal === 'SIGTERM' || signal === 'SIGKILL';
-      victim.seenAt = signal === 'SIGCONT' ? victim.seenAt : job.now();
+      victim.isSignalled ||= isFatal;
+      // Where stop and continue do nothing, they prove nothing either.
+      if (isFatal) victim.seenAt = sentAt;
     } else if (delivery === 'gone') victim.outcome = victim.isSignalled ? 'killed' : 'gone';
     else if (signal === 'SIGCONT') return;
     else if (delivery === 'denied') victim.outcome = 'denied';

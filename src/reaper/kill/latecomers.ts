@@ -3,8 +3,8 @@ import type { ProcessInfo } from '../../platform/types';
 import { identityKey, type Table } from '../judge/table';
 import type { Victim } from './victims';
 
-/** A dead victim's PID or group vouches for what started up to this long after it was last seen: too short for reuse. */
-const DEATH_SLACK_MS = 100;
+/** How long after it was last seen a victim may still have been running its TERM handler. */
+const DYING_MS = 100;
 
 /** The process groups and sessions that held nothing but victims. Only a fork can get a process into one. */
 export function exclusiveGroupsOf(judged: Table, victims: readonly Victim[]): Set<number> {
@@ -19,6 +19,15 @@ export function exclusiveGroupsOf(judged: Table, victims: readonly Victim[]): Se
 /** Groups are positive and sessions negative. 0 stands for one that is led from outside this PID namespace. */
 const groupsOf = ({ pgid = 0, sid = 0 }: ProcessInfo): number[] => [pgid, -sid].filter((id) => Math.abs(id) > 1);
 
+/** Unix hands PIDs out in order, so the newest process shows how far the count has come. */
+export function newestPidOf({ snapshot }: Table): number {
+  let newest = { pid: 0, start: -Infinity };
+  for (const info of snapshot.processes) {
+    if (info.start > newest.start || (info.start === newest.start && info.pid > newest.pid)) newest = info;
+  }
+  return newest.pid;
+}
+
 /**
  * Each process that descends directly from a victim without being one, with that victim. A skipped child of a victim
  * comes up again, since it may only have been caught between its fork and its exec.
@@ -29,36 +38,42 @@ export function findLatecomers(
   victims: readonly Victim[],
   groups: ReadonlySet<number>,
 ): [ProcessInfo, Victim][] {
-  const active = victims.filter(({ outcome }) => outcome !== 'skipped');
-  const known = new Set(active.map(({ info }) => identityKey(info)));
-  const isWindows = table.snapshot.platform === 'win32';
-  const byPid = new Map<number, Victim>();
+  const active = victims.filter(({ outcome }) => outcome !== 'skipped' && outcome !== 'denied');
+  const known = new Set(victims.flatMap(({ info, outcome }) => (outcome === 'skipped' ? [] : identityKey(info))));
+  const byPid = new Map(active.map((victim) => [victim.info.pid, victim]));
   const byGroup = new Map<number, Victim>();
-  for (const victim of active.filter(({ outcome }) => outcome !== 'denied')) {
-    byPid.set(victim.info.pid, victim);
+  for (const victim of active) {
     for (const group of groupsOf(victim.info)) {
       if (groups.has(group) && victim.seenAt >= (byGroup.get(group)?.seenAt ?? 0)) byGroup.set(group, victim);
     }
   }
 
+  /** Once a group is empty its number is free, for a stranger who may lead a group of it and exit in turn. */
+  function byItsGroup(info: ProcessInfo, group: number): Victim | undefined {
+    const [victim, number] = [byGroup.get(group), Math.abs(group)];
+    const leader = table.get(number);
+    if (!victim || (leader && !known.has(identityKey(leader)))) return undefined;
+    const [from, to] = [victim.newestPid, info.pid];
+    const mayBeReissued = from <= to ? from < number && number <= to : from < number || number <= to;
+    return !mayBeReissued && info.start >= victim.info.start && info.start <= victim.seenAt + DYING_MS
+      ? victim
+      : undefined;
+  }
+
   function forebearOf(info: ProcessInfo): Victim | undefined {
-    const parent = byPid.get(info.ppid);
-    if (parent && table.find(parent.info) && table.parentOf(info)) return parent;
+    const parent = table.parentOf(info);
+    const victim = byPid.get(info.ppid);
+    if (victim && parent === table.find(victim.info) && parent) return victim;
     if (judged.get(info.pid)?.start === info.start) return undefined;
+    // Windows keeps a dead parent's PID, but reissues it at any moment: only the victim's own lifetime counts.
+    if (table.snapshot.platform === 'win32') {
+      return victim && !parent && info.start >= victim.info.start && info.start <= victim.seenAt ? victim : undefined;
+    }
     // A parent that is new itself, and no victim, is one that is spared. An older one can only have adopted it.
-    const present = table.parentOf(info);
-    if (present && (isWindows || judged.get(present.pid)?.start !== present.start)) return undefined;
-    // Windows keeps a dead parent's PID. Unix keeps the group, unless a stranger has come to lead one of that number.
-    const isLedByStranger = (group: number): boolean => {
-      const leader = table.get(Math.abs(group));
-      return leader !== undefined && !known.has(identityKey(leader));
-    };
-    const candidates = isWindows
-      ? [parent]
-      : groupsOf(info).map((group) => (isLedByStranger(group) ? undefined : byGroup.get(group)));
-    return candidates.find(
-      (victim) => victim && info.start >= victim.info.start && info.start <= victim.seenAt + DEATH_SLACK_MS,
-    );
+    if (parent && judged.get(parent.pid)?.start !== parent.start) return undefined;
+    return groupsOf(info)
+      .map((group) => byItsGroup(info, group))
+      .find(Boolean);
   }
 
   return table.snapshot.processes.flatMap((info): [ProcessInfo, Victim][] => {

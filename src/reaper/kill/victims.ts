@@ -18,6 +18,8 @@ export interface Victim {
   isSignalled: boolean;
   /** When it was last seen running, on the snapshot's clock. */
   seenAt: number;
+  /** The newest PID of the last listing that had it running. */
+  newestPid: number;
   /** Set once nothing more will be done about it. */
   outcome?: Outcome;
 }

@@ -1,0 +1,96 @@
+// The commands that act on, or account for, real processes.
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { isInstalled, isLinux, newWorld } from '../support/live.mjs';
+import { isAlive } from '../support/world.mjs';
+
+describe.runIf(isLinux && isInstalled('ss'))('on real processes', () => {
+  test('explain accounts for an orphan, an owned process and a missing one', async () => {
+    const world = newWorld();
+    const [orphan, owned] = [await world.strand(world.server()), await world.start(world.server())];
+    expect(await world.json(['explain', String(orphan.pid)])).toMatchObject({
+      verdict: 'review',
+      reasons: expect.arrayContaining(['It is younger than 5m']),
+    });
+    expect((await world.reaper(['explain', String(owned.pid)])).stdout).toMatch(
+      new RegExp(`left alone\n  - It has a live owner, .* \\(${process.pid}\\)`),
+    );
+    expect(await world.reaper(['explain', '999999999'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('No process has PID'),
+    });
+  });
+
+  test('a program protected by its PID is neither swept nor killed, until that is undone', async () => {
+    const world = newWorld();
+    const pid = String((await world.strand(world.server())).pid);
+    expect(await world.json(['protect', 'add', pid])).toMatchObject({ protect: ['mcp-server-memory'] });
+    expect((await world.sweep()).results).toEqual([]);
+    expect(await world.reaper(['kill', pid])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('protected by "mcp-server-memory"'),
+    });
+    await world.json(['protect', 'remove', pid]);
+    expect((await world.json(['kill', pid])).results).toMatchObject([{ outcome: 'killed' }]);
+    expect((await world.reaper(['history'])).stdout).toMatch(
+      /kill +skipped[^]*kill +killed +\d+ +mcp-server-memory +It was chosen by hand/,
+    );
+  });
+
+  test('kill refuses the process that it runs in', async () => {
+    const script = `"$0" "$1" kill $$ --json; echo "exit $?" >&2`;
+    const { stdout, stderr } = await newWorld().reaper([], { through: ['sh', '-c', script] });
+    expect(JSON.parse(stdout).results).toMatchObject([
+      { outcome: 'skipped', reasons: ['The reaper itself runs in it'] },
+    ]);
+    expect(stderr).toBe('exit 1\n');
+  });
+
+  test('a snapshot is judged as the machine was, and holds no other variables', async () => {
+    const world = newWorld();
+    const { pid } = await world.strand(world.server(), { env: { CLAUDECODE: '1', MY_VARIABLE: 'private-value' } });
+    const { stdout } = await world.reaper(['snapshot']);
+    expect(stdout).not.toContain('private-value');
+    const { findings } = await world.json([
+      'scan',
+      '--min-age',
+      '0',
+      '--snapshot',
+      world.write('snapshot.json', stdout),
+    ]);
+    const { verdict, reasons } = await world.findingOf(pid);
+    expect(findings.find(({ processes }) => processes[0].pid === pid)).toMatchObject({ verdict, reasons });
+  });
+
+  test('hostile command lines stay text in every output and file', async () => {
+    const world = newWorld();
+    const [node, script] = world.server('evil) Z 1 (\x1b[2J\n-mcp');
+    const args = [
+      '--token',
+      'hunter2 hunter2',
+      'redis://u:hunter2@h',
+      '\x1b]0;x\x07\r\n[a](command:b) $(zap)',
+      ...Array(10).fill('x'.repeat(100_000)),
+    ];
+    const { pid } = await world.strand(['bash', '-c', `exec "$@" $'\\xff\\xfe'`, 'bash', node, script, ...args]);
+
+    const commands = [
+      ['scan'],
+      ['scan', '--json'],
+      ['explain', String(pid)],
+      ['snapshot'],
+      ['sweep', '--min-age', '0'],
+      ['history'],
+      ['history', '--json'],
+    ];
+    const outputs = [];
+    for (const command of commands) outputs.push((await world.reaper(command)).stdout);
+    outputs.push(fs.readFileSync(path.join(world.state, 'history.jsonl'), 'utf8'));
+    for (const output of outputs) {
+      expect(output).toContain('evil) Z 1 (');
+      expect(output).not.toMatch(/hunter2|[^\P{Cc}\n]|\n-mcp|x{5000}/u);
+    }
+    expect(isAlive(pid)).toBe(false);
+  });
+});
