@@ -29,7 +29,10 @@ const section = <T extends v.ObjectEntries>(entries: T) => v.strictObject(entrie
 
 export const configSchema = section({
   $schema: v.optional(v.string('must be a string')),
-  format: v.optional(v.literal(CONFIG_FORMAT, 'is not one that this release can read. Update Orphan Reaper.')),
+  format: v.optional(
+    v.literal(CONFIG_FORMAT, 'is not one that this release can read. Update Orphan Reaper.'),
+    CONFIG_FORMAT,
+  ),
   autoReap: v.optional(flag('Let windows, hooks and the scheduler end abandoned processes without asking.'), true),
   minAge: v.optional(duration('How old an allowlisted orphan must be before a sweep ends it.'), '5m'),
   grace: v.optional(

@@ -5,7 +5,7 @@ const SECRET_WORD =
   '(?:token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|signature|(?:api|access|private|secret)key' +
   '|(?<![a-z])(?:key|pass|pwd|pat|auth|dsn|sig|bearer|jwt))';
 const SECRET_NAME = `${SECRET_WORD}s?(?:[-_.](?:id|value|base64|string|header))?`;
-const VALUE = String.raw`(?:\\"[^"]*"?|"(?:[^"\\]|\\.)*"?|'[^']*'?|[^\s"'&]+)`;
+const VALUE = String.raw`(?!\[redacted\])(?:\\"[^"]*"?|"(?:[^"\\]|\\.)*"?|'[^']*'?|[^\s"'&]+)`;
 
 const PATTERNS: readonly [RegExp, string][] = [
   [/(:\/\/)[^\s/]{1,512}@/g, `$1${REDACTED}@`],
