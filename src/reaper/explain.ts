@@ -3,7 +3,7 @@ import { cleanText } from '../text/clean';
 import { InputError } from '../text/errors';
 import type { Context } from './context';
 import { examine, type Examination } from './examine';
-import { whyParentless, whySpared } from './judge/ownership';
+import { isParentless, whySpared } from './judge/ownership';
 import { describe } from './judge/table';
 import { topOf, treeOf } from './judge/trees';
 import type { Facts } from './judge/types';
@@ -47,7 +47,7 @@ function whyLeftAlone(facts: Facts, info: ProcessInfo): string {
   if (spared) return spared;
   const top = topOf(table, info);
   const parent = table.parentOf(top);
-  if (!whyParentless(table, top))
+  if (!isParentless(table, top))
     return parent ? `It has a live owner, ${describe(table, parent)}` : 'It was started from outside this container';
   if (rules.scope !== undefined && top.env?.[SCOPE_MARKER] !== rules.scope) return `It is outside ${SCOPE_MARKER}`;
   const tree = treeOf(facts, top);

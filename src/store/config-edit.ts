@@ -1,6 +1,7 @@
 import { applyEdits, modify, type JSONPath } from 'jsonc-parser';
 import { parseConfig, readConfigText, type Config } from './config';
 import { writePrivate } from './files';
+import { append, nodeAt, remove } from './jsonc-edit';
 import { withLock } from './lock';
 import type { Paths } from './paths';
 
@@ -26,35 +27,36 @@ export async function ensureConfigFile(paths: Paths): Promise<string> {
 
 /** An undefined value removes the setting. */
 export async function setConfigValue(paths: Paths, location: JSONPath, value: unknown): Promise<void> {
-  await editConfig(paths, () => ({ location, value }));
+  await editConfig(paths, (text) => {
+    if (value === undefined) return nodeAt(text, location) ? remove(text, location) : text;
+    return applyEdits(text, modify(text, location, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
+  });
 }
 
 /** False where the pattern was there already. */
 export const addPattern = (paths: Paths, list: PatternList, pattern: string): Promise<boolean> =>
-  editConfig(paths, (config) =>
-    config[list].includes(pattern) ? undefined : { location: [list, -1], value: pattern },
+  editConfig(paths, (text, config) => {
+    if (config[list].includes(pattern)) return text;
+    return nodeAt(text, [list]) ? append(text, [list], pattern) : append(text, [], [pattern], list);
+  });
+
+/** False where the pattern was not there. A hand-written list can hold it more than once. */
+export const removePattern = (paths: Paths, list: PatternList, pattern: string): Promise<boolean> =>
+  editConfig(paths, (text, config) =>
+    config[list].reduceRight(
+      (edited, glob, index) => (glob === pattern ? remove(edited, [list, index]) : edited),
+      text,
+    ),
   );
 
-/** False where the pattern was not there. */
-export async function removePattern(paths: Paths, list: PatternList, pattern: string): Promise<boolean> {
-  const isRemoved = await editConfig(paths, (config) =>
-    config[list].includes(pattern) ? { location: [list, config[list].indexOf(pattern)], value: undefined } : undefined,
-  );
-  // A hand-written list can hold it more than once.
-  if (isRemoved) await removePattern(paths, list, pattern);
-  return isRemoved;
-}
-
-type Change = (config: Config) => { location: JSONPath; value: unknown } | undefined;
-
-/** Keeps comments and layout. A config that is invalid, before or after the change, stays as it is. */
-function editConfig(paths: Paths, choose: Change): Promise<boolean> {
+/** Keeps comments and layout. A config that is invalid, before or after the edit, stays as it is. */
+function editConfig(paths: Paths, edit: (text: string, config: Config) => string): Promise<boolean> {
   return withLock(paths.config, () => {
-    const text = readConfigText(paths) ?? TEMPLATE;
-    const change = choose(parseConfig(text, paths.config));
-    if (!change) return false;
-    const formattingOptions = { insertSpaces: true, tabSize: 2 };
-    const edited = applyEdits(text, modify(text, change.location, change.value, { formattingOptions }));
+    const saved = readConfigText(paths) ?? TEMPLATE;
+    const config = parseConfig(saved, paths.config);
+    const text = nodeAt(saved, []) ? saved : `${saved}\n{}\n`;
+    const edited = edit(text, config);
+    if (edited === text) return false;
     parseConfig(edited, paths.config);
     writePrivate(paths.config, edited);
     return true;

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import type writeFileAtomic from 'write-file-atomic';
 import { codeOf, InputError } from '../text/errors';
 import { formatBytes } from '../text/format';
 
@@ -13,7 +13,8 @@ export function makePrivateFolder(folder: string): void {
 /** Readers see the old content or the new, whenever the writer dies. */
 export function writePrivate(file: string, content: string): void {
   makePrivateFolder(path.dirname(file));
-  writeFileAtomic.sync(file, content, { mode: PRIVATE_FILE });
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- it loads worker_threads, which a plain scan can do without
+  (require('write-file-atomic') as typeof writeFileAtomic).sync(file, content, { mode: PRIVATE_FILE });
 }
 
 /** Undefined for a missing file. Refuses one that is past `maxBytes` without reading further, be it a pipe or device. */

@@ -3,6 +3,7 @@
 import os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProcessInfo } from '../types';
+import type { Cache } from './list';
 import { parseStat, type Stat } from './parse-process';
 import { readHead } from './procfs';
 
@@ -18,28 +19,29 @@ const WINDOW_MS = 200;
 const START_UP_MS = 10_000;
 const BUSY_SHARE = 0.2;
 
-export async function inspectCpu(processes: readonly ProcessInfo[], samples: CpuSamples): Promise<void> {
+export async function inspectCpu(processes: readonly ProcessInfo[], cache: Cache, samples: CpuSamples): Promise<void> {
+  for (const pid of samples.keys()) if (!cache.has(pid)) samples.delete(pid);
   const uptime = os.uptime() * 1000;
   const looksBusy = ({ stat, percent }: Sample): boolean => {
     const age = uptime - stat.start;
     return percent === undefined && (stat.state === 'R' || (age > START_UP_MS && stat.cpuMs > age * BUSY_SHARE));
   };
   const busy = processes.filter((info) => {
-    const sample = measure(info, samples);
-    return sample !== undefined && looksBusy(sample) && info.pid !== process.pid;
+    const stat = cache.get(info.pid)?.stat;
+    return stat !== undefined && looksBusy(measure(info, stat, samples)) && info.pid !== process.pid;
   });
   if (busy.length === 0) return;
   await sleep(WINDOW_MS + 5);
-  for (const info of busy) measure(info, samples);
+  for (const info of busy) {
+    try {
+      measure(info, parseStat(readHead(`/proc/${info.pid}/stat`)), samples);
+    } catch {
+      // It has exited meanwhile.
+    }
+  }
 }
 
-function measure(info: ProcessInfo, samples: CpuSamples): Sample | undefined {
-  let stat: Stat;
-  try {
-    stat = parseStat(readHead(`/proc/${info.pid}/stat`));
-  } catch {
-    return undefined;
-  }
+function measure(info: ProcessInfo, stat: Stat, samples: CpuSamples): Sample {
   const at = performance.now();
   let sample = samples.get(info.pid);
   if (sample?.stat.start !== stat.start) sample = { stat, at };

@@ -1,14 +1,15 @@
 import fs from 'node:fs';
 import type { Platform } from '../types';
-import { inspectCpu, type CpuSamples } from './cpu';
+import { inspectActivity } from './activity';
+import type { CpuSamples } from './cpu';
 import { diagnoseLinux } from './diagnose';
 import { listProcesses, type Cache } from './list';
-import { inspectListeners } from './listeners';
-import { inspectEnvironment, inspectOutputPath } from './origin';
-import { inspectDetachment, inspectServices } from './purpose';
+import { inspectEnvironment } from './origin';
+import { createPeerMemory } from './peer-memory';
+import { readLink } from './procfs';
 import { isRunning, sendSignal, waitUntilStopped } from './signal';
 import { openSocketTables } from './socket-tables';
-import { inspectStream, type PeerMemory } from './streams';
+import { inspectStream } from './streams';
 
 /** False where /proc is missing, or is that of another PID namespace, whose numbers are not the ones we would signal. */
 export function isProcUsable(): boolean {
@@ -21,32 +22,19 @@ export function isProcUsable(): boolean {
 
 export function createLinuxPlatform(): Platform {
   const cache: Cache = new Map();
-  const peers: PeerMemory = new Map();
+  const memory = createPeerMemory();
   const samples: CpuSamples = new Map();
   return {
     list: () => Promise.resolve(cache).then(listProcesses),
 
     async inspectOrigin(processes, variables) {
-      for (const info of processes) inspectEnvironment(info, variables);
-      await inspectStream(processes, 0, cache, peers);
+      memory.age();
+      for (const info of processes) inspectEnvironment(info, variables, cache);
+      const targetOf = ({ pid }: { pid: number }) => readLink(`/proc/${pid}/fd/0`);
+      await inspectStream(processes, 0, { cache, memory, tables: openSocketTables(), targetOf });
     },
 
-    async inspectActivity(trees) {
-      const processes = trees.flat();
-      const roots = trees.flatMap((tree) => tree[0] ?? []);
-      const tables = openSocketTables();
-      for (const tree of trees) inspectListeners(tree, tables);
-      for (const info of processes) {
-        if (!info.env) inspectOutputPath(info);
-        inspectDetachment(info, cache.get(info.pid)?.stat);
-      }
-      for (const pid of samples.keys()) if (!cache.has(pid)) samples.delete(pid);
-      await Promise.all([
-        inspectStream(roots, 1, cache, peers),
-        inspectServices(roots, cache),
-        inspectCpu(processes, samples),
-      ]);
-    },
+    inspectActivity: (trees) => inspectActivity(trees, cache, memory, samples),
 
     fileAt(pid, descriptor) {
       try {

@@ -12,6 +12,8 @@ export interface Known {
   info: ProcessInfo;
   /** When the command line and the user were read, on the snapshot's clock. */
   readAt: number;
+  /** The variables that were last asked for, which stay as they are while the same program runs. */
+  environment?: { asked: ReadonlySet<string>; env: Record<string, string> };
 }
 
 export type Cache = Map<number, Known>;
@@ -71,7 +73,7 @@ function readProcess(pid: number, cache: Cache, now: number): ProcessInfo | unde
       sid,
       rssBytes,
     };
-    cache.set(pid, { text, stat, info, readAt: isSettled ? before.readAt : now });
+    cache.set(pid, isSettled ? { ...before, text, stat, info } : { text, stat, info, readAt: now });
     return { ...info };
   } catch (error) {
     if (hasVanished(error)) return undefined;

@@ -1,28 +1,19 @@
 import type { ProcessInfo } from '../types';
 import { markUnread } from '../unread';
-import { hasVanished, readDescriptors } from './procfs';
+import { hasVanished } from './procfs';
 import type { SocketTables, TcpTable } from './socket-tables';
 
-/** Fills in `listens` and `clients` for one tree. */
-export function inspectListeners(tree: readonly ProcessInfo[], tables: SocketTables): void {
-  const held = new Map(tree.map((info) => [info, attempt(info, () => socketsOf(info.pid)) ?? []]));
+/** Fills in `listens` and `clients` for one tree, given the inodes of each member's sockets. */
+export function inspectListeners(held: ReadonlyMap<ProcessInfo, readonly string[]>, tables: SocketTables): void {
   const treeSockets = new Set([...held.values()].flat());
   for (const [info, inodes] of held) {
-    if (inodes.length > 0) attempt(info, () => Object.assign(info, listenersOf(info.pid, inodes, treeSockets, tables)));
+    try {
+      if (inodes.length > 0) Object.assign(info, listenersOf(info.pid, inodes, treeSockets, tables));
+    } catch (error) {
+      if (!hasVanished(error)) markUnread(info, 'sockets');
+    }
   }
 }
-
-function attempt<T>(info: ProcessInfo, read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (!hasVanished(error)) markUnread(info, 'sockets');
-    return undefined;
-  }
-}
-
-const socketsOf = (pid: number): string[] =>
-  readDescriptors(pid).flatMap(([, target]) => /^socket:\[(\d+)\]$/.exec(target)?.[1] ?? []);
 
 function listenersOf(pid: number, inodes: readonly string[], treeSockets: ReadonlySet<string>, tables: SocketTables) {
   const unix = tables.unix(pid);

@@ -12,6 +12,7 @@ export interface Stat {
   /** Milliseconds since boot. */
   start: number;
   rssPages: number;
+  ignoresHangup: boolean;
   /** Where the arguments lie in memory, which an exec changes. */
   argumentsAt: string;
 }
@@ -22,26 +23,30 @@ export const PF_KTHREAD = 0x200000;
 /** USER_HZ is 100 on every architecture that Node runs on. */
 const TICK_MS = 10;
 
+// Fields 3 to 7, 9, 14, 15, 22, 24, 33 and 48.
+const STAT =
+  /^(\S) (\d+) (-?\d+) (-?\d+) (-?\d+) \S+ (\d+)(?: \S+){4} (\d+) (\d+)(?: \S+){6} (\d+) \S+ (-?\d+)(?: \S+){8} (\d+)(?:(?: \S+){14} (\d+))?/;
+
 export function parseStat(text: string): Stat {
   // The name may hold spaces, newlines and parentheses, so the fields start after the last one.
   const end = text.lastIndexOf(')');
-  const fields = text.slice(end + 2).split(' ');
-  const stat = {
+  const fields = STAT.exec(text.slice(end + 2));
+  if (!fields) throw new Error('Unexpected /proc/PID/stat');
+  return {
     comm: text.slice(text.indexOf('(') + 1, end),
-    state: fields[0] ?? '',
-    ppid: Number(fields[1]),
-    pgid: Number(fields[2]),
-    sid: Number(fields[3]),
-    tty: Number(fields[4]),
+    state: fields[1] ?? '',
+    ppid: Number(fields[2]),
+    pgid: Number(fields[3]),
+    sid: Number(fields[4]),
+    tty: Number(fields[5]),
     flags: Number(fields[6]),
-    cpuMs: (Number(fields[11]) + Number(fields[12])) * TICK_MS,
-    start: Number(fields[19]) * TICK_MS,
-    rssPages: Number(fields[21]),
-    argumentsAt: fields[45] ?? '',
+    cpuMs: (Number(fields[7]) + Number(fields[8])) * TICK_MS,
+    start: Number(fields[9]) * TICK_MS,
+    rssPages: Number(fields[10]),
+    // SIGHUP is the lowest bit of the mask.
+    ignoresHangup: Number(fields[11]) % 2 === 1,
+    argumentsAt: fields[12] ?? '',
   };
-  if (end < 0 || !Number.isInteger(stat.ppid) || !Number.isInteger(stat.start))
-    throw new Error('Unexpected /proc/PID/stat');
-  return stat;
 }
 
 export const isDead = ({ state }: Stat): boolean => state === 'Z' || state === 'X';
@@ -69,9 +74,6 @@ export function ttyName(device: number): string | undefined {
   const minor = (device & 0xff) | ((device >>> 12) & 0xfff00);
   return major >= 136 && major <= 143 ? `pts/${(major - 136) * 256 + minor}` : `tty${minor}`;
 }
-
-/** SIGHUP is the lowest bit of the mask in /proc/PID/status. */
-export const ignoresHangup = (status: string): boolean => /^SigIgn:\s*[\da-f]*[13579bdf]$/m.test(status);
 
 /** The systemd service that directly holds the process, from /proc/PID/cgroup. */
 export function parseServiceUnit(cgroup: string): { unit: string; isUser: boolean } | undefined {

@@ -4,22 +4,21 @@ import type { ProcessInfo } from '../types';
 import { markUnread } from '../unread';
 import type { Cache } from './list';
 import { readEnvironment } from './origin';
-import { ignoresHangup, parseServiceUnit, PF_FORKNOEXEC, type Stat } from './parse-process';
+import { parseServiceUnit, PF_FORKNOEXEC, type Stat } from './parse-process';
 import { hasVanished, readHead } from './procfs';
 
-const VARIABLES = new Set(['_', 'SYSTEMD_EXEC_PID']);
 const SHELL = /^(?:ba|z|da|a|k|fi)?sh$/;
 
-export function inspectDetachment(info: ProcessInfo, stat: Stat | undefined): void {
+export function inspectDetachment(info: ProcessInfo, cache: Cache): void {
+  const stat = cache.get(info.pid)?.stat;
   try {
-    const env = readEnvironment(info.pid, VARIABLES);
+    const env = readEnvironment(info.pid, cache);
     if (env.SYSTEMD_EXEC_PID === String(info.pid)) info.service = 'systemd';
     // Node resets an ignored SIGHUP, but bash and zsh leave the path of the command that they ran in `_`.
     const isDetached =
       /(?:^|\/)(?:nohup|setsid|daemonize|start-stop-daemon)$/.test(env._ ?? '') ||
       info.stdoutPath?.endsWith('/nohup.out') === true ||
-      ignoresHangup(readHead(`/proc/${info.pid}/status`)) ||
-      (stat !== undefined && hasDaemonized(info, stat));
+      (stat !== undefined && (stat.ignoresHangup || hasDaemonized(info, stat)));
     if (isDetached) info.detached = true;
   } catch (error) {
     if (!hasVanished(error)) markUnread(info, 'detached');

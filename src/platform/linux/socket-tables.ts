@@ -23,10 +23,14 @@ export const openSocketTables = (): SocketTables => ({ unix: perNamespace(readUn
 
 function perNamespace<T>(read: (pid: number) => T): (pid: number) => T {
   const tables = new Map<string, T>();
+  const byPid = new Map<number, T>();
   return (pid) => {
+    const known = byPid.get(pid);
+    if (known) return known;
     const namespace = fs.readlinkSync(`/proc/${pid}/ns/net`);
     const table = tables.get(namespace) ?? read(pid);
     tables.set(namespace, table);
+    byPid.set(pid, table);
     return table;
   };
 }

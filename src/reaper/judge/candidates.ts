@@ -1,22 +1,19 @@
 import type { ProcessInfo } from '../../platform/types';
 import { unwrap } from '../programs/program';
 import { mayBePluginServer } from '../programs/servers';
-import { isUnderUnknownInit, whyParentless } from './ownership';
+import { looseProcessesOf } from './ownership';
 import type { Table } from './table';
 import { chainOf, topOf } from './trees';
 
 /** The processes whose markers, working folder and input a verdict can depend on. */
 export function candidatesOf(table: Table): ProcessInfo[] {
-  const candidates = new Set<ProcessInfo>();
-  for (const info of table.own) {
-    if (info.state === 'zombie' || info.command === '') continue;
+  const tops = new Set(looseProcessesOf(table));
+  for (const info of table.mayServe) {
     const { role, invocation } = unwrap(table.programOf(info));
-    if (role === 'helper') continue;
-    const mayServe = role === 'server' || role === 'agent' || mayBePluginServer(invocation);
-    if (mayServe || role === 'carrier' || whyParentless(table, info) || isUnderUnknownInit(table, info)) {
-      for (const link of chainOf(table, mayServe ? topOf(table, info) : info))
-        if (link.user === info.user) candidates.add(link);
-    }
+    // An agent's daemon is a carrier, and may own sessions.
+    if (role === 'server' || role === 'agent' || role === 'carrier' || mayBePluginServer(invocation))
+      tops.add(topOf(table, info));
   }
-  return [...candidates];
+  const links = new Set([...tops].flatMap((top) => chainOf(table, top)));
+  return [...links].filter(({ user, command }) => user === table.snapshot.user && command !== '');
 }

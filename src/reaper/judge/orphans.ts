@@ -4,7 +4,7 @@ import type { ProcessInfo } from '../../platform/types';
 import { unwrap } from '../programs/program';
 import { hasHttpFlag } from '../programs/servers';
 import type { Attributor } from './attribution';
-import { hasProtectedAncestor, isUnderUnknownInit, whyParentless } from './ownership';
+import { hasProtectedAncestor, isParentless, looseProcessesOf, whyParentless } from './ownership';
 import type { Table } from './table';
 import { chainOf, inputOf, isServerProcess, topOf, treeOf } from './trees';
 import type { Claim, Facts, Suspect, Tree } from './types';
@@ -21,19 +21,17 @@ const ENDINGS = {
 export function findOrphans(facts: Facts, attribute: Attributor): Suspect[] {
   const { table } = facts;
   const suspects: Suspect[] = [];
-  const cutOff = new Set<ProcessInfo>();
-  for (const info of table.own) {
-    if (info.state === 'zombie' || table.programOf(info).role === 'helper') continue;
+  for (const info of looseProcessesOf(table)) {
     const reason = whyParentless(table, info);
-    const tree = reason !== undefined || isUnderUnknownInit(table, info) ? treeOf(facts, info) : undefined;
+    const tree = treeOf(facts, info);
     const claim = tree && attribute(tree.chain);
     const isAdopted = claim?.session.owner !== undefined && claim.session.owner.pid > 1;
     const parentless = reason ?? (isAdopted ? 'Its parent is gone, and PID 1 only adopted it' : undefined);
     const suspect = tree && parentless && assessParentless(facts, tree, claim, parentless);
     if (suspect) suspects.push(suspect);
-    if (info.stdin === 'peer-gone' && mayLeadToServer(table, info)) cutOff.add(topOf(table, info));
   }
-  for (const top of cutOff) {
+  const withoutInput = table.own.filter((info) => info.stdin === 'peer-gone' && mayLeadToServer(table, info));
+  for (const top of new Set(withoutInput.map((info) => topOf(table, info)))) {
     const tree = isCutOffServer(facts, top) ? treeOf(facts, top) : undefined;
     if (!tree?.listedAs || !isServerProcess(table, tree.lead) || tree.chain.some(({ stdin }) => stdin === 'peer-alive'))
       continue;
@@ -58,7 +56,7 @@ function isCutOffServer(facts: Facts, top: ProcessInfo): boolean {
   // A server's own helpers look like servers too, and may well be given a closed input.
   if (
     !parent ||
-    whyParentless(table, top) ||
+    isParentless(table, top) ||
     (isServerProcess(table, parent) && table.programOf(parent).role !== 'wrapper')
   )
     return false;

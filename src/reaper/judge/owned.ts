@@ -1,7 +1,7 @@
 // Finds what is worth a look although it has a live owner.
 import type { ProcessInfo } from '../../platform/types';
 import { unwrap } from '../programs/program';
-import { carrierKindOf, hasProtectedAncestor, whyParentless } from './ownership';
+import { carrierKindOf, hasProtectedAncestor, isParentless } from './ownership';
 import { describe, identityKey, type Table } from './table';
 import { isServerProcess, topOf, treeOf } from './trees';
 import type { Claim, Facts, Suspect } from './types';
@@ -26,7 +26,7 @@ export function findUnderLiveOwners(facts: Facts): Suspect[] {
 
   const found: Suspect[] = [];
   const copies = new Map<string, { owner: ProcessInfo; tops: Set<ProcessInfo> }>();
-  for (const info of table.own.filter((each) => each.state !== 'zombie' && isServerOrAgent(table, each))) {
+  for (const info of table.mayServe.filter((each) => isServerOrAgent(table, each))) {
     for (const child of table.childrenOf(info)) {
       if (child.state !== 'zombie' || !(table.snapshot.now - child.start >= Math.min(rules.minAge, DEFUNCT_AGE_MS)))
         continue;
@@ -44,14 +44,14 @@ export function findUnderLiveOwners(facts: Facts): Suspect[] {
 
     const top = topOf(table, info);
     const owner = table.parentOf(top);
-    if (info.state === 'stopped' && unwrap(table.programOf(info)).role === 'agent' && !whyParentless(table, top)) {
+    if (info.state === 'stopped' && unwrap(table.programOf(info)).role === 'agent' && !isParentless(table, top)) {
       found.push(
         ...suspect(top, 'stopped', [
           'It is an agent that was suspended, as with Ctrl+Z, and still holds its memory and servers',
         ]),
       );
     }
-    if (!owner || whyParentless(table, top) || !mayPileUp(table, info, owner)) continue;
+    if (!owner || isParentless(table, top) || !mayPileUp(table, info, owner)) continue;
     const key = `${owner.pid} ${unwrap(table.programOf(info)).name}`;
     copies.set(key, { owner, tops: (copies.get(key)?.tops ?? new Set()).add(top) });
   }

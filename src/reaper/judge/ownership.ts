@@ -3,13 +3,18 @@ import { APP, APP_PART, CONTAINER_INIT } from '../programs/known';
 import { describe, type Table } from './table';
 import type { Facts } from './types';
 
+export function isParentless(table: Table, info: ProcessInfo): boolean {
+  // A parent of 0 means that it entered from outside this container.
+  if (info.pid <= 1 || info.ppid <= 0 || info.ppid === info.pid) return false;
+  const parent = table.parentOf(info);
+  return !parent || isAdopter(table, parent);
+}
+
 /** Why a process has no owner by ancestry, or undefined where it has one. */
 export function whyParentless(table: Table, info: ProcessInfo): string | undefined {
-  // A parent of 0 means that it entered from outside this container.
-  if (info.pid <= 1 || info.ppid <= 0 || info.ppid === info.pid) return undefined;
+  if (!isParentless(table, info)) return undefined;
   const parent = table.parentOf(info);
-  if (parent)
-    return isAdopter(table, parent) ? `Its parent is gone, and ${describe(table, parent)} only adopted it` : undefined;
+  if (parent) return `Its parent is gone, and ${describe(table, parent)} only adopted it`;
   return table.get(info.ppid) ? `Its parent is gone: PID ${info.ppid} is a younger process now` : 'Its parent is gone';
 }
 
@@ -24,10 +29,19 @@ function isAdopter(table: Table, info: ProcessInfo): boolean {
 }
 
 /** A container's PID 1 can be any program. It owns its children, except those that are provably a session's. */
-export function isUnderUnknownInit(table: Table, info: ProcessInfo): boolean {
+function isUnderUnknownInit(table: Table, info: ProcessInfo): boolean {
   const init = info.ppid === 1 && table.snapshot.platform === 'linux' ? table.parentOf(info) : undefined;
   return init !== undefined && ['other', 'wrapper'].includes(table.programOf(init).role);
 }
+
+/** Our user's living processes that no parent is known to own. */
+export const looseProcessesOf = (table: Table): ProcessInfo[] =>
+  table.own.filter(
+    (info) =>
+      info.state !== 'zombie' &&
+      (isParentless(table, info) || isUnderUnknownInit(table, info)) &&
+      table.programOf(info).role !== 'helper',
+  );
 
 /** Completes "it is ..." for a long-lived, shared program, which is never touched and passes markers on. */
 export function carrierKindOf(table: Table, info: ProcessInfo): string | undefined {

@@ -1,11 +1,13 @@
 import type { Identity, ProcessInfo, Snapshot } from '../../platform/types';
-import { identify, type Program } from '../programs/program';
+import { identify, mayServe, type Program } from '../programs/program';
 
 /** A snapshot with its real parent links and each process's program. */
 export interface Table {
   snapshot: Snapshot;
   /** Our own user's processes. */
   own: readonly ProcessInfo[];
+  /** Those of them that may be servers or agents. */
+  mayServe: readonly ProcessInfo[];
   get(pid: number): ProcessInfo | undefined;
   /** The process with this identity, unless it has died. */
   find(identity: Identity): ProcessInfo | undefined;
@@ -55,11 +57,13 @@ export function createTable(snapshot: Snapshot, previous?: Table['programs']): T
     return program;
   }
 
+  const own = snapshot.processes.filter(({ user }) => user === snapshot.user);
   const self = byPid.get(snapshot.selfPid ?? NaN);
   const lineage = new Set(self && [self, ...ancestorsOf(self)]);
   return {
     snapshot,
-    own: snapshot.processes.filter(({ user }) => user === snapshot.user),
+    own,
+    mayServe: own.filter((info) => info.state !== 'zombie' && mayServe(info)),
     get: (pid) => byPid.get(pid),
     find({ pid, start }) {
       const info = byPid.get(pid);

@@ -4,7 +4,7 @@ import { count, formatDuration, formatListener } from '../../text/format';
 import { unwrap } from '../programs/program';
 import { containerImageOf, hasHttpFlag } from '../programs/servers';
 import { whyDetached } from './detachment';
-import { whyParentless } from './ownership';
+import { isParentless } from './ownership';
 import { describe, type Table } from './table';
 import { inputOf, isServerProcess } from './trees';
 import type { Facts, Suspect, Tree } from './types';
@@ -86,7 +86,7 @@ function whyMayBeInUse(table: Table, { tree, claim }: Suspect): string | undefin
     const listens = tree.members.flatMap((member) => member.listens ?? []);
     if (listens.length > 0 && input !== 'peer-gone')
       return `It listens on ${listens.map(formatListener).join(', ')}, so it may be a shared daemon`;
-    if (tree.root.stdout === 'terminal' && !whyParentless(table, tree.root))
+    if (tree.root.stdout === 'terminal' && !isParentless(table, tree.root))
       return 'It writes to a terminal, as the end of a pipeline does';
   }
   return undefined;

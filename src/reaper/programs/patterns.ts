@@ -1,6 +1,6 @@
 // The config's `protect` and `allow` globs.
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
+import type picomatch from 'picomatch';
 import type { ProcessInfo } from '../../platform/types';
 import { hideSecretArguments, redact, REDACTED } from '../../text/redact';
 import { stemOf } from './invocation';
@@ -45,8 +45,11 @@ const flatten = (text: string): string =>
     .replace(/[\\/]/g, '\u2215')
     .replace(/[\r\n]/g, ' ');
 
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- most configs have no glob, and a scan starts faster without it
+const loadPicomatch = () => require('picomatch') as typeof picomatch;
+
 const compile = (glob: string): ((text: string) => boolean) =>
-  picomatch(
+  loadPicomatch()(
     flatten(glob)
       .replace(/\*+/g, '*')
       .replace(/[()|+^$"]/g, '\\$&'),

@@ -6,7 +6,7 @@ import type { PlatformName, ProcessInfo } from '../../platform/types';
 import { browserOf, type Browser } from './browsers';
 import { parseInvocation, type Invocation } from './invocation';
 import { APP, isInAppFolder, knownProgramOf, type KnownProgram } from './known';
-import { containerImageOf, hasMcpWord, isServer, projectOf } from './servers';
+import { containerImageOf, hasMcpWord, isServer, projectOf, SERVER_WORDS } from './servers';
 import { splitPlain, splitWindows } from './words';
 import { wrappingOf, type Wrapping } from './wrappers';
 
@@ -23,6 +23,18 @@ export type Program = Role & { name: string; invocation: Invocation };
 /** Text past this length is data, whatever the program. */
 const MAX_COMMAND = 32_768;
 const MAX_NESTING = 6;
+
+const AGENT_NAMES = new RegExp(AGENTS.flatMap(({ programs, packages }) => [...programs, ...packages]).join('|'), 'i');
+
+/** A quick test that every server and agent passes, so that most processes need never be identified. */
+export function mayServe({ command, executable = '' }: Pick<ProcessInfo, 'command' | 'executable'>): boolean {
+  return (
+    SERVER_WORDS.test(command) ||
+    AGENT_NAMES.test(command) ||
+    SERVER_WORDS.test(executable) ||
+    AGENT_NAMES.test(executable)
+  );
+}
 
 export function identify(info: Pick<ProcessInfo, 'command' | 'argv' | 'executable'>, platform: PlatformName): Program {
   const command = info.command.slice(0, MAX_COMMAND);

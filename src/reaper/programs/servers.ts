@@ -7,6 +7,8 @@ import { findOperand, optionValue } from './options';
 const KNOWN_SERVERS = /^(?:@modelcontextprotocol\/.+|fastmcp)$/;
 /** An entry with such a name takes its identity from its project's folder. */
 const GENERIC_ENTRY = /^(?:index|main|server|cli|app|stdio|__main__)$/;
+/** Somewhere in the command line of every server, plugins' included. */
+export const SERVER_WORDS = /mcp|modelcontextprotocol|(?:index|main|server|cli|app|stdio|__main__)\b/i;
 const BUILD_FOLDER = /^(?:dist|build|out|lib|src|bin|esm|cjs)$/;
 /** People's own long-running scripts, wherever they are kept. */
 const OWN_SCRIPT = /^(?:worker|watch)$/;

@@ -2,7 +2,7 @@
 import type { ProcessInfo } from '../../platform/types';
 import type { Context } from '../context';
 import { cameThroughCarrier } from '../judge/carriers';
-import { carrierKindOf, whyParentless } from '../judge/ownership';
+import { carrierKindOf, isParentless } from '../judge/ownership';
 import { identityKey, subtreeOf, type Table } from '../judge/table';
 import type { Session } from '../judge/types';
 import { MARKER_VARIABLES, RUN_MARKER } from '../judge/variables';
@@ -28,9 +28,7 @@ export async function findOffspring({ platform }: Context, table: Table, run: Ru
   // An orphan goes to init or to the nearest subreaper, which can only be one of our own ancestors.
   const isCutOff = (info: ProcessInfo): boolean => {
     const parent = table.parentOf(info);
-    return (
-      whyParentless(table, info) !== undefined || (parent !== undefined && parent !== self && table.isSelf(parent))
-    );
+    return isParentless(table, info) || (parent !== undefined && parent !== self && table.isSelf(parent));
   };
   const cutOff = table.own.filter(
     (info) => info.start >= (self?.start ?? NaN) && info.state !== 'zombie' && !table.isSelf(info) && isCutOff(info),

@@ -63,7 +63,7 @@ export async function gatherSessions(context: Context, table: Table, warnings: s
       Object.assign(session, { hasFile: true, adopted: file.adopted, workspace: session.workspace ?? file.workspace });
     }
   }
-  for (const info of table.own) {
+  for (const info of table.mayServe) {
     const kind = sessionKindOf(table, info);
     const parent = kind && table.parentOf(info);
     if (kind && !(parent && launches(table, parent, info) && sessions.has(sessionKey(kind, parent, clock))))

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
-  ignoresHangup,
   parseCmdline,
   parseEnviron,
   parseServiceUnit,
@@ -10,8 +9,8 @@ import {
 } from '../../../src/platform/linux/parse-process.ts';
 import { parsePeers, parseTcpTable, parseUnixTable } from '../../../src/platform/linux/parse-sockets.ts';
 
-const statOf = (name) =>
-  `42 (${name}) S 7 42 40 34817 -1 4194368 1 0 0 0 12 3 0 0 20 0 1 0 5150 1000 250 ${'0 '.repeat(23)}777 800 0 0 0\n`;
+const statOf = (name, ignored = 6) =>
+  `42 (${name}) S 7 42 40 34817 -1 4194368 1 0 0 0 12 3 0 0 20 0 1 0 5150 1000 250 ${'0 '.repeat(8)}${ignored} ${'0 '.repeat(14)}777 800 0 0 0\n`;
 
 test('no process name can shift the fields of stat', () => {
   const name = fc.string({ unit: fc.constantFrom(...') (Z1\n'), maxLength: 15 });
@@ -27,6 +26,7 @@ test('no process name can shift the fields of stat', () => {
       cpuMs: 150,
       start: 51_500,
       rssPages: 250,
+      ignoresHangup: false,
       argumentsAt: '777',
     });
   };
@@ -50,9 +50,7 @@ test('keeps only the variables that were asked for', () => {
 test('names terminals', () => expect([0, 34817, 1025].map(ttyName)).toEqual([undefined, 'pts/1', 'tty1']));
 
 test('finds an ignored SIGHUP among other ignored signals', () => {
-  expect(['0000000001001007', '0000000001001006'].map((mask) => ignoresHangup(`Name:\tx\nSigIgn:\t${mask}\n`))).toEqual(
-    [true, false],
-  );
+  expect(parseStat(statOf('x', 16_781_319)).ignoresHangup).toBe(true);
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { identify, unwrap } from '../../../src/reaper/programs/program.ts';
+import { identify, mayServe, unwrap } from '../../../src/reaper/programs/program.ts';
 
 const programOf = (command, platform = /\\/.test(command) ? 'win32' : 'linux') =>
   unwrap(identify(Array.isArray(command) ? { command: command.join(' '), argv: command } : { command }, platform));
@@ -50,7 +50,10 @@ describe('a server, by name', () => {
     ['C:\\Windows\\system32\\cmd.exe /d /s /c "npx ^"-y^" ^"@upstash/context7-mcp^""', 'context7-mcp'],
     [['sh', '-c', "'mcp-server-memory' --stdio"], 'mcp-server-memory'],
     ['docker run -i --rm -e TOKEN mcp/fetch:latest', 'docker run fetch'],
-  ])('%s', (command, name) => expect(programOf(command)).toMatchObject({ role: 'server', name }));
+  ])('%s', (command, name) => {
+    expect(programOf(command)).toMatchObject({ role: 'server', name });
+    expect(mayServe({ command: String(command) })).toBe(true);
+  });
 });
 
 describe('no server and no agent', () => {

@@ -1,0 +1,60 @@
+// Installs the command line as users do, outside the checkout, and has each copy sweep a real orphan.
+// The git install fetches the build's packages, so this needs the registry: `--install FOLDER` does that part alone,
+// and `--sweep FOLDER` the rest, for running the sweeps somewhere that has no network.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { ROOT } from '../support/load-source.mjs';
+import { createWorld, isAlive } from '../support/world.mjs';
+
+const [only, folder = fs.mkdtempSync(path.join(os.tmpdir(), 'install-'))] = process.argv.slice(2);
+const npm = (cwd, ...args) =>
+  execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
+
+const SOURCES = {
+  tarball: () =>
+    path.join(folder, npm(ROOT, 'pack', '--silent', '--pack-destination', folder).trim().split('\n').at(-1)),
+  git: () => `git+${pathToFileURL(ROOT).href}`,
+};
+
+for (const [name, sourceOf] of Object.entries(SOURCES)) {
+  const project = path.join(folder, name);
+  if (only !== '--sweep') {
+    fs.mkdirSync(project);
+    fs.writeFileSync(path.join(project, 'package.json'), '{}');
+    npm(project, 'install', '--loglevel=error', sourceOf());
+  }
+  if (only === '--install') continue;
+
+  let end;
+  const world = createWorld((cleanUp) => (end = cleanUp));
+  const [orphan, inUse] = [await world.strand(world.server()), await world.start(world.server())];
+  const bin = path.join(project, 'node_modules', '.bin', 'orphan-reaper');
+  const { results } = JSON.parse(
+    execFileSync(bin, ['sweep', '--min-age', '0', '--json'], { env: world.env, cwd: world.home }),
+  );
+  const survivors = [orphan, inUse].map(({ pid }) => isAlive(pid));
+  await end();
+
+  assert.deepEqual(
+    results.map(({ pid, outcome }) => [pid, outcome]),
+    [[orphan.pid, 'killed']],
+  );
+  assert.deepEqual(survivors, [false, true]);
+  for (const part of [
+    'hook.js',
+    'plugin',
+    'node_modules/@koromix/koffi-win32-x64',
+    'node_modules/@koromix/koffi-win32-arm64',
+  ]) {
+    assert.ok(
+      fs.existsSync(path.join(project, 'node_modules', 'orphan-reaper', 'dist', part)),
+      `The ${name} install lacks ${part}`,
+    );
+  }
+  console.log(`The ${name} install swept a real orphan`);
+}
+if (!only) fs.rmSync(folder, { recursive: true });
