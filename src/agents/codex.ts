@@ -7,12 +7,12 @@ export const codex: AgentDescriptor = {
   programs: ['codex'],
   packages: ['@openai/codex'],
   installPath: /\/codex-(?:x86_64|aarch64)-[\w.-]+$/,
-  variables: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID'],
+  variables: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID', 'CODEX_CI', 'CODEX_SANDBOX'],
   hooks: codexHooks,
   modeOf,
   markerOf({ env = {} }) {
     const id = env.CODEX_SESSION_ID ?? env.CODEX_THREAD_ID;
-    return id ? { pids: [], id } : undefined;
+    return (id ?? env.CODEX_CI ?? env.CODEX_SANDBOX) ? { pids: [], id } : undefined;
   },
 };
 

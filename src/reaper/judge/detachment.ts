@@ -5,6 +5,7 @@ import type { ProcessInfo } from '../../platform/types';
 import { SHELL } from '../programs/invocation';
 import { unwrap } from '../programs/program';
 import type { Table } from './table';
+import { inputOf } from './trees';
 import type { Suspect } from './types';
 
 const DETACHED = 'It was detached on purpose, as with nohup, setsid or disown';
@@ -22,7 +23,7 @@ export function whyDetached(table: Table, { tree, claim }: Suspect): string | un
   if (lead.role === 'agent' && lead.mode !== 'hosted') {
     const output = tree.root.stdout ?? tree.lead.stdout;
     if (output === 'file') return 'It is an agent job that writes to a file';
-    if (lead.mode === 'one-shot' && output !== 'peer-gone')
+    if (lead.mode === 'one-shot' && (output ?? inputOf(tree)) !== 'peer-gone')
       return 'It is an agent job whose result may still be wanted';
   }
   return !tree.listedAs && !claim?.taskId && hasOwnSession(table, tree.root)

@@ -75,15 +75,18 @@ function assessParentless(facts: Facts, tree: Tree, claim: Claim | undefined, pa
     return { tree, kind: 'lost-host', claim, reasons };
   }
 
-  const isInputGone = inputOf(tree) === 'peer-gone';
-  const hasLostClient = isInputGone && (mode === 'hosted' || isServerProcess(facts.table, tree.lead));
+  const input = inputOf(tree);
+  const isInputGone = input === 'peer-gone';
+  const isServer = isServerProcess(facts.table, tree.lead);
+  const hasLostClient = isInputGone && (mode === 'hosted' || isServer);
   const isInTerminal = mode !== undefined && tree.lead.tty !== undefined && !hasLostClient;
   const isAtWork = claim?.session.state === 'live' && claim.session.kind !== 'window';
   const evidence = [parentless, ...(isInputGone ? [INPUT_GONE] : []), ...originOf(claim)];
 
-  // Tool shells lose their parent routinely, so what a live session started is that session's.
-  if (isAtWork && !hasLostClient && program.role !== 'browser')
-    return { tree, kind: 'owned', claim, reasons: evidence };
+  // Tool shells lose their parent routinely, so what a live session started is that session's. A browser or server
+  // that nothing is known to hold is still worth a look, as a long session can pile them up.
+  const isWorthALook = hasLostClient || program.role === 'browser' || (isServer && input === undefined);
+  if (isAtWork && !isWorthALook) return { tree, kind: 'owned', claim, reasons: evidence };
   if (tree.listedAs && !isInTerminal)
     return { tree, kind: 'allowlisted', claim, reasons: [`It is ${tree.listedAs}`, ...evidence] };
   if (!claim) return undefined;

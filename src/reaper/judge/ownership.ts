@@ -1,13 +1,26 @@
 import type { ProcessInfo } from '../../platform/types';
-import { APP, APP_PART, CONTAINER_INIT } from '../programs/known';
+import { stemOf } from '../programs/invocation';
+import { APP, APP_PART, CONTAINER_INIT, LAUNCHING_INIT } from '../programs/known';
 import { describe, type Table } from './table';
 import type { Facts } from './types';
+
+const LAUNCH_MS = 5000;
 
 export function isParentless(table: Table, info: ProcessInfo): boolean {
   // A parent of 0 means that it entered from outside this container.
   if (info.pid <= 1 || info.ppid <= 0 || info.ppid === info.pid) return false;
   const parent = table.parentOf(info);
-  return !parent || isAdopter(table, parent);
+  return !parent || (isAdopter(table, parent) && !isMainProcess(table, parent, info));
+}
+
+/** `tini -- COMMAND` adopts, but COMMAND is its own. It exits with that child, which is therefore always its oldest. */
+function isMainProcess(table: Table, init: ProcessInfo, info: ProcessInfo): boolean {
+  const { stem, args } = table.programOf(init).invocation;
+  if (init.pid !== 1 || !(args.includes('--') || LAUNCHING_INIT.test(stem))) return false;
+  const isNamed = args.some((arg) => stemOf(arg) === table.programOf(info).invocation.stem);
+  return (
+    (isNamed || info.start - init.start < LAUNCH_MS) && !table.childrenOf(init).some(({ start }) => start < info.start)
+  );
 }
 
 /** Why a process has no owner by ancestry, or undefined where it has one. */
@@ -34,14 +47,13 @@ function isUnderUnknownInit(table: Table, info: ProcessInfo): boolean {
   return init !== undefined && ['other', 'wrapper'].includes(table.programOf(init).role);
 }
 
-/** Our user's living processes that no parent is known to own. */
+/** Our user's living processes that no parent is known to own. A helper counts only as the remains of an automation browser. */
 export const looseProcessesOf = (table: Table): ProcessInfo[] =>
-  table.own.filter(
-    (info) =>
-      info.state !== 'zombie' &&
-      (isParentless(table, info) || isUnderUnknownInit(table, info)) &&
-      table.programOf(info).role !== 'helper',
-  );
+  table.own.filter((info) => {
+    if (info.state === 'zombie' || !(isParentless(table, info) || isUnderUnknownInit(table, info))) return false;
+    const program = table.programOf(info);
+    return program.role !== 'helper' || program.isAutomation;
+  });
 
 /** Completes "it is ..." for a long-lived, shared program, which is never touched and passes markers on. */
 export function carrierKindOf(table: Table, info: ProcessInfo): string | undefined {

@@ -69,6 +69,7 @@ function listingOf({ table, rules }: Facts, info: ProcessInfo): string | undefin
   if (isServerProcess(table, info)) return 'an MCP server';
   if (program.role === 'agent') return `an agent, ${program.agent.label}`;
   if (program.role === 'browser') return 'an automation browser';
+  if (program.role === 'helper' && program.isAutomation) return 'a part of an automation browser';
   const glob = rules.allow(info, table.programOf(info));
   return glob === undefined ? undefined : `allowed by "${glob}"`;
 }

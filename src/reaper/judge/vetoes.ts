@@ -72,6 +72,8 @@ export const vetoesOf = (facts: Facts, suspect: Suspect): string[] =>
 
 function whyMayBeInUse(table: Table, { tree, claim }: Suspect): string | undefined {
   const input = inputOf(tree);
+  if (claim?.session.state === 'live' && claim.session.kind !== 'window' && input !== 'peer-gone')
+    return 'Its session may still use it';
   for (const info of tree.chain) {
     const program = unwrap(table.programOf(info));
     const isServer = isServerProcess(table, info);
@@ -79,8 +81,12 @@ function whyMayBeInUse(table: Table, { tree, claim }: Suspect): string | undefin
       return 'Something still holds the other end of its input';
     if (program.role === 'agent' && info.tty !== undefined) return 'It is an agent that still has a terminal';
     if (program.role === 'browser' && !program.browser.isHeadless) return 'It has a window, which someone may be using';
-    if (program.role === 'browser' && claim?.session.state === 'live' && claim.session.kind !== 'window')
-      return 'Its session may use it again';
+    if (
+      program.role === 'agent' &&
+      input !== 'peer-gone' &&
+      info.listens?.some((listener) => typeof listener === 'number')
+    )
+      return 'It is an agent that listens on a port';
     if (!isServer) continue;
     if (hasHttpFlag(program.invocation.args)) return 'It was started as an HTTP server, so it needs no parent';
     const listens = tree.members.flatMap((member) => member.listens ?? []);
@@ -98,7 +104,7 @@ function unreadProbesOf(table: Table, { members, chain, listedAs }: Tree): Probe
   const unread = members.flatMap((info) => {
     const program = unwrap(table.programOf(info));
     // A browser's sandboxed helpers are unreadable by design, and serve only the browser.
-    if (program.role === 'helper') return [];
+    if (program.role === 'helper' && !isInChain.has(info)) return [];
     return (info.unread ?? []).filter((probe) => {
       if (probe === 'terminal') return isInChain.has(info) && program.role === 'agent' && program.mode !== 'hosted';
       return isInChain.has(info) || probe === 'sockets' || probe === 'service' || (probe === 'detached' && !listedAs);

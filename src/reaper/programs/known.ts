@@ -71,7 +71,7 @@ const KNOWN: readonly KnownProgram[] = [
 
 /** Where installed desktop apps live. Claude's and Codex's have the same file names as their agents. */
 const APP_FOLDER =
-  /\.app\/Contents\/MacOS\/|\/WindowsApps\/|\/AppData\/Local\/(?:AnthropicClaude|[^/]+\/app-\d[^/]*)\/|\.AppImage$/i;
+  /\.app\/Contents\/MacOS\/|\/WindowsApps\/|\/AppData\/Local\/(?:AnthropicClaude|[^/]+\/app-\d[^/]*)\/|\/AppData\/Local\/Programs\/[^/]+\/[^/]+$|\.AppImage$/i;
 
 export function knownProgramOf({ stem, entry, args, form }: Invocation): KnownProgram | undefined {
   const joined = args.join(' ');
@@ -89,3 +89,6 @@ export const isInAppFolder = ({ entry, form }: Invocation): boolean => form === 
 export const CONTAINER_INIT = names(
   'tini tini-static docker-init dumb-init catatonit podman-init runit openrc-init s6-svscan pause sleep tail',
 );
+
+/** Those of them that also start one command. */
+export const LAUNCHING_INIT = names('tini tini-static docker-init dumb-init catatonit podman-init');

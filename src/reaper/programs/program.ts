@@ -11,7 +11,8 @@ import { splitPlain, splitWindows } from './words';
 import { wrappingOf, type Wrapping } from './wrappers';
 
 export type Role =
-  | Pick<KnownProgram, 'role' | 'what'>
+  /** `isAutomation`: a part of a headless browser with a throwaway profile. */
+  | (Pick<KnownProgram, 'role' | 'what'> & { isAutomation?: boolean })
   | { role: 'server' | 'other' }
   | { role: 'agent'; agent: AgentDescriptor; mode: AgentMode }
   | { role: 'browser'; browser: Browser }
@@ -55,8 +56,8 @@ function roleOf(invocation: Invocation, depth: number): Role {
   const wrapping = wrappingOf(invocation);
   if (wrapping) return { role: 'wrapper', target: depth < MAX_NESTING ? targetOf(wrapping, depth + 1) : undefined };
   const known = knownProgramOf(invocation);
-  if (known) return { role: known.role, what: known.what };
   const browser = browserOf(invocation);
+  if (known) return { role: known.role, what: known.what, isAutomation: browser?.isHeadless && browser.isDisposable };
   if (browser?.isDisposable && (browser.isHeadless || browser.isDriven)) return { role: 'browser', browser };
   if (browser?.isHeadless) return { role: 'other' };
   if (browser ?? isInAppFolder(invocation)) return APP;

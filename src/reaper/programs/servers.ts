@@ -6,9 +6,9 @@ import { findOperand, optionValue } from './options';
 /** Servers without the word in their name. */
 const KNOWN_SERVERS = /^(?:@modelcontextprotocol\/.+|fastmcp)$/;
 /** An entry with such a name takes its identity from its project's folder. */
-const GENERIC_ENTRY = /^(?:index|main|server|cli|app|stdio|__main__)$/;
+const GENERIC_ENTRY = /^(?:index|main|server|cli|stdio|__main__)$/;
 /** Somewhere in the command line of every server, plugins' included. */
-export const SERVER_WORDS = /mcp|modelcontextprotocol|(?:index|main|server|cli|app|stdio|__main__)\b/i;
+export const SERVER_WORDS = /mcp|modelcontextprotocol|(?:index|main|server|cli|stdio|__main__)\b/i;
 const BUILD_FOLDER = /^(?:dist|build|out|lib|src|bin|esm|cjs)$/;
 /** People's own long-running scripts, wherever they are kept. */
 const OWN_SCRIPT = /^(?:worker|watch)$/;
@@ -33,7 +33,9 @@ export function projectOf({ entry, stem, form }: Invocation): string | undefined
 
 export function isServer(invocation: Invocation): boolean {
   const { stem, form, isAmbiguous } = invocation;
-  if (form === 'bare' || isAmbiguous || OWN_SCRIPT.test(stem)) return false;
+  // An executable with a space in its name is made for people to click.
+  if (form === 'bare' || isAmbiguous || OWN_SCRIPT.test(stem) || (form === 'native' && stem.includes(' ')))
+    return false;
   const names = [stem, invocation.package ?? projectOf(invocation) ?? ''];
   return names.some((name) => hasMcpWord(name) || KNOWN_SERVERS.test(name)) || hasServerSubcommand(invocation);
 }

@@ -34,7 +34,8 @@ const LAUNCHERS: readonly Launcher[] = [
   { name: /^(?:npm|npm-cli|pnpm|yarn|bun)$/, ...NPM, verbs: ['exec', 'x', 'dlx'], isPackage: true },
   { name: /^uvx$/, ...UV, isPackage: true },
   { name: /^(?:uv|pipx|poetry|pdm)$/, ...UV, verbs: ['tool', 'uvx', 'run'], isPackage: true },
-  { name: /^(?:env|nohup|setsid)$/, switches: /^-[fiw]$/ },
+  // Claude's desktop app starts its servers through `disclaimer`.
+  { name: /^(?:env|nohup|setsid|disclaimer)$/, switches: /^-[fiw]$/ },
   { name: /^(?:timeout|nice|stdbuf|winpty)$/, verbs: [] },
 ];
 
@@ -43,7 +44,7 @@ export function wrappingOf({ stem, args, form }: Invocation): Wrapping | undefin
   const name = stem.toLowerCase();
   if (SHELL.test(name) && form === 'bare') return shellCommand(args, /^-[a-z]*c[a-z]*$/, `"'`);
   if (name === 'cmd') return shellCommand(args, /^\/c$/i, '"');
-  if (name === 'powershell' || name === 'pwsh') return shellCommand(args, /^-c(?:ommand)?$/i, `"'`);
+  if (name === 'powershell' || name === 'pwsh') return shellCommand(args, /^-(?:c|command|f|file)$/i, `"'`);
 
   const launcher = LAUNCHERS.find((row) => row.name.test(name));
   if (!launcher || (name === 'bun' && /^(?:-[ep]|--eval|--print|test|repl|)$/.test(args[0] ?? ''))) return undefined;

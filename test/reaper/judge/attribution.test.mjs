@@ -133,11 +133,12 @@ describe('nested sessions', () => {
     const options = { sessions: [session('claude', 500, 'live')] };
     const rows = [
       agent(500),
-      row(10, 1, 'notes-mcp', { env: claudeEnv(500) }),
+      row(9, 1, 'notes-mcp', { env: claudeEnv(500) }),
+      row(10, 1, 'notes-mcp', { env: claudeEnv(500), stdin: 'peer-alive' }),
       row(11, 1, 'claude -p x', { env: claudeEnv(500), stdin: 'peer-gone' }),
       row(12, 1, 'notes-mcp', { env: claudeEnv(500), stdin: 'peer-gone' }),
     ];
-    expect(verdictsOn(rows, options)).toEqual({ 12: 'reap' });
+    expect(verdictsOn(rows, options)).toEqual({ 9: 'review', 12: 'reap' });
   });
 });
 

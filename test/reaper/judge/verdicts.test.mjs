@@ -32,6 +32,12 @@ describe('one parentless process', () => {
     ['review', 'claude -p fix', { stdout: 'file' }],
     ['review', 'claude -p fix', {}],
     ['reap', 'claude -p fix', { stdout: 'peer-gone' }],
+    ['reap', 'claude -p fix', { stdin: 'peer-gone' }],
+    ['review', 'claude -p fix', { stdin: 'peer-gone', stdout: 'null' }],
+    ['review', 'codex app-server', { listens: [4500] }],
+    ['reap', `${BROWSER} --type=gpu-process`, {}],
+    [undefined, 'chromium --type=renderer', { env: { CLAUDECODE: '1' } }],
+    ['review', 'sleep 9', { env: { CODEX_CI: '1' } }],
     ['reap', BROWSER, {}],
     ['review', BROWSER, { listens: [9222], clients: 1 }],
     ['review', 'chromium --remote-debugging-pipe --user-data-dir=/tmp/playwright_chromiumdev_profile-a', {}],
@@ -57,6 +63,15 @@ describe('parents', () => {
     [undefined, 'sh -c notes-mcp'],
   ])('%s under "%s" as PID 1', (verdict, command) => {
     expect(verdictsOn([row(1, 0, command, { age: 999 }), row(10, 1, SERVER)])[10]).toBe(verdict);
+  });
+
+  test.each([
+    ['tini -- node /x/node_modules/.bin/notes-mcp', 999],
+    ['/sbin/docker-init -- entrypoint.sh', 60],
+  ])('"%s" as PID 1 owns its own command, and adopts the rest', (command, age) => {
+    expect(verdictsOn([row(1, 0, command, { age }), row(7, 1, SERVER), row(10, 1, SERVER, { age: 30 })])).toEqual({
+      10: 'reap',
+    });
   });
 
   test('a parent of 0, itself or a cycle is an owner', () => {

@@ -48,6 +48,8 @@ describe('a server, by name', () => {
       'context7-mcp',
     ],
     ['C:\\Windows\\system32\\cmd.exe /d /s /c "npx ^"-y^" ^"@upstash/context7-mcp^""', 'context7-mcp'],
+    ['pwsh.exe -NoProfile -File C:\\nodejs\\npx.ps1 -y shop-mcp', 'shop-mcp'],
+    ['/Applications/Claude.app/Contents/Helpers/disclaimer /usr/local/bin/npx -y shop-mcp', 'shop-mcp'],
     [['sh', '-c', "'mcp-server-memory' --stdio"], 'mcp-server-memory'],
     ['docker run -i --rm -e TOKEN mcp/fetch:latest', 'docker run fetch'],
   ])('%s', (command, name) => {
@@ -91,6 +93,9 @@ describe('no server and no agent', () => {
     'docker run -e mcp postgres',
     '/Applications/MCP Router.app/Contents/MacOS/MCP Router',
     '/Applications/Claude.app/Contents/MacOS/Claude',
+    '"C:\\Program Files\\MCP Router\\MCP Router.exe"',
+    'C:\\Users\\dev\\AppData\\Local\\Programs\\mcp-desk\\mcp-desk.exe',
+    'node /home/dev/mcp/app.js',
     '"C:\\Users\\dev\\AppData\\Local\\AnthropicClaude\\app-1.0.2\\claude.exe"',
     '"C:\\Program Files\\WindowsApps\\OpenAI.Codex_26_x64\\app\\Codex.exe"',
   ])('%s', (command) => expect(['server', 'agent']).not.toContain(programOf(command).role));
