@@ -13,8 +13,9 @@ import { runInHost } from './rig/run-in-host.mjs';
  * Starts `processes` idle processes, `orphans` of them orphaned servers, and opens a window on the built extension.
  * Resolves to:
  * - `activationMs`: loading the bundle and running `activate`;
- * - `longestBlockMs`: the extension host's longest event-loop delay over `scans` scans with the view open, and
- *   `baselineBlockMs`, the same before the extension was loaded;
+ * - `longestDelayMs`: the extension host's longest event-loop delay over `scans` scans with the view open;
+ * - `longestBlockMs`: the same without the time that its thread waited for a core, which the browser competes for,
+ *   and `baselineBlockMs`, that figure before the extension was loaded;
  * - `idleCpuPercent`: the share of a core that the whole host, worker included, uses over `idleSeconds` with the view
  *   hidden, and `baselineCpuPercent`, its share before the extension was loaded. Absent with `idleSeconds` 0.
  */

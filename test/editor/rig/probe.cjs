@@ -1,18 +1,27 @@
 // The half of measure.mjs that runs inside the extension host.
 const fs = require('node:fs');
-const { monitorEventLoopDelay } = require('node:perf_hooks');
 const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
 
 const SETTLE_MS = 10_000;
 const { executeCommand } = vscode.commands;
 
-async function longestBlock(work) {
-  const delays = monitorEventLoopDelay({ resolution: 1 });
-  delays.enable();
+/** The time that this thread has spent ready to run, but waiting for a core. */
+const queuedMs = () => fs.readFileSync('/proc/thread-self/schedstat', 'utf8').split(' ')[1] / 1e6;
+
+/** The longest gap between two ticks of a 1 ms timer: as it was, and without what other programs took. */
+async function longestGap(work) {
+  const longest = { raw: 0, own: 0 };
+  let last = { at: performance.now(), queued: queuedMs() };
+  const timer = setInterval(() => {
+    const now = { at: performance.now(), queued: queuedMs() };
+    longest.raw = Math.max(longest.raw, now.at - last.at);
+    longest.own = Math.max(longest.own, now.at - last.at - (now.queued - last.queued));
+    last = now;
+  }, 1);
   await work();
-  delays.disable();
-  return delays.max / 1e6;
+  clearInterval(timer);
+  return longest;
 }
 
 async function cpuPercent(seconds) {
@@ -26,14 +35,14 @@ async function cpuPercent(seconds) {
 exports.run = async () => {
   const { resultFile, scans, idleSeconds } = JSON.parse(process.env.EDITOR_RUN);
   await sleep(SETTLE_MS);
-  const baselineBlockMs = await longestBlock(() => sleep(3000));
+  const baselineBlockMs = (await longestGap(() => sleep(3000))).own;
   const baselineCpuPercent = await cpuPercent(Math.min(30, idleSeconds));
 
   const began = performance.now();
   const { started, tree } = await vscode.extensions.getExtension('orphan-reaper.orphan-reaper').activate();
   const activationMs = performance.now() - began;
 
-  const longestBlockMs = await longestBlock(async () => {
+  const { own: longestBlockMs, raw: longestDelayMs } = await longestGap(async () => {
     await started;
     await executeCommand('orphanReaper.orphans.focus');
     for (let scan = 0; scan < scans; scan++) await executeCommand('orphanReaper.refresh');
@@ -43,6 +52,6 @@ exports.run = async () => {
   await executeCommand('workbench.action.closeSidebar');
   if (idleSeconds > 0) await sleep(SETTLE_MS);
   const idleCpuPercent = await cpuPercent(idleSeconds);
-  const result = { activationMs, longestBlockMs, baselineBlockMs, idleCpuPercent, baselineCpuPercent };
+  const result = { activationMs, longestBlockMs, longestDelayMs, baselineBlockMs, idleCpuPercent, baselineCpuPercent };
   fs.writeFileSync(resultFile, JSON.stringify(result));
 };

@@ -15,6 +15,8 @@ const QUIET = {
   'workbench.reduceMotion': 'on',
   'editor.minimap.enabled': false,
   'remote.autoForwardPorts': false,
+  // Otherwise a remote extension host walks /proc without pause, looking for ports.
+  'remote.autoForwardPortsSource': 'output',
   'git.enabled': false,
   'extensions.autoCheckUpdates': false,
   'telemetry.telemetryLevel': 'off',
