@@ -36,7 +36,6 @@ exports.run = async () => {
   const { resultFile, scans, idleSeconds } = JSON.parse(process.env.EDITOR_RUN);
   await sleep(SETTLE_MS);
   const baselineBlockMs = (await longestGap(() => sleep(3000))).own;
-  const baselineCpuPercent = await cpuPercent(Math.min(30, idleSeconds));
 
   const began = performance.now();
   const { started, tree } = await vscode.extensions.getExtension('orphan-reaper.orphan-reaper').activate();
@@ -50,8 +49,12 @@ exports.run = async () => {
   if (tree.getChildren().some(({ id }) => id === 'failure')) throw new Error('The scan failed');
 
   await executeCommand('workbench.action.closeSidebar');
-  if (idleSeconds > 0) await sleep(SETTLE_MS);
-  const idleCpuPercent = await cpuPercent(idleSeconds);
+  if (idleSeconds > 0) await sleep(3 * SETTLE_MS);
+  const hostCpuPercent = await cpuPercent(idleSeconds);
+  // Last, because a host that has just started is busy with itself.
+  await require('./dist/extension.js').deactivate();
+  const baselineCpuPercent = await cpuPercent(idleSeconds / 2);
+  const idleCpuPercent = idleSeconds > 0 ? hostCpuPercent - baselineCpuPercent : undefined;
   const result = { activationMs, longestBlockMs, longestDelayMs, baselineBlockMs, idleCpuPercent, baselineCpuPercent };
   fs.writeFileSync(resultFile, JSON.stringify(result));
 };
