@@ -14,7 +14,7 @@ function saved(content) {
   return paths;
 }
 
-test('no file, an empty file and the template all give the defaults', async () => {
+test('no file, a file of comments and the template all give the defaults', async () => {
   const fresh = scratchPaths();
   const defaults = loadConfig(fresh);
   expect(defaults).toMatchObject({
@@ -56,6 +56,7 @@ test.each(
     ['{"allow": []\n"protect": []}', 'line 2: comma expected'],
     ['{"format": 2}', 'Update Orphan Reaper'],
     ['[]', 'must hold an object'],
+    ['', 'the file is empty'],
     ['['.repeat(100_000), 'nested too deeply'],
     [Buffer.from(`\ufeff${CLEAN}`, 'utf16le'), 'is not UTF-8 text'],
     [' '.repeat(256_001), 'larger than the limit'],

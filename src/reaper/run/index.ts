@@ -68,7 +68,7 @@ export async function runCommand(context: Context, argv: readonly string[], maxR
     warn('Could not end what the command left'),
   );
   if (!exit && command.child.exitCode === null && command.child.signalCode === null)
-    await endCommand(command, results !== undefined);
+    await endCommand(command, results !== undefined, config.grace);
 
   // While the mark stays open, later sweeps try again.
   const isClean = results?.every(({ outcome }) => outcome !== 'survived' && outcome !== 'denied') === true;
@@ -155,8 +155,13 @@ async function endOffspring(
 }
 
 /** The time limit holds for the command itself even when it is protected, and for its tree even without a listing. */
-async function endCommand({ child, exit }: Command, isTreeEnded: boolean): Promise<void> {
-  if (isTreeEnded || child.pid === undefined) child.kill('SIGKILL');
-  else treeKill(child.pid, 'SIGKILL', () => child.kill('SIGKILL'));
+async function endCommand({ child, exit }: Command, isTreeEnded: boolean, grace: number): Promise<void> {
+  const send = (signal: NodeJS.Signals): void => {
+    if (isTreeEnded || child.pid === undefined) child.kill(signal);
+    else treeKill(child.pid, signal, () => child.kill(signal));
+  };
+  send('SIGTERM');
+  const timer = setTimeout(send, grace, 'SIGKILL');
   await exit;
+  clearTimeout(timer);
 }

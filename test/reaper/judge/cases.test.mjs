@@ -11,7 +11,7 @@ const cases = fs
   .map((name) => JSON.parse(fs.readFileSync(new URL(name, folder), 'utf8')));
 
 const judge = (snapshot) =>
-  examineRecording(parseSnapshot(JSON.stringify(snapshot), 'case'), parseConfig('', 'config'));
+  examineRecording(parseSnapshot(JSON.stringify(snapshot), 'case'), parseConfig('{}', 'config'));
 const pidsWith = ({ verdicts }, wanted) =>
   verdicts
     .filter(({ verdict }) => verdict === wanted)

@@ -110,6 +110,13 @@ describe.runIf(isLinux)('run', () => {
     expect(stderr).toContain('passed its limit of 300ms');
   });
 
+  test('the time limit holds for a protected command too', async () => {
+    const world = newWorld();
+    world.write('reaper/config.json', { protect: ['sleep'] });
+    expect((await world.reaper(['run', '--max-runtime', '100ms', '--', 'sleep', '600'])).code).toBe(124);
+    expect(world.members()).toEqual([]);
+  });
+
   test('an inner run does not end the outer one’s jobs', async () => {
     const world = newWorld();
     const line = `${jobs(world, { outer: '' })} "${node}" ${CLI} run -- true; kill -0 $(readlink $READY_IN/outer)`;
