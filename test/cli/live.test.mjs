@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { isInstalled, isLinux, newWorld } from '../support/live.mjs';
+import { isLinux, newWorld } from '../support/live.mjs';
 import { isAlive } from '../support/world.mjs';
 
-describe.runIf(isLinux && isInstalled('ss'))('on real processes', () => {
+describe.runIf(isLinux)('on real processes', () => {
   test('explain accounts for an orphan, an owned process and a missing one', async () => {
     const world = newWorld();
     const [orphan, owned] = [await world.strand(world.server()), await world.start(world.server())];

@@ -1,7 +1,6 @@
 // Faults that need forced PIDs, mounts or a second user.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
@@ -162,40 +161,14 @@ for (const [fault, breakFolder] of Object.entries(BREAK)) {
   });
 }
 
-const HELPERS = {
-  missing: undefined,
-  hanging: '#!/bin/sh\nsleep 600',
-  lying: '#!/bin/sh\necho "u_str ESTAB 0 0 * 1 * 0"',
-};
-
-for (const [fault, script] of Object.entries(HELPERS)) {
-  test(`with a ${fault} ss, only what needs no ss is ended`, async (t) => {
-    const { world, mount } = setUp(t);
-    const [orphan, cutOff, inUse] = [
-      await world.strand(world.server()),
-      await world.start(world.server()),
-      await world.start(world.server()),
-    ];
-    await once(cutOff.child.stdin.destroy(), 'close');
-    mount(
-      '--bind',
-      script ? world.write('ss', script) : '/dev/null',
-      execFileSync('sh', ['-c', 'command -v ss'], { encoding: 'utf8' }).trim(),
-    );
-
-    assert.deepEqual(outcomes(await world.sweep()), [[orphan.pid, 'killed']]);
-    assert.equal((await world.json(['doctor'])).checks.find(({ name }) => name === 'Closed input').status, 'limited');
-    assert.deepEqual(world.members().sort(), [cutOff.pid, inUse.pid].sort());
-  });
-}
-
 for (const [answer, verdict] of [
   ['echo $MAIN', undefined],
   ['echo 1', 'reap'],
   ['exit 1', 'review'],
+  [undefined, 'review'],
   ['sleep 600', 'review'],
 ]) {
-  test(`a server in a service’s cgroup gets ${verdict} when systemctl does "${answer}"`, async (t) => {
+  test(`a server in a service’s cgroup gets ${verdict} when systemctl ${answer ? `does "${answer}"` : 'is missing'}`, async (t) => {
     const { world, mount } = setUp(t);
     const systemd = world.write(
       'systemd',
@@ -205,10 +178,8 @@ for (const [answer, verdict] of [
       through: [systemd, '-s', '--', 'sh', '-c', '"$@"; exec sleep 600', '--user'],
     });
     mount('--bind', world.write('cgroup', '0::/system.slice/notes.service\n'), `/proc/${pid}/cgroup`);
-    const env = {
-      MAIN: String(pid),
-      PATH: `${path.dirname(world.write('fake/systemctl', `#!/bin/sh\n${answer}`))}:${process.env.PATH}`,
-    };
+    if (answer) world.write('fake/systemctl', `#!/bin/sh\nPATH=/usr/bin:/bin\n${answer}`);
+    const env = { MAIN: String(pid), PATH: path.join(world.home, 'fake') };
     assert.equal((await world.findingOf(pid, { env }))?.verdict, verdict);
   });
 }

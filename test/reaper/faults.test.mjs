@@ -8,7 +8,7 @@ import { describe, expect, test } from 'vitest';
 import { createContext } from '../../src/reaper/context.ts';
 import { scan } from '../../src/reaper/scan.ts';
 import { sweep } from '../../src/reaper/sweep.ts';
-import { isInstalled, isLinux, newWorld, trackedTest } from '../support/live.mjs';
+import { isLinux, newWorld, trackedTest } from '../support/live.mjs';
 import { until } from '../support/until.mjs';
 import { CLI, isAlive } from '../support/world.mjs';
 
@@ -35,7 +35,7 @@ function hook(world, action, input, { env } = {}) {
   return done;
 }
 
-describe.runIf(isLinux && isInstalled('ss'))('faults', () => {
+describe.runIf(isLinux)('faults', () => {
   test('eight sweepers and twenty hooks at once', { timeout: 180_000 }, async () => {
     const world = newWorld();
     world.write('reaper/config.json', { minAge: 0 });
@@ -107,6 +107,16 @@ describe.runIf(isLinux && isInstalled('ss'))('faults', () => {
       results: [],
       findings: [{ verdict: 'review', name: 'mcp-server-memory' }],
     });
+  });
+
+  test('where the kernel does not count references as expected, no server is taken to have lost its client', async () => {
+    const world = newWorld();
+    const { pid } = await world.start(world.server());
+    const options = preload('flat-reference-counts');
+    expect(await world.findingOf(pid, options)).toBeUndefined();
+    expect((await world.json(['doctor'], options)).checks).toContainEqual(
+      expect.objectContaining({ name: 'Closed input', status: 'limited' }),
+    );
   });
 
   test('processes that vanish during scans make no orphan of their children', async () => {

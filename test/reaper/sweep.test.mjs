@@ -9,10 +9,9 @@ import { until } from '../support/until.mjs';
 import { idle, isAlive, listening, statOf } from '../support/world.mjs';
 
 const node = process.execPath;
-const hasSs = isLinux && isInstalled('ss');
 const namesOfLiving = (fixtures) => Object.keys(fixtures).filter((name) => fixtures[name].members().length > 0);
 
-describe.runIf(hasSs)('servers', () => {
+describe.runIf(isLinux)('servers', () => {
   test('every shape of stranded server ends in one sweep, and the one with a client lives', async () => {
     const world = newWorld();
     const npm = world.write(

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { check } from '../portable/check';
 import type { Check } from '../types';
-import { readPeerlessSockets } from './socket-peers';
+import { verifyReferenceCounts } from './socket-peers';
 import { openSocketTables } from './socket-tables';
 
 export const diagnoseLinux = (): Promise<Check[]> =>
@@ -14,13 +14,8 @@ export const diagnoseLinux = (): Promise<Check[]> =>
       openSocketTables().tcp(process.pid);
       return 'read from /proc/net';
     }),
-    check(
-      'Closed input',
-      'limited',
-      'A server that lost its client under a live parent is missed: install iproute2.',
-      async () => {
-        await readPeerlessSockets();
-        return 'detected with ss';
-      },
-    ),
+    check('Closed input', 'limited', 'A server that lost its client under a live parent is missed.', async () => {
+      await verifyReferenceCounts();
+      return 'detected for pipes and sockets';
+    }),
   ]);

@@ -1,4 +1,4 @@
-// The socket tables of /proc/net, and the output of `ss`.
+// The socket tables of /proc/net.
 
 export interface UnixSocket {
   references: number;
@@ -18,7 +18,6 @@ export interface TcpSocket {
 
 const UNIX_ROW = /^[\da-f]+: ([\dA-F]+) [\dA-F]+ ([\dA-F]+) ([\dA-F]+) ([\dA-F]+) +(\d+)(?: (.+))?$/gm;
 const TCP_ROW = /^ *\d+: ([\dA-F]+:([\dA-F]{4})) ([\dA-F]+:[\dA-F]{4}) ([\dA-F]{2})(?: +\S+){5} +(\d+)/gm;
-const SS_ROW = /^u_str +ESTAB .* (\d+) +\* (\d+) *$/gm;
 const ACCEPTS_CONNECTIONS = 0x10000;
 const TCP_STATES: Readonly<Record<string, TcpSocket['state']>> = { '0A': 'listening', '01': 'established' };
 const IPV4_IN_IPV6 = /^0000000000000000FFFF0000/;
@@ -44,7 +43,3 @@ export const parseTcpTable = (text: string): TcpSocket[] =>
     port: parseInt(port, 16),
     state: TCP_STATES[state] ?? 'other',
   }));
-
-/** Each connected stream socket's inode with its peer's, which is 0 once the peer has closed. From `ss -xanH`. */
-export const parsePeers = (text: string): Map<string, string> =>
-  new Map([...text.matchAll(SS_ROW)].map(([, inode = '', peer = '']) => [inode, peer]));

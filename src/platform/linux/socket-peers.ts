@@ -1,18 +1,41 @@
-import { runHelper } from '../helper';
-import { parsePeers } from './parse-sockets';
+// /proc/net/unix names no peers, but it counts references: one is the open file's, one the kernel's table's, and a third
+// the peer's for as long as that is open. That is a detail of the kernel, so it is tried out before it is believed.
+import { once } from 'node:events';
+import fs from 'node:fs';
+import net from 'node:net';
+import { parseUnixTable } from './parse-sockets';
 
-/** One reference is the open file's, one the kernel's table's, and a third the peer's while that is open. */
 export const REFERENCES_WITHOUT_PEER = 2;
 
-/**
- * The sockets whose peer has closed. The reference count only hints at that, so `ss` asks the kernel outright.
- * Rejects where it is missing or cannot tell.
- */
-export async function readPeerlessSockets(): Promise<Set<string>> {
-  const PATH = `/usr/bin:/usr/sbin:/bin:/sbin:${process.env.PATH ?? ''}`;
-  const { code, stdout } = await runHelper('ss', ['-xanH'], { timeoutMs: 3000, env: { PATH } });
-  const peers = [...parsePeers(stdout)];
-  // Without the kernel's unix_diag it prints 0 for every peer, even that of its own output, which we hold.
-  if (code !== 0 || peers.every(([, peer]) => peer === '0')) throw new Error('ss cannot see the peers of sockets');
-  return new Set(peers.filter(([, peer]) => peer === '0').map(([inode]) => inode));
+/** Rejects unless a connection of our own has three references, and two once its peer has closed. */
+export async function verifyReferenceCounts(): Promise<void> {
+  const name = `orphan-reaper-${process.pid}-${Math.random().toString(36).slice(2)}`;
+  const references = (): number | undefined =>
+    parseUnixTable(fs.readFileSync('/proc/self/net/unix', 'utf8')).find(
+      ([, { path, isConnected }]) => isConnected && path?.startsWith(`@${name}`),
+    )?.[1].references;
+
+  const server = net.createServer({ pauseOnConnect: true }).listen(`\0${name}`);
+  const client = net.connect(`\0${name}`);
+  const [[accepted]] = (await Promise.all([once(server, 'connection'), once(client, 'connect')]).finally(() =>
+    server.close(),
+  )) as [[net.Socket], unknown];
+  try {
+    const before = references();
+    await once(client.destroy(), 'close');
+    if (before !== REFERENCES_WITHOUT_PEER + 1 || references() !== REFERENCES_WITHOUT_PEER) {
+      throw new Error('This kernel does not show whether a socket has a peer');
+    }
+  } finally {
+    client.destroy();
+    accepted.destroy();
+  }
 }
+
+let verified: Promise<boolean> | undefined;
+
+export const canSeePeers = (): Promise<boolean> =>
+  (verified ??= verifyReferenceCounts().then(
+    () => true,
+    () => false,
+  ));

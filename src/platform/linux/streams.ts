@@ -4,7 +4,7 @@ import type { Cache } from './list';
 import { GONE, type PeerMemory } from './peer-memory';
 import { indexPipes, isOtherEnd, withoutVisiblePeer, type PipeIndex } from './pipe-peers';
 import { hasVanished } from './procfs';
-import { readPeerlessSockets, REFERENCES_WITHOUT_PEER } from './socket-peers';
+import { canSeePeers, REFERENCES_WITHOUT_PEER } from './socket-peers';
 import type { SocketTables } from './socket-tables';
 
 export interface StreamSources {
@@ -39,7 +39,7 @@ export async function inspectStream(
   // A network connection, as from inetd or socat, is not in this table, and counts as someone's.
   function mayLackPeer(inode: string): boolean {
     const socket = tables.unix(process.pid).byInode.get(inode);
-    return socket?.isStream === true && socket.references <= REFERENCES_WITHOUT_PEER;
+    return socket?.isStream === true && socket.isConnected && socket.references <= REFERENCES_WITHOUT_PEER;
   }
 
   for (const info of processes) {
@@ -56,10 +56,11 @@ export async function inspectStream(
     }
   }
 
-  if (unconfirmed.size === 0) return;
-  for (const inode of await readPeerlessSockets().catch(() => []))
-    if (mayLackPeer(inode)) memory.set(`socket:[${inode}]`, GONE);
-  for (const [info, target] of unconfirmed) if (memory.get(target) === GONE) info[field] = 'peer-gone';
+  if (unconfirmed.size === 0 || !(await canSeePeers())) return;
+  for (const [info, target] of unconfirmed) {
+    memory.set(target, GONE);
+    info[field] = 'peer-gone';
+  }
 }
 
 function fileState(target: string): Stream {

@@ -14,7 +14,7 @@ export function loadSettings(paths: Paths, warnings: string[] = []): Settings {
     return loadConfig(paths).subagents;
   } catch (error) {
     warnings.push(`No subagent limits apply: ${messageOf(error)}`);
-    return parseConfig('', paths.config).subagents;
+    return parseConfig('{}', paths.config).subagents;
   }
 }
 

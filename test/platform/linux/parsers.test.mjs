@@ -7,7 +7,7 @@ import {
   parseStat,
   ttyName,
 } from '../../../src/platform/linux/parse-process.ts';
-import { parsePeers, parseTcpTable, parseUnixTable } from '../../../src/platform/linux/parse-sockets.ts';
+import { parseTcpTable, parseUnixTable } from '../../../src/platform/linux/parse-sockets.ts';
 
 const statOf = (name, ignored = 6) =>
   `42 (${name}) S 7 42 40 34817 -1 4194368 1 0 0 0 12 3 0 0 20 0 1 0 5150 1000 250 ${'0 '.repeat(8)}${ignored} ${'0 '.repeat(14)}777 800 0 0 0\n`;
@@ -84,7 +84,6 @@ test('reads the socket tables', () => {
     { inode: '501', local: '0100007F:1F90', remote: '00000000:0000', port: 8080, state: 'listening' },
     { inode: '502', local: '0100007F:1F90', remote: '0100007F:C001', port: 8080, state: 'established' },
   ]);
-  expect(Object.fromEntries(parsePeers(SS))).toEqual({ 569812: '0', 11: '12' });
 });
 
 test('a damaged line costs a socket table no other line', () => {
@@ -92,7 +91,6 @@ test('a damaged line costs a socket table no other line', () => {
     for (const [parse, text] of [
       [parseUnixTable, UNIX],
       [parseTcpTable, TCP],
-      [parsePeers, SS],
     ]) {
       expect([...parse(`${junk}\n${text}${junk}`)]).toEqual(expect.arrayContaining([...parse(text)]));
     }
