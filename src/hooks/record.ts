@@ -106,7 +106,7 @@ async function namedBy(
   { owner }: OwnedSession,
 ): Promise<ProcessInfo[]> {
   const isInCall = ({ pid, pgid = pid }: ProcessInfo): boolean => pids.includes(pid) || pids.includes(pgid);
-  const candidates = facts.table.own.filter(
+  const candidates = facts.table.own(
     (info) =>
       info.start >= owner.start &&
       (isInCall(info) || (taskId !== undefined && info.ppid === owner.pid)) &&

@@ -81,8 +81,8 @@ async function register(
 }
 
 function parentless(table: Table): Identity[] {
-  return table.own
-    .filter((info) => Number.isFinite(info.start) && whyParentless(table, info))
+  return table
+    .own((info) => Number.isFinite(info.start) && whyParentless(table, info))
     .slice(-MAX_BASELINE)
     .map(({ pid, start }) => ({ pid, start }));
 }

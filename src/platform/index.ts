@@ -7,7 +7,7 @@ export function createPlatform(): Platform {
   let loading: Promise<Platform> | undefined;
   const loaded = (): Promise<Platform> => (loading ??= load());
   return {
-    list: async () => (await loaded()).list(),
+    list: async (options) => (await loaded()).list(options),
     inspectOrigin: async (processes, variables) => (await loaded()).inspectOrigin(processes, variables),
     inspectActivity: async (trees) => (await loaded()).inspectActivity(trees),
     areRunning: async (identities) => (await loaded()).areRunning(identities),

@@ -95,8 +95,11 @@ export interface Check {
 
 /** One back end per OS. Back ends report facts and hold no rules. Results are in the order of the arguments. */
 export interface Platform {
-  /** The cheap pass over every process, as new objects. Rejects rather than return a partial table. */
-  list(): Promise<Snapshot>;
+  /**
+   * The cheap pass over every process, as new objects. Rejects rather than return a partial table. With `isQuick`, the row
+   * of a process that has a live parent and was never inspected may be a few listings old: good to show, not to kill by.
+   */
+  list(options?: { isQuick?: boolean }): Promise<Snapshot>;
   /** Fills in where candidates came from. Never rejects: a failure goes into `unread`. */
   inspectOrigin(processes: readonly ProcessInfo[], variables: ReadonlySet<string>): Promise<void>;
   /** Fills in what suspect trees, each with its root first, are doing. Never rejects: a failure goes into `unread`. */

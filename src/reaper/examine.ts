@@ -22,17 +22,20 @@ export interface Examination {
 const lastPrograms = new WeakMap<Platform, Table['programs']>();
 
 /** A fresh listing, with nothing inspected yet. */
-export async function listTable({ platform }: Pick<Context, 'platform'>): Promise<Table> {
-  const table = createTable(await platform.list(), lastPrograms.get(platform));
+export async function listTable({ platform }: Pick<Context, 'platform'>, isQuick = false): Promise<Table> {
+  const table = createTable(await platform.list({ isQuick }), lastPrograms.get(platform));
   lastPrograms.set(platform, table.programs);
   return table;
 }
 
 /** Lists, inspects and judges this machine. Never signals. */
-export async function examine(context: Context, { minAge }: { minAge?: number } = {}): Promise<Examination> {
+export async function examine(
+  context: Context,
+  { minAge, isQuick }: { minAge?: number; isQuick?: boolean } = {},
+): Promise<Examination> {
   const config = loadConfig(context.paths);
   const warnings: string[] = [];
-  const table = await listTable(context);
+  const table = await listTable(context, isQuick);
   await context.platform.inspectOrigin(candidatesOf(table), MARKER_VARIABLES);
   const sessions = await gatherSessions(context, table, warnings);
   const facts = { table, sessions, rules: rulesOf(config, { minAge, scope: context.env[SCOPE_MARKER] }) };

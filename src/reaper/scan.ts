@@ -12,7 +12,7 @@ const MAX_SHOWN = 200;
 
 /** Judges this machine now. Never signals. Rejects on a failed listing or an invalid config. */
 export async function scan(context: Context, options: { minAge?: number } = {}): Promise<Report> {
-  const examination = await examine(context, options);
+  const examination = await examine(context, { ...options, isQuick: true });
   const holdings = holdingsOf(examination);
   const inspected = new Set(examination.suspects.flatMap(({ tree }) => tree.members));
   const unseen = [...holdings].flatMap(([{ kind }, processes]) =>

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { isIsolated, runIsolated } from '../isolated/namespace.mjs';
 import { ROOT } from '../support/load-source.mjs';
@@ -19,28 +20,40 @@ const report = (what, measured, target, isMet) =>
 const ratio = (what, ours, theirs, most) =>
   report(what, `${round(ours)} / ${round(theirs)} ms = ${round(ours / theirs)}`, `≤ ${most}`, ours / theirs <= most);
 
-async function scansAt(world, processes) {
-  const times = await measureScans(world, processes / 10);
-  const at = `at ${processes.toLocaleString('en')}`;
+async function scansAt(world, processes, orphans) {
+  const times = await measureScans(world, orphans);
+  const at = `${processes.toLocaleString('en')} with ${orphans.toLocaleString('en')} orphans`;
   ratio(`First scan / ps-list, ${at}`, times.first, times.psList, 0.5);
   ratio(`Repeated scan / ps-list, ${at}`, times.repeated, times.psList, 0.3);
   ratio(`\`scan --json\` / a ps-list script, ${at}`, times.cli, times.psListScript, 1);
   return times;
 }
 
-/** One in ten is an orphaned server. */
 async function growTo(world, processes, moreOrphans) {
   strandServers(world, moreOrphans);
   await startTree(world, processes - countProcesses() - 1);
+  // Until then the scanner expects a process to change its title, and reads it whole each time.
+  await sleep(2100);
 }
 
 console.log(`${os.cpus().length} × ${os.cpus()[0].model}, Linux ${os.release()}, Node ${process.version}\n`);
 console.log('| What | Measured | Target | |\n|---|---|---|---|');
 
 let end;
-const world = createWorld((cleanUp) => (end = cleanUp));
+const newWorld = () => createWorld((cleanUp) => (end = cleanUp));
+
+if (wants('scans')) {
+  const few = newWorld();
+  await growTo(few, 1000, 5);
+  await scansAt(few, 1000, 5);
+  await growTo(few, 10_000, 0);
+  await scansAt(few, 10_000, 5);
+  await end();
+}
+
+const world = newWorld();
 await growTo(world, 1000, 100);
-const small = wants('scans') && (await scansAt(world, 1000));
+const small = wants('scans') && (await scansAt(world, 1000, 100));
 if (wants('kills')) {
   const { kill, treeKill } = await measureKills(world);
   ratio('Ending 50 processes among 1,000 / tree-kill', kill, treeKill, 0.1);
@@ -61,7 +74,7 @@ if (wants('memory')) {
 }
 if (small) {
   await growTo(world, 10_000, 900);
-  const large = await scansAt(world, 10_000);
+  const large = await scansAt(world, 10_000, 1000);
   ratio('First scan, 10,000 with 1,000 orphans / 1,000 with 100', large.first, small.first, 12);
   ratio('Repeated scan, the same', large.repeated, small.repeated, 12);
 }

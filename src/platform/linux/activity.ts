@@ -1,7 +1,7 @@
 import type { ProcessInfo } from '../types';
 import { markUnread } from '../unread';
 import { inspectCpu, type CpuSamples } from './cpu';
-import type { Cache } from './list';
+import type { Cache } from './read-process';
 import { inspectListeners } from './listeners';
 import { asFile } from './origin';
 import { GONE, type PeerMemory } from './peer-memory';

@@ -3,7 +3,7 @@
 import os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProcessInfo } from '../types';
-import type { Cache } from './list';
+import type { Cache } from './read-process';
 import { parseStat, type Stat } from './parse-process';
 import { readHead } from './procfs';
 

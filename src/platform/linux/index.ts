@@ -3,10 +3,11 @@ import type { Platform } from '../types';
 import { inspectActivity } from './activity';
 import type { CpuSamples } from './cpu';
 import { diagnoseLinux } from './diagnose';
-import { listProcesses, type Cache } from './list';
+import { createLister } from './list';
 import { inspectEnvironment } from './origin';
 import { createPeerMemory } from './peer-memory';
 import { readLink } from './procfs';
+import type { Cache } from './read-process';
 import { isRunning, sendSignal, waitUntilStopped } from './signal';
 import { openSocketTables } from './socket-tables';
 import { inspectStream } from './streams';
@@ -22,10 +23,11 @@ export function isProcUsable(): boolean {
 
 export function createLinuxPlatform(): Platform {
   const cache: Cache = new Map();
+  const list = createLister(cache);
   const memory = createPeerMemory();
   const samples: CpuSamples = new Map();
   return {
-    list: () => Promise.resolve(cache).then(listProcesses),
+    list: ({ isQuick = false } = {}) => Promise.resolve(isQuick).then(list),
 
     async inspectOrigin(processes, variables) {
       memory.age();

@@ -1,113 +1,83 @@
-import fs from 'node:fs';
 import os from 'node:os';
+import { isBetweenPids } from '../pid-order';
 import type { ProcessInfo, Snapshot } from '../types';
 import { readClock } from './clock';
-import { isDead, parseCmdline, parseStat, PF_KTHREAD, ttyName, type Stat } from './parse-process';
+import { isDead } from './parse-process';
 import { hasVanished, isDenied, listPids, readHead } from './procfs';
+import { isSettled, ListedProcess, readProcess, type Cache, type Known } from './read-process';
 
-/** What is remembered of a process between listings. */
-export interface Known {
-  text: string;
-  stat: Stat;
-  info: ProcessInfo;
-  /** When the command line and the user were read, on the snapshot's clock. */
-  readAt: number;
-  /** The variables that were last asked for, which stay as they are while the same program runs. */
-  environment?: { asked: ReadonlySet<string>; env: Record<string, string> };
-}
+/** A quick listing reads each quiet process anew once in this many. */
+const QUICK_ROUNDS = 8;
 
-export type Cache = Map<number, Known>;
+/** Lists processes and keeps `cache` up to date. */
+export function createLister(cache: Cache): (isQuick: boolean) => Snapshot {
+  let round = 0;
+  let lastPid = 0;
 
-/** A young process may still set its title or user. After that, an unchanged name and argument address will do. */
-const SETTLE_MS = 2000;
+  return (isQuick) => {
+    const now = Math.round(os.uptime() * 1000);
+    const takenAt = Date.now();
+    const pidBefore = lastPid;
+    lastPid = Number(readHead('/proc/loadavg').split(' ').at(-1));
+    round += 1;
 
-export function listProcesses(cache: Cache): Snapshot {
-  const now = Math.round(os.uptime() * 1000);
-  const takenAt = Date.now();
-  const byPid = new Map<number, ProcessInfo>();
-  for (const pid of listPids()) {
-    const info = readProcess(pid, cache, now);
-    if (info) byPid.set(pid, info);
-  }
-  if (!byPid.has(process.pid)) throw new Error('The listing of /proc is incomplete: it lacks this very process');
-  completeParents(byPid, cache, now);
-  for (const pid of cache.keys()) if (!byPid.has(pid)) cache.delete(pid);
-  const user = String(process.geteuid?.());
-  return {
-    platform: 'linux',
-    clock: readClock(),
-    now,
-    takenAt,
-    user,
-    selfPid: process.pid,
-    processes: [...byPid.values()],
+    const pids = listPids();
+    const listed = new Set(pids);
+    for (const pid of cache.keys()) if (!listed.has(pid)) cache.delete(pid);
+    const hidden = new Set<number>();
+    const refresh = (pid: number): void => {
+      try {
+        cache.set(pid, readProcess(pid, cache.get(pid), now));
+      } catch (error) {
+        cache.delete(pid);
+        if (isDenied(error)) hidden.add(pid);
+        else if (!hasVanished(error)) throw error;
+      }
+    };
+
+    // A quiet process is one that no verdict has asked about, and whose PID cannot have been handed out again.
+    const isQuiet = (known: Known | undefined): boolean =>
+      known !== undefined &&
+      isSettled(known) &&
+      !known.program.environment &&
+      (known.pid + round) % QUICK_ROUNDS !== 0 &&
+      !isBetweenPids(pidBefore, known.pid, lastPid);
+    const quiet = new Set<number>();
+    for (const pid of pids) {
+      if (isQuick && lastPid > 0 && isQuiet(cache.get(pid))) quiet.add(pid);
+      else refresh(pid);
+    }
+    // With every parent fresh, a quiet process cannot have been orphaned unseen.
+    for (const { stat } of quiet.size > 0 ? cache.values() : []) if (quiet.delete(stat.ppid)) refresh(stat.ppid);
+    for (const { pid } of [...cache.values()].filter((known) => lacksParent(known, cache))) refresh(pid);
+    if (!cache.has(process.pid)) throw new Error('The listing of /proc is incomplete: it lacks this very process');
+
+    const user = String(process.geteuid?.());
+    return {
+      platform: 'linux',
+      clock: readClock(),
+      now,
+      takenAt,
+      user,
+      selfPid: process.pid,
+      processes: rowsOf(cache, hidden),
+    };
   };
 }
 
-function readProcess(pid: number, cache: Cache, now: number): ProcessInfo | undefined {
-  try {
-    const text = readHead(`/proc/${pid}/stat`);
-    const before = cache.get(pid);
-    const stat = before?.text === text ? before.stat : parseStat(text);
-    if (stat.flags & PF_KTHREAD) return undefined;
-    const isSettled =
-      before !== undefined && before.readAt - stat.start > SETTLE_MS && isSameProgram(before.stat, stat);
-    if (isSettled && before.text === text) return { ...before.info };
-
-    const { command, argv } = isSettled ? before.info : readCommand(pid, stat);
-    // The folder belongs to the effective user even where the files in it do not.
-    const user = isSettled ? before.info.user : String(fs.statSync(`/proc/${pid}`).uid);
-    const { ppid, start, pgid, sid } = stat;
-    const state = isDead(stat) ? 'zombie' : stat.state === 'T' ? 'stopped' : undefined;
-    const rssBytes = stat.rssPages * pageSize();
-    const info: ProcessInfo = {
-      pid,
-      ppid,
-      start,
-      user,
-      command,
-      argv,
-      state,
-      tty: ttyName(stat.tty),
-      pgid,
-      sid,
-      rssBytes,
-    };
-    cache.set(pid, isSettled ? { ...before, text, stat, info } : { text, stat, info, readAt: now });
-    return { ...info };
-  } catch (error) {
-    if (hasVanished(error)) return undefined;
-    if (isDenied(error)) return pid === 1 ? undefined : unreadable(pid);
-    throw error;
-  }
+/** On Linux a parent always exists, so this one has exited since its child was read, or is hidden by `hidepid`. */
+function lacksParent({ stat }: Known, cache: Cache): boolean {
+  const parent = cache.get(stat.ppid)?.stat;
+  return stat.ppid > 1 && (!parent || parent.start > stat.start || isDead(parent));
 }
 
-const isSameProgram = (a: Stat, b: Stat): boolean =>
-  a.start === b.start && a.comm === b.comm && a.argumentsAt === b.argumentsAt && isDead(a) === isDead(b);
-
-const readCommand = (pid: number, stat: Stat): ReturnType<typeof parseCmdline> =>
-  isDead(stat) ? { command: `[${stat.comm}] <defunct>` } : parseCmdline(readHead(`/proc/${pid}/cmdline`));
-
-/**
- * On Linux a parent always exists. One that is missing here, or younger than its child, either exited during the
- * listing or is hidden by `hidepid`, and must not make its child look like an orphan. A hidden PID 1 is the system's init.
- */
-function completeParents(byPid: Map<number, ProcessInfo>, cache: Cache, now: number): void {
-  const lacksParent = ({ ppid, start }: ProcessInfo): boolean =>
-    ppid > 1 && (byPid.get(ppid)?.start ?? Infinity) > start;
-  for (const { pid } of [...byPid.values()].filter(lacksParent)) {
-    const info = readProcess(pid, cache, now);
-    if (!info) byPid.delete(pid);
-    else byPid.set(pid, info);
+/** A parent that is still missing gets a row, or its child would look like an orphan. A hidden PID 1 is the system's init. */
+function rowsOf(cache: Cache, hidden: Set<number>): ProcessInfo[] {
+  const rows: ProcessInfo[] = [];
+  for (const known of cache.values()) {
+    if (!known.stat.isKernel) rows.push(new ListedProcess(known));
+    if (!cache.has(known.stat.ppid)) hidden.add(known.stat.ppid);
   }
-  for (const { ppid } of [...byPid.values()]) if (ppid > 1 && !byPid.has(ppid)) byPid.set(ppid, unreadable(ppid));
+  for (const pid of hidden) if (pid > 1 && !cache.has(pid)) rows.push({ pid, ppid: 0, start: NaN, command: '' });
+  return rows;
 }
-
-const unreadable = (pid: number): ProcessInfo => ({ pid, ppid: 0, start: NaN, command: '' });
-
-let pageBytes: number | undefined;
-
-/** Node does not expose it, but it is the ratio of our own resident bytes to our own resident pages. */
-const pageSize = (): number =>
-  (pageBytes ??=
-    2 ** Math.round(Math.log2(process.memoryUsage.rss() / parseStat(readHead('/proc/self/stat')).rssPages)));

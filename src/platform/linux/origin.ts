@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { ProcessInfo } from '../types';
 import { markUnread } from '../unread';
-import type { Cache } from './list';
+import type { Cache } from './read-process';
 import { parseEnviron } from './parse-process';
 import { readLink } from './procfs';
 
@@ -21,7 +21,7 @@ export function inspectEnvironment(info: ProcessInfo, variables: ReadonlySet<str
 }
 
 export function readEnvironment(pid: number, cache: Cache, asked = PURPOSE_VARIABLES): Record<string, string> {
-  const known = cache.get(pid);
+  const known = cache.get(pid)?.program;
   if (known?.environment && (known.environment.asked === asked || asked === PURPOSE_VARIABLES))
     return known.environment.env;
   const env = parseEnviron(

@@ -8,6 +8,7 @@ export interface Stat {
   sid: number;
   tty: number;
   flags: number;
+  isKernel: boolean;
   cpuMs: number;
   /** Milliseconds since boot. */
   start: number;
@@ -19,7 +20,7 @@ export interface Stat {
 
 export const PF_EXITING = 0x4;
 export const PF_FORKNOEXEC = 0x40;
-export const PF_KTHREAD = 0x200000;
+const PF_KTHREAD = 0x200000;
 /** USER_HZ is 100 on every architecture that Node runs on. */
 const TICK_MS = 10;
 
@@ -40,6 +41,7 @@ export function parseStat(text: string): Stat {
     sid: Number(fields[4]),
     tty: Number(fields[5]),
     flags: Number(fields[6]),
+    isKernel: (Number(fields[6]) & PF_KTHREAD) !== 0,
     cpuMs: (Number(fields[7]) + Number(fields[8])) * TICK_MS,
     start: Number(fields[9]) * TICK_MS,
     rssPages: Number(fields[10]),

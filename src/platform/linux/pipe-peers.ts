@@ -1,7 +1,7 @@
 // The kernel does not name a pipe's other end, so it is looked for among every process's descriptors.
 import fs from 'node:fs';
 import type { Stream } from '../types';
-import type { Cache } from './list';
+import type { Cache } from './read-process';
 import { hasVanished, listPids, readDescriptors } from './procfs';
 
 /** Each pipe's name with the links in /proc that point to it. */

@@ -2,7 +2,7 @@
 import { runHelper } from '../helper';
 import type { ProcessInfo } from '../types';
 import { markUnread } from '../unread';
-import type { Cache } from './list';
+import type { Cache } from './read-process';
 import { readEnvironment } from './origin';
 import { parseServiceUnit, PF_FORKNOEXEC, type Stat } from './parse-process';
 import { hasVanished, readHead } from './procfs';

@@ -1,6 +1,6 @@
 import type { ProcessInfo, Stream } from '../types';
 import { markUnread } from '../unread';
-import type { Cache } from './list';
+import type { Cache } from './read-process';
 import { GONE, type PeerMemory } from './peer-memory';
 import { indexPipes, isOtherEnd, withoutVisiblePeer, type PipeIndex } from './pipe-peers';
 import { hasVanished } from './procfs';

@@ -39,4 +39,4 @@ function namesLaterCarrier(table: Table, [name, value]: [string, string], { owne
 }
 
 export const liveCarriersOf = (table: Table): ProcessInfo[] =>
-  table.own.filter((info) => info.env && carrierKindOf(table, info));
+  table.own((info) => info.env && carrierKindOf(table, info));

@@ -34,7 +34,9 @@ export function decide(facts: Facts, suspects: readonly Suspect[]): Verdict[] {
     for (const info of members) taken.add(info);
     return { ...verdict, tree: { ...verdict.tree, members } };
   });
-  return distinct.sort((a, b) => Number(b.verdict === 'reap') - Number(a.verdict === 'reap') || a.tree.root.pid - b.tree.root.pid);
+  return distinct.sort(
+    (a, b) => Number(b.verdict === 'reap') - Number(a.verdict === 'reap') || a.tree.root.pid - b.tree.root.pid,
+  );
 }
 
 function verdictOn(facts: Facts, suspect: Suspect): Verdict | undefined {

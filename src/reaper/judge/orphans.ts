@@ -30,7 +30,7 @@ export function findOrphans(facts: Facts, attribute: Attributor): Suspect[] {
     const suspect = tree && parentless && assessParentless(facts, tree, claim, parentless);
     if (suspect) suspects.push(suspect);
   }
-  const withoutInput = table.own.filter((info) => info.stdin === 'peer-gone' && mayLeadToServer(table, info));
+  const withoutInput = table.own((info) => info.stdin === 'peer-gone' && mayLeadToServer(table, info));
   for (const top of new Set(withoutInput.map((info) => topOf(table, info)))) {
     const tree = isCutOffServer(facts, top) ? treeOf(facts, top) : undefined;
     if (!tree?.listedAs || !isServerProcess(table, tree.lead) || tree.chain.some(({ stdin }) => stdin === 'peer-alive'))

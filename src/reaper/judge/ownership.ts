@@ -49,7 +49,7 @@ function isUnderUnknownInit(table: Table, info: ProcessInfo): boolean {
 
 /** Our user's living processes that no parent is known to own. A helper counts only as the remains of an automation browser. */
 export const looseProcessesOf = (table: Table): ProcessInfo[] =>
-  table.own.filter((info) => {
+  table.own((info) => {
     if (info.state === 'zombie' || !(isParentless(table, info) || isUnderUnknownInit(table, info))) return false;
     const program = table.programOf(info);
     return program.role !== 'helper' || program.isAutomation;

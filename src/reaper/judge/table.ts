@@ -4,8 +4,8 @@ import { identify, mayServe, type Program } from '../programs/program';
 /** A snapshot with its real parent links and each process's program. */
 export interface Table {
   snapshot: Snapshot;
-  /** Our own user's processes. */
-  own: readonly ProcessInfo[];
+  /** Our own user's processes that pass a test. The test comes first, since a user can be costly to read. */
+  own(test: (info: ProcessInfo) => unknown): ProcessInfo[];
   /** Those of them that may be servers or agents. */
   mayServe: readonly ProcessInfo[];
   get(pid: number): ProcessInfo | undefined;
@@ -57,13 +57,13 @@ export function createTable(snapshot: Snapshot, previous?: Table['programs']): T
     return program;
   }
 
-  const own = snapshot.processes.filter(({ user }) => user === snapshot.user);
+  const own: Table['own'] = (test) => snapshot.processes.filter((info) => test(info) && info.user === snapshot.user);
   const self = byPid.get(snapshot.selfPid ?? NaN);
   const lineage = new Set(self && [self, ...ancestorsOf(self)]);
   return {
     snapshot,
     own,
-    mayServe: own.filter((info) => info.state !== 'zombie' && mayServe(info)),
+    mayServe: own((info) => info.state !== 'zombie' && mayServe(info)),
     get: (pid) => byPid.get(pid),
     find({ pid, start }) {
       const info = byPid.get(pid);

@@ -1,4 +1,5 @@
 // Finds the children that victims forked after they were judged, by proof of descent alone.
+import { isBetweenPids } from '../../platform/pid-order';
 import type { ProcessInfo } from '../../platform/types';
 import { identityKey, type Table } from '../judge/table';
 import type { Victim } from './victims';
@@ -53,8 +54,7 @@ export function findLatecomers(
     const [victim, number] = [byGroup.get(group), Math.abs(group)];
     const leader = table.get(number);
     if (!victim || (leader && !known.has(identityKey(leader)))) return undefined;
-    const [from, to] = [victim.newestPid, info.pid];
-    const mayBeReissued = from <= to ? from < number && number <= to : from < number || number <= to;
+    const mayBeReissued = isBetweenPids(victim.newestPid, number, info.pid);
     return !mayBeReissued && info.start >= victim.info.start && info.start <= victim.seenAt + DYING_MS
       ? victim
       : undefined;

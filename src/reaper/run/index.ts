@@ -106,7 +106,7 @@ async function watch(
   const exited = command.exit.finally(() => stop.abort());
   const record = async (): Promise<void> => {
     const before = run.members.map(identityKey).join();
-    await findOffspring(context, await listTable(context), run);
+    await findOffspring(context, await listTable(context, true), run);
     if (run.members.map(identityKey).join() === before) return;
     await updateSession(
       context.paths,

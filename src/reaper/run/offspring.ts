@@ -30,7 +30,7 @@ export async function findOffspring({ platform }: Context, table: Table, run: Ru
     const parent = table.parentOf(info);
     return isParentless(table, info) || (parent !== undefined && parent !== self && table.isSelf(parent));
   };
-  const cutOff = table.own.filter(
+  const cutOff = table.own(
     (info) => info.start >= (self?.start ?? NaN) && info.state !== 'zombie' && !table.isSelf(info) && isCutOff(info),
   );
   await platform.inspectOrigin(

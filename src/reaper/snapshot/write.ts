@@ -16,9 +16,10 @@ export function snapshotOf({ table: { snapshot }, sessions }: Facts): SnapshotFi
     takenAt: new Date(snapshot.takenAt).toISOString(),
     user: snapshot.user,
     selfPid: snapshot.selfPid,
-    processes: snapshot.processes.map(({ start, ...info }) => ({
+    processes: snapshot.processes.map(({ start, user, ...info }) => ({
       ...timed({ pid: info.pid, start }),
       ...info,
+      user,
       ...cleanFields(info),
     })),
     sessions: sessions.map((session) => ({

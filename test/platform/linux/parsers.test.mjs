@@ -23,6 +23,7 @@ test('no process name can shift the fields of stat', () => {
       sid: 40,
       tty: 34817,
       flags: 4194368,
+      isKernel: false,
       cpuMs: 150,
       start: 51_500,
       rssPages: 250,
@@ -72,8 +73,6 @@ const TCP = `  sl  local_address rem_address   st tx_queue rx_queue tr tm->when 
    0: 0100007F:1F90 00000000:0000 0A 00000000:00000000 00:00000000 00000000  1000        0 501 1 0000000000000000 100 0 0 10 0
   12: 0000000000000000FFFF00000100007F:1F90 0000000000000000FFFF00000100007F:C001 01 00000000:00000000 00:00000000 00000000  1000        0 502 1
 `;
-const SS =
-  'u_str ESTAB 0 0 * 569812 * 0\nu_str ESTAB 0      0      /run/a b 11   * 12   \nu_str LISTEN 0 5 /x 13 * 0\n';
 
 test('reads the socket tables', () => {
   expect(parseUnixTable(UNIX)).toEqual([

@@ -1,0 +1,87 @@
+import fs from 'node:fs';
+import type { ProcessInfo } from '../types';
+import { isDead, parseCmdline, parseStat, ttyName, type Stat } from './parse-process';
+import { readHead } from './procfs';
+
+/** What is remembered of a process between listings. */
+export interface Known {
+  pid: number;
+  text: string;
+  stat: Stat;
+  program: {
+    command: string;
+    argv?: string[];
+    /** When these were read, on the snapshot's clock. */
+    readAt: number;
+    user?: string;
+    /** The variables that were last asked for. */
+    environment?: { asked: ReadonlySet<string>; env: Record<string, string> };
+  };
+}
+
+export type Cache = Map<number, Known>;
+
+/** A young process may still set its title or user. After that, an unchanged name and argument address will do. */
+const SETTLE_MS = 2000;
+
+export const isSettled = ({ stat, program }: Known): boolean => program.readAt - stat.start > SETTLE_MS;
+
+/** Throws where the process has gone or is hidden. */
+export function readProcess(pid: number, before: Known | undefined, now: number): Known {
+  const text = readHead(`/proc/${pid}/stat`);
+  const stat = before?.text === text ? before.stat : parseStat(text);
+  if (before && isSettled(before) && isSameProgram(before.stat, stat))
+    return { pid, text, stat, program: before.program };
+  const { command, argv } = isDead(stat)
+    ? { command: `[${stat.comm}] <defunct>` }
+    : parseCmdline(stat.isKernel ? '' : readHead(`/proc/${pid}/cmdline`));
+  return { pid, text, stat, program: { command, argv, readAt: now, user: undefined, environment: undefined } };
+}
+
+const isSameProgram = (a: Stat, b: Stat): boolean =>
+  a.start === b.start && a.comm === b.comm && a.argumentsAt === b.argumentsAt && isDead(a) === isDead(b);
+
+/** One listing's row. */
+export class ListedProcess implements ProcessInfo {
+  readonly pid;
+  readonly ppid;
+  readonly start;
+  readonly command;
+  readonly argv;
+  readonly state: ProcessInfo['state'];
+  readonly tty;
+  readonly pgid;
+  readonly sid;
+  readonly rssBytes;
+  readonly #program;
+
+  constructor({ pid, stat, program }: Known) {
+    this.pid = pid;
+    this.ppid = stat.ppid;
+    this.start = stat.start;
+    this.command = program.command;
+    this.argv = program.argv;
+    this.state = isDead(stat) ? 'zombie' : stat.state === 'T' ? 'stopped' : undefined;
+    this.tty = ttyName(stat.tty);
+    this.pgid = stat.pgid;
+    this.sid = stat.sid;
+    this.rssBytes = stat.rssPages * pageSize();
+    this.#program = program;
+  }
+
+  /** Read on demand, as it matters for few processes. The folder is the effective user's even where its files are not. */
+  get user(): string | undefined {
+    try {
+      return (this.#program.user ??= String(fs.statSync(`/proc/${this.pid}`).uid));
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+let pageBytes: number | undefined;
+
+/** Node does not expose it, but it is the ratio of our own resident bytes to our own resident pages. */
+const pageSize = (): number =>
+  (pageBytes ??=
+    2 ** Math.round(Math.log2(process.memoryUsage.rss() / parseStat(readHead('/proc/self/stat')).rssPages)));
