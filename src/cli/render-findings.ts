@@ -2,11 +2,13 @@ import type { Finding, ProcessView, SessionView } from '../reaper/report';
 import { shorten } from '../text/clean';
 import { count, formatBytes, formatDuration, formatListener } from '../text/format';
 import { colors } from './output';
-import { renderTable, type Row } from './table';
+import { renderTable, wrap, type Row } from './table';
 
-const HEADER = ['VERDICT', 'PID', 'AGE', 'MEMORY', 'CPU', 'PORTS', 'COMMAND'];
+const HEADER = ['VERDICT', 'PID', 'AGE', 'MEMORY', 'CPU', 'PORTS', 'NAME', 'COMMAND'];
 const MAX_COMMAND = 200;
-const MAX_INDENT = 10;
+const MAX_NAME = 28;
+const MAX_INDENT = 6;
+const EVIDENCE_INDENT = 9;
 
 /** Findings under their sessions, each with its process tree and its evidence. */
 export function renderFindings(findings: readonly Finding[], sessions: readonly SessionView[] = []): string {
@@ -23,12 +25,12 @@ export function renderFindings(findings: readonly Finding[], sessions: readonly 
 }
 
 export const describeSession = ({ label, state, owner, workspace }: SessionView): string =>
-  `${label}${owner ? ` (PID ${owner.pid})` : ''}${workspace ? ` in ${workspace}` : ''}: ${state}`;
+  `${label} session${owner ? ` (PID ${owner.pid})` : ''}${workspace ? ` in ${workspace}` : ''}: ${state === 'unknown' ? 'state unknown' : state}`;
 
 export const paintVerdict = (verdict: string): string =>
   (verdict === 'reap' ? colors.red : verdict === 'review' ? colors.yellow : colors.green)(verdict);
 
-function rowsOf({ verdict, processes, reasons }: Finding): Row[] {
+function rowsOf({ verdict, name, processes, reasons }: Finding): Row[] {
   const depths = new Map<number, number>();
   const rows = inTreeOrder(processes).map((view) => {
     const depth = (depths.get(view.ppid) ?? -1) + 1;
@@ -38,10 +40,11 @@ function rowsOf({ verdict, processes, reasons }: Finding): Row[] {
       depth === 0 ? paintVerdict(verdict) : '',
       String(view.pid),
       ...measuresOf(view),
-      branch + shorten(view.command, MAX_COMMAND),
+      branch + shorten(depth === 0 ? name : view.name, MAX_NAME),
+      shorten(view.command, MAX_COMMAND),
     ];
   });
-  return [...rows, colors.dim(`         ${reasons.join('. ')}.`)];
+  return [...rows, ...wrap(`${reasons.join('. ')}.`, EVIDENCE_INDENT).map((line) => colors.dim(line))];
 }
 
 function measuresOf({ ageMs, rssBytes, cpuPercent, listens = [] }: ProcessView): string[] {

@@ -10,11 +10,17 @@ export function paintOutcome(outcome: string): string {
   return outcome === 'skipped' ? colors.yellow(outcome) : colors.green(outcome);
 }
 
-export const renderResults = (results: readonly KillResult[]): string =>
-  renderTable(
-    ['OUTCOME', 'PID', 'NAME', 'WHY'],
-    results.map(({ outcome, pid, name, reasons }) => [paintOutcome(outcome), String(pid), name, reasons.join('. ')]),
-  );
+/** A tree's processes share their reasons, which are given once. */
+export function renderResults(results: readonly KillResult[]): string {
+  const whys = results.map(({ reasons }) => reasons.join('. '));
+  const rows = results.map(({ outcome, pid, name }, index) => [
+    paintOutcome(outcome),
+    String(pid),
+    name,
+    whys[index] === whys[index - 1] ? 'The same' : (whys[index] ?? ''),
+  ]);
+  return renderTable(['OUTCOME', 'PID', 'NAME', 'WHY'], rows);
+}
 
 /** "Ended 3 processes that held 120 MB." */
 export function summarizeResults(results: readonly KillResult[]): string {

@@ -8,12 +8,20 @@ export type Row = readonly string[] | string;
 const RIGHT_ALIGNED = new Set(['PID', 'AGE', 'MEMORY', 'CPU']);
 const MIN_LAST_COLUMN = 20;
 
+/** A terminal that was given no size reports 0. */
+const screenWidth = (): number =>
+  process.stdout.isTTY && process.stdout.columns > 0 ? process.stdout.columns : Infinity;
+
+/** Indented lines that fit the terminal, broken between words. */
+export function wrap(text: string, indent: number): string[] {
+  const room = Math.min(Math.max(MIN_LAST_COLUMN, screenWidth() - indent), text.length);
+  return (text.match(new RegExp(`\\S.{0,${room - 1}}(?= |$)|\\S+`, 'g')) ?? []).map(
+    (line) => ' '.repeat(indent) + line,
+  );
+}
+
 /** On a terminal the last column, which must have no colour, is cut to fit. */
-export function renderTable(
-  header: readonly string[],
-  rows: readonly Row[],
-  width = process.stdout.isTTY ? process.stdout.columns : Infinity,
-): string {
+export function renderTable(header: readonly string[], rows: readonly Row[], width = screenWidth()): string {
   const lengthOf = (cell = ''): number => stripVTControlCharacters(cell).length;
   const widths = header
     .slice(0, -1)
