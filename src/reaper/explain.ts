@@ -5,7 +5,7 @@ import type { Context } from './context';
 import { examine, type Examination } from './examine';
 import { isParentless, whySpared } from './judge/ownership';
 import { describe } from './judge/table';
-import { topOf, treeOf } from './judge/trees';
+import { hasTerminal, topOf, treeOf } from './judge/trees';
 import type { Facts } from './judge/types';
 import { SCOPE_MARKER } from './judge/variables';
 import type { Explanation } from './report';
@@ -52,6 +52,6 @@ function whyLeftAlone(facts: Facts, info: ProcessInfo): string {
   if (rules.scope !== undefined && top.env?.[SCOPE_MARKER] !== rules.scope) return `It is outside ${SCOPE_MARKER}`;
   const tree = treeOf(facts, top);
   if (!tree || top.service) return whySpared(facts, top) ?? 'It only wraps a program that is never touched';
-  if (tree.listedAs && tree.lead.tty) return 'It is an agent with a terminal';
+  if (tree.listedAs && hasTerminal(tree.lead)) return 'It is an agent with a terminal';
   return 'It has no parent, but it is not on the allowlist and no ended session is known to have left it';
 }

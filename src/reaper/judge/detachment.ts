@@ -20,7 +20,7 @@ export function whyDetached(table: Table, { tree, claim }: Suspect): string | un
   if (claim?.session.kind === 'run') return undefined;
 
   const lead = unwrap(table.programOf(tree.lead));
-  if (lead.role === 'agent' && lead.mode !== 'hosted') {
+  if (lead.role === 'agent' && !(lead.mode === 'hosted' && inputOf(tree) === 'peer-gone')) {
     const output = tree.root.stdout ?? tree.lead.stdout;
     if (output === 'file') return 'It is an agent job that writes to a file';
     if (lead.mode === 'one-shot' && (output ?? inputOf(tree)) !== 'peer-gone')

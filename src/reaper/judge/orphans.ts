@@ -6,7 +6,7 @@ import { hasHttpFlag } from '../programs/servers';
 import type { Attributor } from './attribution';
 import { hasProtectedAncestor, isParentless, looseProcessesOf, whyParentless } from './ownership';
 import type { Table } from './table';
-import { chainOf, inputOf, isServerProcess, topOf, treeOf } from './trees';
+import { chainOf, hasTerminal, inputOf, isServerProcess, topOf, treeOf } from './trees';
 import type { Claim, Facts, Suspect, Tree } from './types';
 import { whyLeftByWindow } from './windows';
 
@@ -79,7 +79,7 @@ function assessParentless(facts: Facts, tree: Tree, claim: Claim | undefined, pa
   const isInputGone = input === 'peer-gone';
   const isServer = isServerProcess(facts.table, tree.lead);
   const hasLostClient = isInputGone && (mode === 'hosted' || isServer);
-  const isInTerminal = mode !== undefined && tree.lead.tty !== undefined && !hasLostClient;
+  const isInTerminal = mode !== undefined && hasTerminal(tree.lead) && !hasLostClient;
   const isAtWork = claim?.session.state === 'live' && claim.session.kind !== 'window';
   const evidence = [parentless, ...(isInputGone ? [INPUT_GONE] : []), ...originOf(claim)];
 

@@ -77,3 +77,5 @@ function listingOf({ table, rules }: Facts, info: ProcessInfo): string | undefin
 /** The input that the tree was given. Below the root, a pipe may come from a wrapper within the tree. */
 export const inputOf = ({ root, chain }: Tree): ProcessInfo['stdin'] =>
   root.stdin ?? chain.find(({ stdin }) => stdin)?.stdin;
+
+export const hasTerminal = ({ tty, stdin }: ProcessInfo): boolean => tty !== undefined || stdin === 'terminal';

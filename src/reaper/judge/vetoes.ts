@@ -6,7 +6,7 @@ import { containerImageOf, hasHttpFlag } from '../programs/servers';
 import { whyDetached } from './detachment';
 import { isParentless } from './ownership';
 import { describe, type Table } from './table';
-import { inputOf, isServerProcess } from './trees';
+import { hasTerminal, inputOf, isServerProcess } from './trees';
 import type { Facts, Suspect, Tree } from './types';
 
 type Veto = (facts: Facts, suspect: Suspect) => string | false | undefined;
@@ -79,7 +79,7 @@ function whyMayBeInUse(table: Table, { tree, claim }: Suspect): string | undefin
     const isServer = isServerProcess(table, info);
     if ((isServer || program.role === 'agent') && input === 'peer-alive')
       return 'Something still holds the other end of its input';
-    if (program.role === 'agent' && info.tty !== undefined) return 'It is an agent that still has a terminal';
+    if (program.role === 'agent' && hasTerminal(info)) return 'It is an agent that still has a terminal';
     if (program.role === 'browser' && !program.browser.isHeadless) return 'It has a window, which someone may be using';
     if (
       program.role === 'agent' &&

@@ -1,6 +1,6 @@
 // The one place that signals orphans. It takes identities, never bare PIDs or process groups.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Platform, ProcessInfo, Signal } from '../../platform/types';
+import type { Platform, ProcessInfo } from '../../platform/types';
 import type { KillResult } from '../../store/history';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
@@ -10,22 +10,13 @@ import { describe, identityKey, subtreeOf, type Table } from '../judge/table';
 import type { Facts } from '../judge/types';
 import { textsOf } from '../views';
 import { exclusiveGroupsOf, findLatecomers, newestPidOf } from './latecomers';
-import type { Order, Victim } from './victims';
+import { send, waitForExit } from './signals';
+import { pendingOf, type Job, type Order, type Victim } from './victims';
 
 const CONFIRM_MS = 2000;
-const MAX_POLL_MS = 25;
+const EXEC_MS = 25;
 /** A tree that still forks faster than it is frozen after this many rounds is left to the next sweep. */
 const MAX_ROUNDS = 8;
-
-interface Job {
-  platform: Platform;
-  facts: Facts;
-  victims: Victim[];
-  groups: ReadonlySet<number>;
-  /** The present on the snapshot's clock, untouched by changes to the time of day. */
-  now: () => number;
-  warnings: string[];
-}
 
 /** Ends all the orders at once: TERM, one shared `grace`, KILL, confirm. Every process involved gets a result. */
 export async function endTrees(
@@ -63,8 +54,6 @@ function clockOf({ snapshot }: Table): () => number {
   return () => snapshot.now + performance.now() - listedAt;
 }
 
-const pendingOf = ({ victims }: Job): Victim[] => victims.filter(({ outcome }) => !outcome);
-
 /** Adds a tree's members, and as `skipped` its children that are never touched. */
 function enlist(job: Job, table: Table, members: readonly ProcessInfo[], reasons: readonly string[]): Victim[] {
   const base = {
@@ -97,68 +86,15 @@ async function freeze(job: Job, victims: Victim[]): Promise<void> {
     const latecomers = findLatecomers(job.facts.table, table, job.victims, job.groups);
     fresh = latecomers.flatMap(([info, forebear]) => {
       const reasons = [`It was forked by ${describe(forebear.table, forebear.info)} while that was being ended`];
-      return isSpared(info)
-        ? []
-        : enlist(
-            job,
-            table,
-            subtreeOf(table, info, (child) => !isSpared(child)),
-            reasons,
-          );
+      const members = isSpared(info) ? [] : subtreeOf(table, info, (child) => !isSpared(child));
+      return enlist(job, table, members, reasons);
     });
     const newestPid = newestPidOf(table);
     for (const victim of pendingOf(job)) if (table.find(victim.info)) victim.newestPid = newestPid;
     if (fresh.length > 0) continue;
     // During an exec a process has no command line for a moment.
     if (!latecomers.some(([info]) => info.command === '' && info.user === table.snapshot.user)) return;
-    await sleep(MAX_POLL_MS);
-  }
-}
-
-async function send(job: Job, victims: readonly Victim[], signal: Signal): Promise<void> {
-  if (victims.length === 0) return;
-  const isPinned = (victim: Victim): boolean => !victim.isLate && signal !== 'SIGCONT';
-  const targets = victims.map((victim) => ({
-    pid: victim.info.pid,
-    start: victim.info.start,
-    command: isPinned(victim) ? victim.info.command : undefined,
-  }));
-  const isFatal = signal === 'SIGTERM' || signal === 'SIGKILL';
-  const sentAt = job.now();
-  const deliveries = await job.platform.signal(targets, signal);
-
-  victims.forEach((victim, index) => {
-    const delivery = deliveries[index] ?? 'denied';
-    if (delivery === 'sent') {
-      victim.isSignalled ||= isFatal;
-      // Where stop and continue do nothing, they prove nothing either.
-      if (isFatal) victim.seenAt = sentAt;
-    } else if (delivery === 'gone') victim.outcome = victim.isSignalled ? 'killed' : 'gone';
-    else if (signal === 'SIGCONT') return;
-    else if (delivery === 'denied') victim.outcome = 'denied';
-    else Object.assign(victim, { outcome: 'skipped', reasons: ['Its PID or command changed after it was judged'] });
-  });
-  // One that changed its command as it was being stopped must not stay stopped.
-  const released = victims.filter(({ outcome }) => outcome === 'skipped' || outcome === 'denied');
-  if (signal !== 'SIGSTOP' && released.length > 0)
-    await job.platform.signal(
-      released.map(({ info: { pid, start } }) => ({ pid, start })),
-      'SIGCONT',
-    );
-}
-
-async function waitForExit(job: Job, limitMs: number): Promise<void> {
-  const deadline = performance.now() + limitMs;
-  for (let pause = 1; ; pause = Math.min(pause * 2, MAX_POLL_MS)) {
-    const pending = pendingOf(job);
-    const checkedAt = job.now();
-    const areRunning = pending.length > 0 ? await job.platform.areRunning(pending.map(({ info }) => info)) : [];
-    pending.forEach((victim, index) => {
-      if (areRunning[index] === false) victim.outcome = 'killed';
-      else victim.seenAt = checkedAt;
-    });
-    if (pendingOf(job).length === 0 || performance.now() >= deadline) return;
-    await sleep(pause);
+    await sleep(EXEC_MS);
   }
 }
 

@@ -1,6 +1,7 @@
-import type { ProcessInfo } from '../../platform/types';
+import type { Platform, ProcessInfo } from '../../platform/types';
 import type { Outcome } from '../../store/history';
 import type { Table } from '../judge/table';
+import type { Facts } from '../judge/types';
 
 /** A tree to end, and why. */
 export interface Order {
@@ -23,3 +24,16 @@ export interface Victim {
   /** Set once nothing more will be done about it. */
   outcome?: Outcome;
 }
+
+/** One kill, of any number of trees. */
+export interface Job {
+  platform: Platform;
+  facts: Facts;
+  victims: Victim[];
+  groups: ReadonlySet<number>;
+  /** The present on the snapshot's clock, untouched by changes to the time of day. */
+  now: () => number;
+  warnings: string[];
+}
+
+export const pendingOf = ({ victims }: Job): Victim[] => victims.filter(({ outcome }) => !outcome);

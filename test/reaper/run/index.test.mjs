@@ -117,6 +117,18 @@ describe.runIf(isLinux)('run', () => {
     expect(world.members()).toEqual([]);
   });
 
+  test('ends jobs that the command started in its last moment', async () => {
+    const world = newWorld();
+    await world.reaper([
+      'run',
+      '--',
+      'sh',
+      '-c',
+      'for i in $(seq 30); do env env env sleep 600 >/dev/null 2>&1 & done',
+    ]);
+    expect(world.members()).toEqual([]);
+  });
+
   test('an inner run does not end the outer one’s jobs', async () => {
     const world = newWorld();
     const line = `${jobs(world, { outer: '' })} "${node}" ${CLI} run -- true; kill -0 $(readlink $READY_IN/outer)`;

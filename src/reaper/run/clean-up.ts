@@ -1,0 +1,58 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import treeKill from 'tree-kill';
+import type { Config } from '../../store/config';
+import type { KillResult } from '../../store/history';
+import type { Context } from '../context';
+import { listTable } from '../examine';
+import { identityKey } from '../judge/table';
+import { treeOf } from '../judge/trees';
+import { endTrees } from '../kill/index';
+import { recordResults } from '../record-results';
+import { rulesOf } from '../rules';
+import type { Command } from './command';
+import { findOffspring, type Run } from './offspring';
+
+const MAX_ROUNDS = 10;
+const EXEC_MS = 50;
+
+/** Ends what the run started, again and again until nothing new turns up. */
+export async function endOffspring(
+  context: Context,
+  run: Run,
+  config: Config,
+  reason: string,
+  warnings: string[],
+): Promise<KillResult[]> {
+  const results: KillResult[] = [];
+  const tried = new Set<string>();
+  for (let round = 0; round < MAX_ROUNDS; round += 1) {
+    const table = await listTable(context);
+    const facts = { table, sessions: [], rules: rulesOf(config) };
+    // With its command, since one that was skipped for an exec is still the run's.
+    const tops = (await findOffspring(context, table, run)).filter((top) => !tried.has(identityKey(top) + top.command));
+    for (const top of tops) tried.add(identityKey(top) + top.command);
+    const orders = tops
+      .flatMap((top) => treeOf(facts, top) ?? [])
+      .map(({ members }) => ({ members, reasons: [reason] }));
+    const ended = await endTrees(context.platform, facts, orders, config.grace, warnings);
+    await recordResults(context.paths, 'run', ended, warnings);
+    results.push(...ended);
+    if (ended.length > 0) continue;
+    // A job that was started last thing may be in the middle of its exec, with no command line to judge it by.
+    if (round >= MAX_ROUNDS / 2 || !run.members.some(({ command, state }) => command === '' && !state)) return results;
+    await sleep(EXEC_MS);
+  }
+  throw new Error('it keeps starting processes');
+}
+
+/** The time limit holds for the command itself even when it is protected, and for its tree even without a listing. */
+export async function endCommand({ child, exit }: Command, isTreeEnded: boolean, grace: number): Promise<void> {
+  const send = (signal: NodeJS.Signals): void => {
+    if (isTreeEnded || child.pid === undefined) child.kill(signal);
+    else treeKill(child.pid, signal, () => child.kill(signal));
+  };
+  send('SIGTERM');
+  const timer = setTimeout(send, grace, 'SIGKILL');
+  await exit;
+  clearTimeout(timer);
+}

@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { updateSession, type SessionOwner } from '../../store/sessions';
+import type { Context } from '../context';
+import { listTable } from '../examine';
+import { identityKey } from '../judge/table';
+import type { Command } from './command';
+import { findOffspring, type Run } from './offspring';
+
+const WATCH_MS = process.platform === 'linux' ? 1000 : 5000;
+
+/** Records the run's processes until its command exits. Undefined when the time runs out first. */
+export async function watch(
+  context: Context,
+  self: SessionOwner,
+  run: Run,
+  command: Command,
+  maxRuntime: number,
+): Promise<Awaited<Command['exit']> | undefined> {
+  const deadline = performance.now() + maxRuntime;
+  const stop = new AbortController();
+  const exited = command.exit.finally(() => stop.abort());
+  const record = async (): Promise<void> => {
+    const before = run.members.map(identityKey).join();
+    await findOffspring(context, await listTable(context, true), run);
+    if (run.members.map(identityKey).join() === before) return;
+    const processes = run.members.map(({ pid, start }) => ({ pid, start }));
+    await updateSession(context.paths, self, (stored) => Object.assign(stored, { processes }), 0);
+  };
+  // Most trees take their shape in the first moments.
+  for (let pause = 100; ; pause = Math.min(pause * 2, WATCH_MS)) {
+    await sleep(Math.max(0, Math.min(pause, deadline - performance.now())), undefined, { signal: stop.signal }).catch(
+      () => undefined,
+    );
+    if (stop.signal.aborted) return exited;
+    if (performance.now() >= deadline) return undefined;
+    // The marker still finds whatever a failed look has missed.
+    await record().catch(() => undefined);
+  }
+}
