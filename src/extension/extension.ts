@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { SessionKind } from '../agents/types';
 import { messageOf } from '../text/errors';
@@ -49,7 +50,8 @@ export function activate(context: vscode.ExtensionContext) {
   }
 
   subscriptions.push(log, ...registerCommands(app), ...startSweepTimer(app), ...followWindow(app, display));
-  const session = openWindowSession(app, context);
+  // Starting a thread is the longest single step here, so it gets a turn of the event loop to itself.
+  const session = setImmediate().then(() => openWindowSession(app, context));
   const started = startUp(app, session);
   app.inBackground(session);
   app.inBackground(started);
@@ -73,8 +75,8 @@ async function startUp(app: App, session: Promise<string>): Promise<void> {
 
 function windowState({ treeView }: Display): WindowState {
   const { focused, active } = vscode.window.state;
-  const attention = treeView.visible ? (focused && active ? 'watching' : 'visible') : 'hidden';
-  return { folders: localFolders(), attention };
+  const [atWork, otherwise] = treeView.visible ? (['watching', 'visible'] as const) : (['hidden', 'away'] as const);
+  return { folders: localFolders(), attention: focused && active ? atWork : otherwise };
 }
 
 function followWindow(app: App, display: Display): vscode.Disposable[] {

@@ -6,8 +6,8 @@ import type { createApi } from './api';
 export type Api = ReturnType<typeof createApi>;
 export type Method = keyof Api;
 
-/** `watching`: the view is on screen and the person is at work. `visible`: on screen only. */
-export type Attention = 'watching' | 'visible' | 'hidden';
+/** `watching`: the view is on screen and the person is at work. `visible` and `hidden`: only one of the two. */
+export type Attention = 'watching' | 'visible' | 'hidden' | 'away';
 
 export interface WindowState {
   folders: string[];

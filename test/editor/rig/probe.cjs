@@ -50,11 +50,10 @@ exports.run = async () => {
 
   await executeCommand('workbench.action.closeSidebar');
   if (idleSeconds > 0) await sleep(3 * SETTLE_MS);
-  const hostCpuPercent = await cpuPercent(idleSeconds);
+  const idleCpuPercent = await cpuPercent(idleSeconds);
   // Last, because a host that has just started is busy with itself.
   await require('./dist/extension.js').deactivate();
   const baselineCpuPercent = await cpuPercent(idleSeconds / 2);
-  const idleCpuPercent = idleSeconds > 0 ? hostCpuPercent - baselineCpuPercent : undefined;
   const result = { activationMs, longestBlockMs, longestDelayMs, baselineBlockMs, idleCpuPercent, baselineCpuPercent };
   fs.writeFileSync(resultFile, JSON.stringify(result));
 };
