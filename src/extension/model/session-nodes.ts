@@ -80,8 +80,11 @@ function sessionNode(
   const agent = session.key === here.windowKey ? 'This window' : session.label;
   const label = session.workspace === undefined ? agent : folderName(session.workspace);
   const node = groupNode(session.key, label, findings, () => sessionDetails({ ...session, state }));
+  const isExpanded = findings.length > 0 || (state === 'live' && session.kind !== 'window');
   return {
     ...node,
+    // The editor keeps a known row folded, which would hide the first orphan below it.
+    id: isExpanded ? node.id : `${node.id}/folded`,
     description: dotted(
       label !== agent && agent,
       STATES[state],
@@ -92,7 +95,7 @@ function sessionNode(
         count(session.processes.length, 'process', 'processes'),
     ),
     icon: ICONS[state],
-    isExpanded: findings.length > 0 || (state === 'live' && session.kind !== 'window'),
+    isExpanded,
     children: [
       ...node.children,
       ...subagentNodes(session.key, subagents, now),

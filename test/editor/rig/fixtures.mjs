@@ -61,19 +61,18 @@ export function createFixtures(env, node = process.execPath) {
     return started;
   }
 
-  async function orphanedScript(relative, options) {
+  /** A stdio server whose client has died. With a `port` and an HTTP flag it is only for review. */
+  async function orphanedServer(name, options) {
     const parent = startParent('client.js');
-    const started = await startIdle(relative, options, parent.spawn);
+    const started = await startIdle(`node_modules/.bin/${name}`, options, parent.spawn);
     await parent.crash();
     return started;
   }
 
   return {
     startIdle,
-    orphanedScript,
 
-    /** A stdio server whose client has died. With a `port` and an HTTP flag it is only for review. */
-    orphanedServer: (name, options) => orphanedScript(`node_modules/.bin/${name}`, options),
+    orphanedServer,
 
     /** Many small orphans: `sleep` under a server's name. Linux only, where the profile clears them away. */
     async orphanedCopies(name, copies) {

@@ -5,7 +5,8 @@ import { createFixtures } from '../rig/fixtures.mjs';
 import { writeRules } from '../rig/profile.mjs';
 
 export const { vscodeApi: vscode, describe, it, beforeEach, afterEach } = globalThis;
-export const { env, node } = JSON.parse(process.env.EDITOR_RUN);
+const { env, node } = JSON.parse(process.env.EDITOR_RUN);
+export { env };
 export const extension = vscode.extensions.getExtension('orphan-reaper.orphan-reaper');
 export const { tree, treeView, started } = await extension.activate();
 export const workspace = path.join(env.HOME, 'shop');

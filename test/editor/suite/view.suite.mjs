@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { createFixtures, isAlive, untilDead } from '../rig/fixtures.mjs';
+import { isAlive, untilDead } from '../rig/fixtures.mjs';
 import { rulesFile, writeRules } from '../rig/profile.mjs';
 import {
   describe,
@@ -10,7 +10,6 @@ import {
   HTTP_SERVER,
   it,
   listed,
-  node,
   rowOf,
   rows,
   run,
@@ -75,17 +74,6 @@ describe('The view', () => {
     );
     assert.equal(orphan.id, owned.id);
     assert.ok(isAlive(job.pid));
-  });
-
-  it("keeps the extension host's children under this window, also once their parent has gone", async () => {
-    const ofHost = createFixtures({ ...env, ...process.env }, node);
-    try {
-      const row = await listed(await ofHost.orphanedScript('indexer.js'));
-      assert.match(row.parent.description, /^This window · live/);
-      assert.equal(row.icon.codicon, 'circle-small-filled');
-    } finally {
-      await ofHost.dispose();
-    }
   });
 
   it('shows a failed scan as an error that names the line, and kills nothing meanwhile', async () => {

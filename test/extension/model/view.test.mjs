@@ -97,6 +97,13 @@ test('an idle window has no row', () => {
   ]);
 });
 
+test('a folded window becomes a new, open row when it gains an orphan', () => {
+  const sessions = [session('w', { kind: 'window', processes: [process(7)] })];
+  const [folded] = draw({ sessions }).rows;
+  const [open] = draw({ sessions, findings: [finding(8, { session: 'w' })] }).rows;
+  expect([folded.isExpanded, open.isExpanded, open.id === folded.id]).toEqual([false, true, false]);
+});
+
 test('warnings and the last scheduled sweep close the list', () => {
   const schedule = { lastRun: { at: '2026-12-01T11:53:00Z', outcome: 'swept', ended: 2 } };
   expect(outline(draw({ schedule, warnings: ['x is damaged'] }).rows)).toEqual([
