@@ -9,7 +9,6 @@ import { createContext } from '../../src/reaper/context.ts';
 import { scan } from '../../src/reaper/scan.ts';
 import { sweep } from '../../src/reaper/sweep.ts';
 import { isLinux, newWorld, trackedTest } from '../support/live.mjs';
-import { until } from '../support/until.mjs';
 import { CLI, isAlive } from '../support/world.mjs';
 
 const HOOK = path.join(path.dirname(CLI), 'hook.js');
@@ -161,7 +160,7 @@ trackedTest.each(Object.keys(DAMAGE))(
     });
     const pid = await world.ready('job');
     child.kill('SIGKILL');
-    await until('run has died', () => !isAlive(child.pid));
+    await once(child, 'exit');
     const records = () => stateFiles(world).filter((file) => /run-.*\.json$/.test(file));
     DAMAGE[fault](records()[0]);
     const before = records().map((file) => fs.readFileSync(file, 'utf8'));

@@ -4,8 +4,6 @@ import { expect } from 'vitest';
 import { createContext } from '../../src/reaper/context.ts';
 import { scan } from '../../src/reaper/scan.ts';
 import { newWorld, trackedTest } from '../support/live.mjs';
-import { until } from '../support/until.mjs';
-import { isAlive } from '../support/world.mjs';
 
 trackedTest('the very next scan lists quiet processes whose parent has died', async () => {
   const world = newWorld();
@@ -19,6 +17,6 @@ trackedTest('the very next scan lists quiet processes whose parent has died', as
   for (let scans = 0; scans < 2; scans += 1) expect((await scan(context)).findings).toEqual([]);
 
   parent.child.kill('SIGKILL');
-  await until('the parent has died', () => !isAlive(parent.pid));
+  await parent.exited;
   expect((await scan(context)).findings.map(({ name }) => name)).toEqual(Array(16).fill('sleep'));
 });

@@ -76,7 +76,7 @@ linuxTest('a server on a pipe lives while anything can write to it', async () =>
   const writerPid = await world.ready('writer');
   expect((await world.sweep()).results).toEqual([]);
   process.kill(writerPid, 'SIGKILL');
-  await until('the writer has gone', () => !isAlive(writerPid));
+  await until('the writer has gone', () => !statOf(writerPid));
   expect(await world.findingOf(pid)).toMatchObject({
     verdict: 'reap',
     reasons: expect.arrayContaining(['Its input has no other end']),

@@ -103,8 +103,10 @@ export function createWorld(onEnd) {
   /** A process whose client has died. */
   async function strand(argv, { through = [], ...options } = {}) {
     const fixture = await start([...through, process.execPath, client, ...argv], options);
+    const pid = fixture.members().find(isClient);
     fixture.child.stdin.end();
-    await until('its client has died', () => !fixture.members().some((pid) => isClient(pid)));
+    // A zombie's other threads may still hold its children and sockets, so it must have been collected.
+    await until('its client has gone', () => !statOf(pid));
     return fixture;
   }
   const client = write('client.js', CLIENT);

@@ -1,7 +1,7 @@
+import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
 import { isInstalled, isLinux, newWorld, trackedTest } from '../../support/live.mjs';
-import { until } from '../../support/until.mjs';
-import { CLI, idle, isAlive } from '../../support/world.mjs';
+import { CLI, idle } from '../../support/world.mjs';
 
 const node = process.execPath;
 
@@ -155,7 +155,7 @@ trackedTest(
     expect((await world.sweep()).results).toEqual([]);
 
     child.kill('SIGKILL');
-    await until('run has died', () => !isAlive(child.pid));
+    await once(child, 'exit');
     await world.json(['sweep']);
     expect(world.members()).toEqual([]);
   },
