@@ -19,7 +19,10 @@ const restrict = (files, patterns) => ({ files, rules: { 'no-restricted-imports'
 export default defineConfig(
   { ignores: ['dist', '.cache', '.vscode-test'] },
   js.configs.recommended,
-  { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
+  {
+    languageOptions: { globals: globals.node },
+    rules: { curly: ['error', 'multi-line'], eqeqeq: 'error', 'prefer-const': 'error' },
+  },
   { files: ['**/*.js', '**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
   {
     files: ['src/**/*.ts'],

@@ -55,8 +55,9 @@ async function register(
   const table = await listTable({ platform });
   const { snapshot } = table;
   const owner = findOwner(agent, table, env);
-  if (!owner)
+  if (!owner) {
     throw new Error(`No ${agent.label} process is among this hook's ancestors, so the session is not tracked`);
+  }
 
   const event = `${input.session_id} ${cleanText(String(input.source), 20)}`;
   let order = 'first' as 'first' | 'twin';

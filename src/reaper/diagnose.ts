@@ -35,11 +35,12 @@ export async function diagnose({ platform, paths, env }: Context): Promise<Check
       return count(sessions.length, 'record');
     }),
   ]);
-  if (env[SCOPE_MARKER])
+  if (env[SCOPE_MARKER]) {
     checks.push({
       name: 'Scope',
       status: 'limited',
       detail: `${SCOPE_MARKER} is set, so only processes with the same value are judged.`,
     });
+  }
   return [...checks, ...(await platform.diagnose())];
 }

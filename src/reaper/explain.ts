@@ -47,8 +47,9 @@ function whyLeftAlone(facts: Facts, info: ProcessInfo): string {
   if (spared) return spared;
   const top = topOf(table, info);
   const parent = table.parentOf(top);
-  if (!isParentless(table, top))
+  if (!isParentless(table, top)) {
     return parent ? `It has a live owner, ${describe(table, parent)}` : 'It was started from outside this container';
+  }
   if (rules.scope !== undefined && top.env?.[SCOPE_MARKER] !== rules.scope) return `It is outside ${SCOPE_MARKER}`;
   const tree = treeOf(facts, top);
   if (!tree || top.service) return whySpared(facts, top) ?? 'It only wraps a program that is never touched';

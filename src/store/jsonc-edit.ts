@@ -21,8 +21,9 @@ export function append(text: string, location: Location, value: unknown, key?: s
   const closer = endOf(parent) - 1;
   const at = text.slice(0, closer).trimEnd().length;
   const last = parent.children?.at(-1);
-  if (!last)
+  if (!last) {
     return splice(text, at, at, item + (at === closer && at === parent.offset + 1 ? lineAt(location.length) : ''));
+  }
   if (commaAfter(text, last) !== undefined) return splice(text, at, at, `${item},`);
   return splice(splice(text, at, at, item), endOf(last), endOf(last), ',');
 }

@@ -76,10 +76,12 @@ export async function removeRuntime(paths: Paths): Promise<void> {
 /** The installed copy, with those of its executables that still exist; undefined if it is missing or damaged. */
 export function readRuntime(paths: Paths): InstalledRuntime | undefined {
   const stored = readVersioned(recordFile(paths), FORMAT, Installed);
-  if (stored.status === 'newer')
+  if (stored.status === 'newer') {
     throw new Error(`${recordFile(paths)} is from a newer Orphan Reaper. Update this one.`);
-  if (stored.status !== 'ok' || !existsSync(path.join(copiesFolder(paths), stored.value.copy, 'cli.js')))
+  }
+  if (stored.status !== 'ok' || !existsSync(path.join(copiesFolder(paths), stored.value.copy, 'cli.js'))) {
     return undefined;
+  }
   return { ...stored.value, executables: stored.value.executables.filter((file) => existsSync(file)) };
 }
 

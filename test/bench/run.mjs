@@ -85,7 +85,7 @@ if (wants('editor')) {
   const busy = await measureEditor({ processes: 10_000, idleSeconds: 0 });
   report(
     'Longest block of the extension host, at 10,000',
-    `${round(busy.longestBlockMs)} ms (${round(busy.baselineBlockMs)} without us)`,
+    `${round(busy.longestBlockMs)} ms (${round(busy.longestDelayMs)} with waits for a core)`,
     '< 16 ms',
     busy.longestBlockMs < 16,
   );

@@ -33,8 +33,9 @@ async function clicks() {
     '--test-reporter=spec',
     ...(title ? [`--test-name-pattern=${title}`] : []),
   ];
-  if (spawnSync(process.execPath, [...args, ...files], { stdio: 'inherit' }).status !== 0)
+  if (spawnSync(process.execPath, [...args, ...files], { stdio: 'inherit' }).status !== 0) {
     throw new Error('A click-through failed');
+  }
 }
 
 for (const part of [suite, clicks].filter(({ name }) => !only || name === only)) {

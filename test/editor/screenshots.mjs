@@ -32,8 +32,9 @@ try {
   await window.page.getByText('A sweep now would end').waitFor();
   await shoot(window, 5);
   await fixtures.orphanedCopies('context7-mcp', 151);
-  for (let n = 0; n < 44; n++)
+  for (let n = 0; n < 44; n++) {
     await fixtures.orphanedCopies(`${['notes', 'mail', 'git', 'db'][n % 4]}${n % 11}-mcp`, 1);
+  }
   await shoot(window, 200, '151 ×');
 } finally {
   await stop();

@@ -46,8 +46,9 @@ test('an invalid config is named to the person, and the session is still tracked
 
 test('the log is bounded, and holds no secret', async () => {
   const { paths } = await createScene();
-  for (let n = 0; n < 1000; n++)
+  for (let n = 0; n < 1000; n++) {
     logFailure(paths, 'x', new Error(`${n} https://me:hunter2@host/ ${'long '.repeat(500)}`));
+  }
   const logs = fs
     .readdirSync(paths.state)
     .map((name) => fs.readFileSync(path.join(paths.state, name), 'utf8'))

@@ -127,8 +127,9 @@ describe.runIf(isLinux)('faults', () => {
     });
     await once(churn, 'spawn');
     const context = createContext(world.env);
-    for (let scans = 0; scans < 40; scans += 1)
+    for (let scans = 0; scans < 40; scans += 1) {
       expect((await scan(context, { minAge: 0 })).findings.filter(({ ownerless }) => ownerless)).toEqual([]);
+    }
   });
 
   test('automatic sweeps obey autoReap and one another, and a manual one does neither', async () => {

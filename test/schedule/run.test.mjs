@@ -23,8 +23,9 @@ describe.runIf(process.platform === 'linux')('the scheduled job', () => {
   test("uses the installer's XDG folders", async () => {
     const world = createWorld();
     delete world.env.ORPHAN_REAPER_HOME;
-    for (const kind of ['CONFIG', 'DATA', 'STATE'])
+    for (const kind of ['CONFIG', 'DATA', 'STATE']) {
       world.env[`XDG_${kind}_HOME`] = path.join(world.home, AWKWARD, kind);
+    }
     world.write(path.join(AWKWARD, 'CONFIG', 'orphan-reaper', 'config.json'), '{"minAge":"0s"}');
     expect((await world.schedule('status')).stdout).toBe('Not installed.\n');
     await installUnscheduled(world);

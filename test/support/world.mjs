@@ -151,8 +151,9 @@ export function createWorld(onEnd) {
     const [file, ...rest] = [...through, process.execPath, cli, ...args];
     const child = spawn(file, rest, { cwd: home, ...options, env: { ...env, ...more } });
     const output = { stdout: '', stderr: '' };
-    for (const name of ['stdout', 'stderr'])
+    for (const name of ['stdout', 'stderr']) {
       child[name]?.setEncoding('utf8').on('data', (text) => (output[name] += text));
+    }
     return { child, output, done: once(child, 'close').then(([code, signal]) => ({ code, signal, ...output })) };
   }
   const reaper = (args, options) => spawnReaper(args, options).done;

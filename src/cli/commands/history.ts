@@ -31,8 +31,9 @@ export function register(program: Command): void {
           ),
         ]);
         print(renderTable(['WHEN', 'BY', 'OUTCOME', 'PID', 'NAME', 'WHY'], rows));
-        if (entries.length < all.length)
+        if (entries.length < all.length) {
           print('', `The latest ${entries.length} of ${all.length}. Use --limit for more.`);
+        }
       }
     });
 }

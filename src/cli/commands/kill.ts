@@ -22,7 +22,8 @@ export function register(program: Command): void {
       printWarnings(warnings);
       if (json) printJson({ results, warnings });
       else print(renderResults(results));
-      if (results.some((result) => hasFailed(result) || (result.outcome === 'skipped' && pids.includes(result.pid))))
+      if (results.some((result) => hasFailed(result) || (result.outcome === 'skipped' && pids.includes(result.pid)))) {
         process.exitCode = 1;
+      }
     });
 }

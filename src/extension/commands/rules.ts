@@ -5,8 +5,9 @@ import { subjectOf, type RowRef } from './rows';
 
 export async function protect(app: App, row?: RowRef): Promise<void> {
   const program = (await subjectOf(app, row, 'protect', 'Which program should never be touched?'))?.program;
-  if (program)
+  if (program) {
     await addRule(app, 'protect', program.pattern, `Protected "${program.pattern}": it will never be touched.`);
+  }
 }
 
 export async function alwaysReap(app: App, row?: RowRef): Promise<void> {

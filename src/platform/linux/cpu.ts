@@ -45,8 +45,9 @@ function measure(info: ProcessInfo, stat: Stat, samples: CpuSamples): Sample {
   const at = performance.now();
   let sample = samples.get(info.pid);
   if (sample?.stat.start !== stat.start) sample = { stat, at };
-  else if (at - sample.at >= WINDOW_MS)
+  else if (at - sample.at >= WINDOW_MS) {
     sample = { stat, at, percent: (100 * (stat.cpuMs - sample.stat.cpuMs)) / (at - sample.at) };
+  }
   samples.set(info.pid, sample);
   info.cpuPercent = Math.round(sample.percent ?? 0);
   return sample;

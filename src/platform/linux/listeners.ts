@@ -23,8 +23,9 @@ function listenersOf(pid: number, inodes: readonly string[], treeSockets: Readon
     if (local?.isListening && local.path) listens.set(local.path, unix.connectionsTo.get(local.path) ?? 0);
     // The TCP table is slow to read, and most servers hold nothing but their standard streams.
     const socket = local ? undefined : tables.tcp(pid).byInode.get(inode);
-    if (socket?.state === 'listening')
+    if (socket?.state === 'listening') {
       listens.set(socket.port, countClients(socket.port, tables.tcp(pid), treeSockets));
+    }
   }
   if (listens.size === 0) return {};
   return { listens: [...listens.keys()], clients: [...listens.values()].reduce((sum, clients) => sum + clients) };

@@ -22,8 +22,9 @@ export function inspectEnvironment(info: ProcessInfo, variables: ReadonlySet<str
 
 export function readEnvironment(pid: number, cache: Cache, asked = PURPOSE_VARIABLES): Record<string, string> {
   const known = cache.get(pid)?.program;
-  if (known?.environment && (known.environment.asked === asked || asked === PURPOSE_VARIABLES))
+  if (known?.environment && (known.environment.asked === asked || asked === PURPOSE_VARIABLES)) {
     return known.environment.env;
+  }
   const env = parseEnviron(
     fs.readFileSync(`/proc/${pid}/environ`, 'utf8'),
     (name) => asked.has(name) || PURPOSE_VARIABLES.has(name),

@@ -30,8 +30,9 @@ export const isSettled = ({ stat, program }: Known): boolean => program.readAt -
 export function readProcess(pid: number, before: Known | undefined, now: number): Known {
   const text = readHead(`/proc/${pid}/stat`);
   const stat = before?.text === text ? before.stat : parseStat(text);
-  if (before && isSettled(before) && isSameProgram(before.stat, stat))
+  if (before && isSettled(before) && isSameProgram(before.stat, stat)) {
     return { pid, text, stat, program: before.program };
+  }
   const { command, argv } = isDead(stat)
     ? { command: `[${stat.comm}] <defunct>` }
     : parseCmdline(stat.isKernel ? '' : readHead(`/proc/${pid}/cmdline`));

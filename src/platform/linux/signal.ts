@@ -31,8 +31,9 @@ export async function waitUntilStopped(targets: readonly Identity[]): Promise<vo
     let moving = targets.filter(isMoving);
     moving.length > 0 && performance.now() < deadline;
     moving = moving.filter(isMoving)
-  )
+  ) {
     await sleep(1);
+  }
 }
 
 /** With `hidepid`, a live process can be missing from /proc. Signal 0 only asks whether it exists. */

@@ -11,8 +11,9 @@ export function candidatesOf(table: Table): ProcessInfo[] {
   for (const info of table.mayServe) {
     const { role, invocation } = unwrap(table.programOf(info));
     // An agent's daemon is a carrier, and may own sessions.
-    if (role === 'server' || role === 'agent' || role === 'carrier' || mayBePluginServer(invocation))
+    if (role === 'server' || role === 'agent' || role === 'carrier' || mayBePluginServer(invocation)) {
       tops.add(topOf(table, info));
+    }
   }
   const links = new Set([...tops].flatMap((top) => chainOf(table, top)));
   return [...links].filter(({ user, command }) => user === table.snapshot.user && command !== '');

@@ -19,8 +19,11 @@ export function cameThroughCarrier(
   const earlier = marked.filter((carrier) => carrier !== info && !(carrier.start > info.start));
 
   if (earlier.some((carrier) => isNewSince(carrier.env))) return true;
-  if (session.inherited ? isNewSince(session.inherited) : hints.some((hint) => namesLaterCarrier(table, hint, session)))
+  if (
+    session.inherited ? isNewSince(session.inherited) : hints.some((hint) => namesLaterCarrier(table, hint, session))
+  ) {
     return true;
+  }
 
   // It is still in the process session that the carrier, or one of the carrier's terminals, leads.
   const leader = info.sid === info.pid ? undefined : table.get(info.sid ?? NaN);

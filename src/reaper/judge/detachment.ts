@@ -23,8 +23,9 @@ export function whyDetached(table: Table, { tree, claim }: Suspect): string | un
   if (lead.role === 'agent' && !(lead.mode === 'hosted' && inputOf(tree) === 'peer-gone')) {
     const output = tree.root.stdout ?? tree.lead.stdout;
     if (output === 'file') return 'It is an agent job that writes to a file';
-    if (lead.mode === 'one-shot' && (output ?? inputOf(tree)) !== 'peer-gone')
+    if (lead.mode === 'one-shot' && (output ?? inputOf(tree)) !== 'peer-gone') {
       return 'It is an agent job whose result may still be wanted';
+    }
   }
   return !tree.listedAs && !claim?.taskId && hasOwnSession(table, tree.root)
     ? 'It was given a process session of its own'

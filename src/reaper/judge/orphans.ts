@@ -33,8 +33,13 @@ export function findOrphans(facts: Facts, attribute: Attributor): Suspect[] {
   const withoutInput = table.own((info) => info.stdin === 'peer-gone' && mayLeadToServer(table, info));
   for (const top of new Set(withoutInput.map((info) => topOf(table, info)))) {
     const tree = isCutOffServer(facts, top) ? treeOf(facts, top) : undefined;
-    if (!tree?.listedAs || !isServerProcess(table, tree.lead) || tree.chain.some(({ stdin }) => stdin === 'peer-alive'))
+    if (
+      !tree?.listedAs ||
+      !isServerProcess(table, tree.lead) ||
+      tree.chain.some(({ stdin }) => stdin === 'peer-alive')
+    ) {
       continue;
+    }
     const claim = attribute(tree.chain);
     suspects.push({
       tree,
@@ -58,8 +63,9 @@ function isCutOffServer(facts: Facts, top: ProcessInfo): boolean {
     !parent ||
     isParentless(table, top) ||
     (isServerProcess(table, parent) && table.programOf(parent).role !== 'wrapper')
-  )
+  ) {
     return false;
+  }
   const isHttp = chainOf(table, top).some((link) => hasHttpFlag(unwrap(table.programOf(link)).invocation.args));
   return !isHttp && !hasProtectedAncestor(facts, top);
 }
@@ -87,8 +93,9 @@ function assessParentless(facts: Facts, tree: Tree, claim: Claim | undefined, pa
   // that nothing is known to hold is still worth a look, as a long session can pile them up.
   const isWorthALook = hasLostClient || program.role === 'browser' || (isServer && input === undefined);
   if (isAtWork && !isWorthALook) return { tree, kind: 'owned', claim, reasons: evidence };
-  if (tree.listedAs && !isInTerminal)
+  if (tree.listedAs && !isInTerminal) {
     return { tree, kind: 'allowlisted', claim, reasons: [`It is ${tree.listedAs}`, ...evidence] };
+  }
   if (!claim) return undefined;
   if (claim.session.kind !== 'window') return { tree, kind: isAtWork ? 'owned' : 'tracked', claim, reasons: evidence };
   const left = whyLeftByWindow(facts, tree.root, claim);

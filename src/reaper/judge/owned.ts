@@ -28,8 +28,9 @@ export function findUnderLiveOwners(facts: Facts): Suspect[] {
   const copies = new Map<string, { owner: ProcessInfo; tops: Set<ProcessInfo> }>();
   for (const info of table.mayServe.filter((each) => isServerOrAgent(table, each))) {
     for (const child of table.childrenOf(info)) {
-      if (child.state !== 'zombie' || !(table.snapshot.now - child.start >= Math.min(rules.minAge, DEFUNCT_AGE_MS)))
+      if (child.state !== 'zombie' || !(table.snapshot.now - child.start >= Math.min(rules.minAge, DEFUNCT_AGE_MS))) {
         continue;
+      }
       const reasons = [
         `It has exited, and its parent ${describe(table, info)} has not collected it`,
         'It holds no memory and no signal can remove it. It goes when its parent does',

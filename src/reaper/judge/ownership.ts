@@ -34,8 +34,9 @@ export function whyParentless(table: Table, info: ProcessInfo): string | undefin
 function isAdopter(table: Table, info: ProcessInfo): boolean {
   if (table.snapshot.platform === 'win32') return false;
   const { role, invocation } = table.programOf(info);
-  if (info.pid === 1)
+  if (info.pid === 1) {
     return role === 'adopter' || (invocation.form === 'native' && CONTAINER_INIT.test(invocation.stem));
+  }
   // Below PID 1 the system's own are root's, except for `systemd --user`. Anyone can call a program `init`.
   const isRoot = info.user === 'root' || info.user === '0';
   return role === 'adopter' && (isRoot || invocation.args.includes('--user'));

@@ -41,8 +41,9 @@ export function createTable(snapshot: Snapshot, previous?: Table['programs']): T
 
   function ancestorsOf(info: ProcessInfo): ProcessInfo[] {
     const ancestors = new Set<ProcessInfo>();
-    for (let next = parentOf(info); next && next !== info && !ancestors.has(next); next = parentOf(next))
+    for (let next = parentOf(info); next && next !== info && !ancestors.has(next); next = parentOf(next)) {
       ancestors.add(next);
+    }
     return [...ancestors];
   }
 
@@ -86,8 +87,9 @@ export function subtreeOf(
 ): ProcessInfo[] {
   // A Set visits what is added while it is iterated, and ends cycles.
   const found = new Set([root]);
-  for (const parent of found)
+  for (const parent of found) {
     for (const child of table.childrenOf(parent)) if (!found.has(child) && enters(child, parent)) found.add(child);
+  }
   return [...found];
 }
 

@@ -28,8 +28,9 @@ export function topOf(table: Table, info: ProcessInfo): ProcessInfo {
       !isOwnWrapper ||
       hasOtherInput ||
       table.childrenOf(parent).some((child) => child !== top && isWorking(table, child))
-    )
+    ) {
       break;
+    }
     top = parent;
   }
   return top;

@@ -72,28 +72,33 @@ export const vetoesOf = (facts: Facts, suspect: Suspect): string[] =>
 
 function whyMayBeInUse(table: Table, { tree, claim }: Suspect): string | undefined {
   const input = inputOf(tree);
-  if (claim?.session.state === 'live' && claim.session.kind !== 'window' && input !== 'peer-gone')
+  if (claim?.session.state === 'live' && claim.session.kind !== 'window' && input !== 'peer-gone') {
     return 'Its session may still use it';
+  }
   for (const info of tree.chain) {
     const program = unwrap(table.programOf(info));
     const isServer = isServerProcess(table, info);
-    if ((isServer || program.role === 'agent') && input === 'peer-alive')
+    if ((isServer || program.role === 'agent') && input === 'peer-alive') {
       return 'Something still holds the other end of its input';
+    }
     if (program.role === 'agent' && hasTerminal(info)) return 'It is an agent that still has a terminal';
     if (program.role === 'browser' && !program.browser.isHeadless) return 'It has a window, which someone may be using';
     if (
       program.role === 'agent' &&
       input !== 'peer-gone' &&
       info.listens?.some((listener) => typeof listener === 'number')
-    )
+    ) {
       return 'It is an agent that listens on a port';
+    }
     if (!isServer) continue;
     if (hasHttpFlag(program.invocation.args)) return 'It was started as an HTTP server, so it needs no parent';
     const listens = tree.members.flatMap((member) => member.listens ?? []);
-    if (listens.length > 0 && input !== 'peer-gone')
+    if (listens.length > 0 && input !== 'peer-gone') {
       return `It listens on ${listens.map(formatListener).join(', ')}, so it may be a shared daemon`;
-    if (tree.root.stdout === 'terminal' && !isParentless(table, tree.root))
+    }
+    if (tree.root.stdout === 'terminal' && !isParentless(table, tree.root)) {
       return 'It writes to a terminal, as the end of a pipeline does';
+    }
   }
   return undefined;
 }

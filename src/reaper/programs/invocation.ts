@@ -60,8 +60,9 @@ export function parseInvocation(words: readonly string[], areExact: boolean): In
   // Runtimes nest, as in `node tsx server.ts`.
   for (let runtime = runtimeOf(executable); runtime; runtime = runtimeOf(reading.path)) {
     let operand = findOperand(words, reading.next, runtime);
-    if (operand !== undefined && runtime.verb?.test(words[operand] ?? ''))
+    if (operand !== undefined && runtime.verb?.test(words[operand] ?? '')) {
       operand = findOperand(words, operand + 1, runtime);
+    }
     if (operand === undefined || (runtime.verb && !isFileName(words[operand] ?? ''))) {
       form = 'bare';
       break;

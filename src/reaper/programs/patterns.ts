@@ -67,8 +67,9 @@ const compile = (glob: string): ((text: string) => boolean) =>
 export function patternFor(info: ProcessInfo, program: Program): string {
   const { name, role, invocation } = unwrap(program);
   const { entry, form, package: packageName } = invocation;
-  if (form === 'bare' || role === 'wrapper')
+  if (form === 'bare' || role === 'wrapper') {
     return literal(info.argv ? hideSecretArguments(info.argv).join(' ') : info.command);
+  }
   const isOwnScript = form === 'script' && !entry.includes('node_modules/') && /^(?:[a-z]:)?\//i.test(entry);
   return literal(isOwnScript ? entry : (packageName ?? name));
 }

@@ -71,8 +71,9 @@ function roleOf(invocation: Invocation, depth: number): Role {
 function isAgent({ stem, entry, form, isAmbiguous, package: name = '' }: Invocation, agent: AgentDescriptor): boolean {
   if (form === 'bare' || form === 'module' || isAmbiguous) return false;
   // Its package also holds tools such as ripgrep, and anyone's script can be called gemini.py.
-  if (agent.packages.includes(name))
+  if (agent.packages.includes(name)) {
     return /^(?:cli|index|)$/.test(stem) || entry === name || agent.programs.includes(stem);
+  }
   return (
     agent.programs.includes(posix.basename(entry).replace(/\.(?:exe|cmd)$/i, '')) ||
     agent.installPath?.test(entry) === true

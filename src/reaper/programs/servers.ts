@@ -34,8 +34,9 @@ export function projectOf({ entry, stem, form }: Invocation): string | undefined
 export function isServer(invocation: Invocation): boolean {
   const { stem, form, isAmbiguous } = invocation;
   // An executable with a space in its name is made for people to click.
-  if (form === 'bare' || isAmbiguous || OWN_SCRIPT.test(stem) || (form === 'native' && stem.includes(' ')))
+  if (form === 'bare' || isAmbiguous || OWN_SCRIPT.test(stem) || (form === 'native' && stem.includes(' '))) {
     return false;
+  }
   const names = [stem, invocation.package ?? projectOf(invocation) ?? ''];
   return names.some((name) => hasMcpWord(name) || KNOWN_SERVERS.test(name)) || hasServerSubcommand(invocation);
 }

@@ -60,15 +60,17 @@ export async function runCommand(context: Context, argv: readonly string[], maxR
   const results = await endOffspring(context, run, config, reason, warnings).catch(
     warn('Could not end what the command left'),
   );
-  if (!exit && command.child.exitCode === null && command.child.signalCode === null)
+  if (!exit && command.child.exitCode === null && command.child.signalCode === null) {
     await endCommand(command, results !== undefined, config.grace);
+  }
 
   // While the mark stays open, later sweeps try again.
   const isClean = results?.every(({ outcome }) => outcome !== 'survived' && outcome !== 'denied') === true;
-  if (isClean)
+  if (isClean) {
     await Promise.resolve()
       .then(() => markEnded(context.paths, key))
       .catch(warn('The session could not be closed'));
+  }
   const code = exit?.code ?? TIMED_OUT;
   return {
     exitCode: code === 0 && !isClean ? 1 : code,

@@ -66,8 +66,9 @@ export async function gatherSessions(context: Context, table: Table, warnings: s
   for (const info of table.mayServe) {
     const kind = sessionKindOf(table, info);
     const parent = kind && table.parentOf(info);
-    if (kind && !(parent && launches(table, parent, info) && sessions.has(sessionKey(kind, parent, clock))))
+    if (kind && !(parent && launches(table, parent, info) && sessions.has(sessionKey(kind, parent, clock)))) {
       sessionOf(kind, info);
+    }
   }
 
   await settleStates(context, table, [...sessions.values()]);

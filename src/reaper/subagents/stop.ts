@@ -28,8 +28,9 @@ export async function stopSubagent(
   { hooksInstalled = false } = {},
 ): Promise<SubagentStop> {
   const root = (await readTable(context)).rows.find(({ view }) => view.id === id);
-  if (!root)
+  if (!root) {
     throw new InputError(`No subagent has the id "${cleanText(id, 100)}". "orphan-reaper subagents" lists them.`);
+  }
   const name = `"${root.view.description}"`;
   const subtree = subtreeOf(root);
   const running = subtree.filter(({ view }) => view.state === 'running');

@@ -114,8 +114,9 @@ export function createFixtures(env, node = process.execPath) {
 
     async dispose() {
       for (const parent of parents) await parent.crash();
-      for (const name of fs.readdirSync(folder).filter((file) => file.endsWith('.json')))
+      for (const name of fs.readdirSync(folder).filter((file) => file.endsWith('.json'))) {
         fs.rmSync(path.join(folder, name));
+      }
       await untilDead(...pids);
     },
   };

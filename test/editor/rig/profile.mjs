@@ -47,8 +47,9 @@ export function createProfile(editor, { settings, rules } = {}) {
     workspace: path.join(home, 'shop'),
     remove() {
       // A server's terminals outlive it.
-      if (process.platform === 'linux')
+      if (process.platform === 'linux') {
         processesWith(`ORPHAN_REAPER_SCOPE=${env.ORPHAN_REAPER_SCOPE}`).forEach((info) => kill(info));
+      }
       fs.rmSync(home, { recursive: true, force: true, maxRetries: 10 });
     },
   };

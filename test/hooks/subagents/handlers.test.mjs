@@ -157,8 +157,9 @@ test.runIf(process.platform === 'linux')('a shell that was started as the stop c
 test('a fan-out is warned of once, however often each launch is reported', async () => {
   const { hook } = await setUpSubagents({ fanOutWarning: 3 });
   const outputs = [];
-  for (const n of [1, 1, 2, 2, 3, 3, 4])
+  for (const n of [1, 1, 2, 2, 3, 3, 4]) {
     outputs.push(await hook('PreToolUse', { tool_use_id: `t${n}` }, { gated: false }));
+  }
   expect(outputs.map(Boolean)).toEqual([false, false, false, false, true, false, false]);
   expect(outputs[4].systemMessage).toContain('3 subagents within a minute');
   expect(outputs[4].hookSpecificOutput.permissionDecision).toBeUndefined();
@@ -169,8 +170,9 @@ test('input of the wrong shape halts and blocks nothing', async () => {
   for (const value of [null, 7, '', '../../x', [null], { id: {} }]) {
     const fields = ['agent_id', 'session_id', 'transcript_path', 'background_tasks', 'tool_use_id', 'tool_response'];
     for (const { event, gated = false } of subagentHooks) {
-      for (const field of fields)
+      for (const field of fields) {
         expect(await hook(event, { agent_id: 'a1', [field]: value }, { gated })).toBeUndefined();
+      }
     }
   }
 });

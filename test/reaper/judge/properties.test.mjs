@@ -88,8 +88,9 @@ test('nothing is reaped under a parent that stays, unless it is a server whose i
     const parent = parentIn(rows, info);
     if (!parent || doomed.includes(parent)) return;
     const below = [info];
-    for (const each of below)
+    for (const each of below) {
       below.push(...doomed.filter((child) => parentIn(rows, child) === each && !below.includes(child)));
+    }
     expect(below.some(({ stdin }) => stdin === 'peer-gone')).toBe(true);
     expect(below.some(({ command }) => SERVERS.includes(command))).toBe(true);
   });
@@ -98,8 +99,9 @@ test('nothing is reaped under a parent that stays, unless it is a server whose i
 test('the reaper and its ancestors are never reaped', () => {
   forEachReaped(13, (info, { rows, selfPid }) => {
     let link = rows.find(({ pid }) => pid === selfPid);
-    for (let depth = 0; link && depth < rows.length; depth += 1, link = parentIn(rows, link))
+    for (let depth = 0; link && depth < rows.length; depth += 1, link = parentIn(rows, link)) {
       expect(link).not.toBe(info);
+    }
   });
 });
 
