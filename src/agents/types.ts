@@ -58,6 +58,8 @@ export interface AgentDescriptor {
   toolShell?: RegExp;
   /** Matches the working folder of a plugin's server. */
   pluginFolder?: RegExp;
+  /** Whether the agent's own records of these sessions show a `disown`. */
+  mayHaveDisowned?(ids: readonly string[], env: NodeJS.ProcessEnv): Promise<boolean>;
   /** For an agent that keeps a file per session and removes it on a clean exit. */
   readSessionFiles?(snapshot: Snapshot, env: NodeJS.ProcessEnv): SessionFile[];
   hooks: AgentHooks;

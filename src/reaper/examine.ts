@@ -7,6 +7,7 @@ import { createTable, type Table } from './judge/table';
 import type { Facts, Suspect, Verdict } from './judge/types';
 import { MARKER_VARIABLES, SCOPE_MARKER } from './judge/variables';
 import { rulesOf } from './rules';
+import { markPossiblyDisowned } from './sessions/disowned';
 import { gatherSessions } from './sessions/gather';
 import { recordObservations } from './sessions/observe';
 
@@ -43,6 +44,7 @@ export async function examine(
   const suspects = findSuspects(facts);
   const living = suspects.map(({ tree }) => tree.members.filter(({ state }) => state !== 'zombie'));
   await context.platform.inspectActivity(living.filter((members) => members.length > 0));
+  await markPossiblyDisowned(context, suspects);
   const verdicts = decide(facts, suspects);
   await recordObservations(context, facts, verdicts, warnings);
   return { config, facts, suspects, verdicts, warnings };

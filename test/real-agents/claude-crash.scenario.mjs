@@ -14,6 +14,7 @@ import {
   verdictOn,
   writeProject,
 } from './rig/leftovers.mjs';
+import { until } from './rig/wait.mjs';
 import { createWorld } from './rig/world.mjs';
 
 /** Two sessions side by side with real MCP servers, and a bystander that starts in the middle of the first one's call. */
@@ -98,4 +99,28 @@ test('after a clean exit the same is listed, and nothing is killed', async (t) =
   for (const each of left) assert.equal(await verdictOn(world, each), 'review/ended');
   assert.deepEqual((await world.reaperJson('sweep')).results, []);
   assertNoHookFailed(world);
+});
+
+test('without hooks, a job that a crashed session disowned lives', async (t) => {
+  const world = await createWorld(t, { main: [bash('python3 job.py disowned >/dev/null 2>&1 & disown'), hang] });
+  writeProject(world);
+  const session = setUpClaude(world).print('[[main]]');
+  await world.api.reached('main', 1);
+  const job = await findJob(world, 'disowned');
+  const transcripts = () =>
+    fs.readdirSync(path.join(world.home, '.claude', 'projects'), { recursive: true, withFileTypes: true });
+  await until('the call is in the transcript', () =>
+    transcripts().some(
+      (entry) => entry.isFile() && fs.readFileSync(path.join(entry.parentPath, entry.name), 'utf8').includes('disown'),
+    ),
+  );
+  process.kill(session.pid, 'SIGKILL');
+  await session.done;
+
+  const { results, findings } = await world.reaperJson('sweep');
+  assert.deepEqual(results, []);
+  assert.match(
+    findings.find(({ processes }) => processes[0].pid === job.pid).reasons.join(),
+    /crashed.*detached on purpose/,
+  );
 });

@@ -143,6 +143,24 @@ trackedTest('a crashed session’s jobs end at once, and no others', async () =>
   });
 });
 
+trackedTest.each([
+  ['node job.js & disown', 'review'],
+  ['node job.js &\ndisown -h', 'review'],
+  ['node job.js & # no need to disown it', 'reap'],
+])('with %j in its transcript, a crashed session’s job gets %s', async (command, verdict) => {
+  const world = newWorld();
+  const session = await world.claudeSession();
+  const { pid } = await world.job(`"${node}" ${world.write('job.js')} &`, session.env);
+  // The padding puts the word across two reads.
+  const row = JSON.stringify({ input: { command } });
+  world.write(
+    `.claude/projects/shop/${session.env.CLAUDE_CODE_SESSION_ID}.jsonl`,
+    `${' '.repeat(65_536 - 38)}\n${row}\n`,
+  );
+  await session.crash();
+  expect(await world.findingOf(pid)).toMatchObject({ verdict });
+});
+
 trackedTest('a crash stays known after the agent’s file is tidied away', async () => {
   const world = newWorld();
   const session = await world.claudeSession();

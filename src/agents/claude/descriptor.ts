@@ -1,5 +1,6 @@
 import type { ProcessInfo } from '../../platform/types';
 import type { AgentDescriptor, AgentMode, Marker } from '../types';
+import { mayHaveDisowned } from './disown';
 import { claudeHooks } from './hooks';
 import { readSessionFiles } from './session-files';
 
@@ -24,6 +25,7 @@ export const claude: AgentDescriptor = {
   hooks: claudeHooks,
   modeOf,
   markerOf,
+  mayHaveDisowned,
   readSessionFiles,
 };
 
