@@ -97,7 +97,7 @@ export interface Check {
 export interface Platform {
   /**
    * The cheap pass over every process, as new objects. Rejects rather than return a partial table. With `isQuick`, the row
-   * of a process that has a live parent and was never inspected may be a few listings old: good to show, not to kill by.
+   * of a process that has a live parent and was never inspected may be a few listings old: good to show, not for a verdict that kills.
    */
   list(options?: { isQuick?: boolean }): Promise<Snapshot>;
   /** Fills in where candidates came from. Never rejects: a failure goes into `unread`. */

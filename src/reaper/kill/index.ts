@@ -78,7 +78,8 @@ function enlist(job: Job, table: Table, members: readonly ProcessInfo[], reasons
 async function freeze(job: Job, victims: Victim[]): Promise<void> {
   for (let round = 0, fresh = victims; round < MAX_ROUNDS; round += 1) {
     await send(job, fresh, 'SIGSTOP');
-    const table = await listTable(job).catch((error: unknown) => {
+    // Quick is enough here: new processes, parents and whatever was signalled are always read anew.
+    const table = await listTable(job, true).catch((error: unknown) => {
       job.warnings.push(`Could not look for children forked meanwhile: ${messageOf(error)}`);
     });
     if (!table) return;

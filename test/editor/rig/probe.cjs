@@ -49,7 +49,8 @@ exports.run = async () => {
   if (tree.getChildren().some(({ id }) => id === 'failure')) throw new Error('The scan failed');
 
   await executeCommand('workbench.action.closeSidebar');
-  if (idleSeconds > 0) await sleep(3 * SETTLE_MS);
+  // Up to half a minute after the start-up and the scans above, V8 compacts the host's heap once.
+  if (idleSeconds > 0) await sleep(6 * SETTLE_MS);
   const idleCpuPercent = await cpuPercent(idleSeconds);
   // Last, because a host that has just started is busy with itself.
   await require('./dist/extension.js').deactivate();
