@@ -23,14 +23,18 @@ export async function measureEditor({ processes, orphans = 20, scans = 20, idleS
   const editor = await findEditor('newest');
   const profile = createProfile(editor, { rules: { autoReap: false } });
   const fixtures = createFixtures(profile.env);
+  let filler;
   try {
     await fixtures.orphanedCopies('playwright-mcp', orphans);
     const loop = `for i in $(seq ${processes - orphans}); do sleep 3600 & done; echo ready; wait`;
-    await once(spawn('sh', ['-c', loop], { env: profile.env, stdio: ['ignore', 'pipe', 'inherit'] }).stdout, 'data');
+    filler = spawn('sh', ['-c', loop], { env: profile.env, stdio: ['ignore', 'pipe', 'inherit'], detached: true });
+    await once(filler.stdout, 'data');
     const extension = copyWithoutActivation(path.join(profile.env.HOME, 'extension'));
     const script = path.join(extension, 'probe.cjs');
     return await runInHost(editor, profile, { extension, script, options: { scans, idleSeconds } });
   } finally {
+    // Its children hold its output, so that closes once all have gone, and the next measure starts from nothing.
+    if (filler && process.kill(-filler.pid, 'SIGKILL')) await once(filler, 'close');
     await fixtures.dispose();
     profile.remove();
   }
