@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf } from '../../text/errors';
+import { isPidInUse } from '../portable/pid';
 import type { Delivery, Identity, Signal, Target } from '../types';
 import { isDead, parseCmdline, parseStat, PF_EXITING } from './parse-process';
 import { hasVanished, readHead } from './procfs';
@@ -12,7 +12,8 @@ export function isRunning({ pid, start }: Identity): boolean {
     const stat = parseStat(readHead(`/proc/${pid}/stat`));
     return stat.start === start && !isDead(stat);
   } catch (error) {
-    return !hasVanished(error) || isHidden(pid);
+    // With `hidepid`, a live process can be missing from /proc.
+    return !hasVanished(error) || isPidInUse(pid);
   }
 }
 
@@ -33,15 +34,6 @@ export async function waitUntilStopped(targets: readonly Identity[]): Promise<vo
     moving = moving.filter(isMoving)
   ) {
     await sleep(1);
-  }
-}
-
-/** With `hidepid`, a live process can be missing from /proc. Signal 0 only asks whether it exists. */
-function isHidden(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
   }
 }
 
