@@ -11,6 +11,8 @@ const SHELL = /^(?:ba|z|da|a|k|fi)?sh$/;
 
 export function inspectDetachment(info: ProcessInfo, cache: Cache): void {
   const stat = cache.get(info.pid)?.stat;
+  // A kill that runs at the same time drops the entry, and with it the signs of nohup and of a daemon.
+  if (!stat) markUnread(info, 'detached');
   try {
     const env = readEnvironment(info.pid, cache);
     if (env.SYSTEMD_EXEC_PID === String(info.pid)) info.service = 'systemd';
