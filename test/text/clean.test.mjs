@@ -26,6 +26,17 @@ test.each([
   'server sk-ant-api03-hunter2hunter2hunter2',
   'server ghp_hunter2hunter2hunter2hunter2',
   'server eyJhunter2hunter2.hunter2.hunter2',
+  `eval 'API_TOKEN='"'"'hunter2 hunter2'"'"' job --password '"'"'hunter2'"'"'' < /dev/null`,
+  `eval 'job --password '\\''a hunter2'\\'' -u '\\''admin:hunter2'\\'' host'`,
+  `eval 'curl -H '"'"'X-Api-Key: hunter2'"'"' -d '"'"'{"password":"hunter2"}'"'"''`,
+  `job --secret $'a hunter2'`,
+  'server --header Authorization: Token hunter2',
+  'server --header authorization: bearer hunter2',
+  'server --header Proxy-Authorization: ApiKey hunter2 --port 80',
+  'server --header Authorization: Digest username="a", response="hunter2"',
+  'server --header Cookie: theme=dark; session=hunter2',
+  'server --serviceRoleKey hunter2 --dbPass=hunter2 --requirepass hunter2 --AWSKey hunter2',
+  'env SECRET_KEY_BASE=hunter2 OPENAI_API_KEY_PROD=hunter2 TOKEN2=hunter2 server',
 ])('hides the secret in %s', (command) => {
   expect(cleanText(command)).not.toContain('hunter2');
   expect(cleanText(command)).toContain('[redacted]');
@@ -39,11 +50,18 @@ test.each([
   'docker run -u 1000:1000 --rm image',
   'server --no-auth --max-old-space-size=4096 monkey=1',
   'python3 café/日本😀.py',
+  'server --token-file /run/a --auth-mode none --bypass cache --keyboard us --tokenizer bpe',
 ])('keeps %s', (command) => expect(cleanText(command)).toBe(command));
 
 test('hides the whole of a secret argument that has spaces', () => {
   expect(cleanCommand({ command: '', argv: ['db', '--password', 'a b', 'SECRET=c d', 'rest'] })).toBe(
     'db --password [redacted] SECRET=[redacted] rest',
+  );
+});
+
+test('what follows a secret stays readable', () => {
+  expect(cleanText(`eval 'A_TOKEN='"'"'a b'"'"' job.sh -H Cookie: a=1; b=2 --port 80'`)).toBe(
+    `eval 'A_TOKEN=[redacted] job.sh -H Cookie: [redacted] --port 80'`,
   );
 });
 
