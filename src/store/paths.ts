@@ -1,3 +1,4 @@
+import os from 'node:os';
 import path from 'node:path';
 import envPaths from 'env-paths';
 
@@ -18,5 +19,12 @@ export function resolvePaths(env: NodeJS.ProcessEnv = process.env): Paths {
   }
   const { config, data, log } = envPaths('orphan-reaper', { suffix: '' });
   // env-paths' `log` is XDG_STATE_HOME on Linux, but elsewhere a folder that cleaners empty.
-  return { config: path.join(config, 'config.json'), state: process.platform === 'linux' ? log : data, data };
+  const state = process.platform === 'linux' ? log : data;
+  return { config: path.join(config, 'config.json'), state, data: dataOutsideSnap(env) ?? data };
+}
+
+/** Snap's VS Code moves XDG_DATA_HOME into a folder that snapd deletes with the revision, and keeps the original. */
+function dataOutsideSnap({ XDG_DATA_HOME: moved = '', XDG_DATA_HOME_VSCODE_SNAP_ORIG: original }: NodeJS.ProcessEnv) {
+  if (!/\/snap\/[^/]+\/(?:x?\d+|current)\//.test(moved)) return undefined;
+  return path.join(original || path.join(os.homedir(), '.local', 'share'), 'orphan-reaper');
 }
