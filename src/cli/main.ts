@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { InputError, messageOf } from '../text/errors';
+import { codeOf, InputError, messageOf } from '../text/errors';
 import * as doctor from './commands/doctor';
 import * as explain from './commands/explain';
 import * as history from './commands/history';
@@ -25,7 +25,12 @@ const COMMANDS = [scan, sweep, kill, explain, protect, snapshot, history, doctor
 for (const command of COMMANDS) command.register(program);
 
 // A reader such as `head` may close its end early, which must not cut a sweep short.
-process.stdout.on('error', () => undefined);
+process.stderr.on('error', () => undefined);
+process.stdout.on('error', (error) => {
+  if (codeOf(error) === 'EPIPE') return;
+  printError(`The output could not be written: ${messageOf(error)}`);
+  process.exitCode = 1;
+});
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {
