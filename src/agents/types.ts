@@ -56,10 +56,12 @@ export interface AgentDescriptor {
   markerOf(info: ProcessInfo): Marker | undefined;
   /** Matches the command of the shell in which the agent runs a tool call. */
   toolShell?: RegExp;
+  /** Matches the part of that command which the model wrote. */
+  toolCommand?: RegExp;
   /** Matches the working folder of a plugin's server. */
   pluginFolder?: RegExp;
-  /** Whether the agent's own records of these sessions show a `disown`. */
-  mayHaveDisowned?(ids: readonly string[], env: NodeJS.ProcessEnv): Promise<boolean>;
+  /** The files that hold these sessions' commands. */
+  transcriptsOf?(ids: readonly string[], env: NodeJS.ProcessEnv): string[];
   /** For an agent that keeps a file per session and removes it on a clean exit. */
   readSessionFiles?(snapshot: Snapshot, env: NodeJS.ProcessEnv): SessionFile[];
   hooks: AgentHooks;

@@ -1,4 +1,5 @@
 import type { Finding, ProcessView, SessionView } from '../reaper/report';
+import { describeDue } from '../reaper/wording';
 import { shorten } from '../text/clean';
 import { count, formatBytes, formatDuration, formatListener } from '../text/format';
 import { colors } from './output';
@@ -28,23 +29,26 @@ export const describeSession = ({ label, state, owner, workspace }: SessionView)
   `${label} session${owner ? ` (PID ${owner.pid})` : ''}${workspace ? ` in ${workspace}` : ''}: ${state === 'unknown' ? 'state unknown' : state}`;
 
 export const paintVerdict = (verdict: string): string =>
-  (verdict === 'reap' ? colors.red : verdict === 'review' ? colors.yellow : colors.green)(verdict);
+  (verdict === 'reap' ? colors.red : ['review', 'due'].includes(verdict) ? colors.yellow : colors.green)(verdict);
 
-function rowsOf({ verdict, name, processes, reasons }: Finding): Row[] {
+function rowsOf({ verdict, name, processes, reasons, dueAt }: Finding): Row[] {
   const depths = new Map<number, number>();
   const rows = inTreeOrder(processes).map((view) => {
     const depth = (depths.get(view.ppid) ?? -1) + 1;
     depths.set(view.pid, depth);
     const branch = depth > 0 ? `${'  '.repeat(Math.min(depth, MAX_INDENT) - 1)}└ ` : '';
     return [
-      depth === 0 ? paintVerdict(verdict) : '',
+      depth === 0 ? paintVerdict(dueAt ? 'due' : verdict) : '',
       String(view.pid),
       ...measuresOf(view),
       branch + shorten(depth === 0 ? name : view.name, MAX_NAME),
       shorten(view.command, MAX_COMMAND),
     ];
   });
-  return [...rows, ...wrap(`${reasons.join('. ')}.`, EVIDENCE_INDENT).map((line) => colors.dim(line))];
+  const due = dueAt
+    ? ` A sweep ends it ${describeDue(dueAt, Date.parse(processes[0]?.startedAt ?? '') + (processes[0]?.ageMs ?? 0))} or later.`
+    : '';
+  return [...rows, ...wrap(`${reasons.join('. ')}.${due}`, EVIDENCE_INDENT).map((line) => colors.dim(line))];
 }
 
 function measuresOf({ ageMs, rssBytes, cpuPercent, listens = [] }: ProcessView): string[] {

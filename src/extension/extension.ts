@@ -10,6 +10,7 @@ import { failureView } from './model/failure';
 import { createScanner } from './scanner';
 import { createDisplay, type Display } from './ui/display';
 import { registerDocuments } from './ui/documents';
+import { followUnsavedRules } from './unsaved-rules';
 import { localFolders, openWindowSession } from './window-session';
 import type { WindowState, WorkerEvent } from './worker/protocol';
 
@@ -50,6 +51,7 @@ export function activate(context: vscode.ExtensionContext) {
   }
 
   subscriptions.push(log, ...registerCommands(app), ...startSweepTimer(app), ...followWindow(app, display));
+  subscriptions.push(...followUnsavedRules(app));
   // Starting a thread is the longest single step here, so it gets a turn of the event loop to itself.
   const session = setImmediate().then(() => openWindowSession(app, context));
   const started = startUp(app, session);

@@ -27,7 +27,9 @@ async function runHook(): Promise<void> {
   if (action === 'end' && endById(paths, agent, input)) return;
   if (isIdle(paths, action, input)) return;
   const output = await main().dispatch(agent, action, input, Number(args[0]));
-  if (output) process.stdout.on('error', fail).write(`${JSON.stringify(output)}\n`);
+  if (output) {
+    process.stdout.on('error', action === 'sweep' ? () => undefined : fail).write(`${JSON.stringify(output)}\n`);
+  }
 }
 
 function recordLater(bytes: Buffer): void {

@@ -5,15 +5,21 @@ import { count, formatBytes } from '../text/format';
 const MAX_NAMES = 4;
 
 /** The one line that a session starts with. `hint` says where to look at what is left. */
-export function greeting({ skipped, reaped, review, results }: Sweep, hint: string): string {
+export function greeting(
+  { skipped, reaped, review, results, isUnderWay }: Sweep & { isUnderWay?: true },
+  hint: string,
+): string {
   if (skipped) return `Orphan Reaper: automatic sweeps are paused (${hint}).`;
+  if (isUnderWay) return `Orphan Reaper: ending ${count(reaped.length, 'orphan')}, which may take a minute (${hint}).`;
   const killed = new Set(results.filter(({ outcome }) => outcome === 'killed').map(({ pid }) => pid));
   const failed = results.filter(({ outcome }) => outcome === 'denied' || outcome === 'survived').length;
-  const waiting = review.filter(({ ownerless }) => ownerless).length;
+  const due = review.filter(({ dueAt }) => dueAt).length;
+  const waiting = review.filter(({ ownerless }) => ownerless).length - due;
   const open = [
     failed > 0 && `could not end ${count(failed, 'process', 'processes')}`,
     waiting > 0 && count(waiting, 'orphan awaits review', 'orphans await review'),
-    review.length > waiting && count(review.length - waiting, 'other finding'),
+    due > 0 && `a later sweep ends ${count(due, 'young orphan')}`,
+    review.length > waiting + due && count(review.length - waiting - due, 'other finding'),
   ].filter((part) => part !== false);
 
   const done = killed.size > 0 ? [describeEnded(reaped, killed)] : failed > 0 ? [] : ['nothing to clean up'];

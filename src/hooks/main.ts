@@ -22,6 +22,9 @@ export async function dispatch(
   switch (action) {
     case 'start':
       return (await import('./start')).startSession(await loadContext(), agent, input);
+    // Not an installed hook: the start hook runs it.
+    case 'sweep':
+      return (await import('../reaper/sweep')).sweep(await loadContext(), { trigger: 'hook' });
     case 'record':
       await (await import('./record')).recordCall(await loadContext(), agent, input, parentPid);
       return undefined;

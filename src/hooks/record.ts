@@ -4,13 +4,13 @@ import type { ShellCall } from '../agents/hook-types';
 import type { AgentDescriptor } from '../agents/types';
 import type { Identity, ProcessInfo } from '../platform/types';
 import type { Context } from '../reaper/context';
-import { examine, type Examination } from '../reaper/examine';
+import { examine, inspectOrigin, type Examination } from '../reaper/examine';
 import { cameThroughCarrier, liveCarriersOf } from '../reaper/judge/carriers';
-import { markerClaimsOf } from '../reaper/judge/marker-claims';
+import { markerTiesOf } from '../reaper/judge/markers';
 import { whySpared } from '../reaper/judge/ownership';
 import { identityKey, subtreeOf } from '../reaper/judge/table';
 import type { Facts, Session } from '../reaper/judge/types';
-import { MARKER_VARIABLES } from '../reaper/judge/variables';
+import { detachingWaysIn } from '../reaper/programs/detaching';
 import { updateSession, type SessionRecord } from '../store/sessions';
 import { cleanCommand, cleanText } from '../text/clean';
 import type { HookInput } from './input';
@@ -45,16 +45,16 @@ export async function recordCall(
   const call = agent.hooks.readShellCall?.(input) ?? {};
   const named = await namedBy(call, context, facts, agent, session);
   const marked = markedOrphans(examination, session).filter((root) => !named.includes(root));
-  const command = v.is(v.object({ command: v.string() }), input.tool_input)
-    ? cleanText(input.tool_input.command, MAX_COMMAND)
-    : undefined;
+  const typed = v.is(v.object({ command: v.string() }), input.tool_input) ? input.tool_input.command : undefined;
+  const command = typed === undefined ? undefined : cleanText(typed, MAX_COMMAND);
+  const ways = typed === undefined ? undefined : detachingWaysIn(typed);
   const endedAt = selfIn(table)?.start ?? table.snapshot.now;
 
   await updateSession(
     context.paths,
     { kind: agent.id, clock: table.snapshot.clock, owner: session.owner },
     (record) => {
-      const isDuringCall = timeCall(record, endedAt, call);
+      const { isDuringCall, mayBeDuringCall } = timeCall(record, endedAt, call);
       const baseline = new Set(record.baseline?.map(identityKey));
       const kept = record.processes.filter(
         (entry) => table.find(entry) ?? entry.start >= table.snapshot.now - SLACK_MS,
@@ -67,11 +67,16 @@ export async function recordCall(
           MAX_TREE,
         )) {
           const key = identityKey({ pid, start });
+          const earlier = entries.get(key);
+          // Of calls that overlap, any may have been the one that detached it.
+          const isWitness = startedBy !== undefined || (mayBeDuringCall(root) && ways?.length !== 0);
           entries.set(key, {
             pid,
             start,
             command: cleanCommand(info, MAX_COMMAND),
-            startedBy: startedBy ?? entries.get(key)?.startedBy,
+            startedBy: startedBy ?? earlier?.startedBy,
+            detachedWith:
+              isWitness && ways ? [...new Set([...(earlier?.detachedWith ?? []), ...ways])] : earlier?.detachedWith,
           });
         }
       }
@@ -100,7 +105,7 @@ function findSession(
 /** What the agent itself says that this call started. A number can be stale, so the agent's marker must agree. */
 async function namedBy(
   { taskId, pids = [] }: ShellCall,
-  { platform }: Context,
+  context: Context,
   facts: Facts,
   agent: AgentDescriptor,
   { owner }: OwnedSession,
@@ -112,7 +117,7 @@ async function namedBy(
       (isInCall(info) || (taskId !== undefined && info.ppid === owner.pid)) &&
       !whySpared(facts, info),
   );
-  await platform.inspectOrigin(candidates, MARKER_VARIABLES);
+  await inspectOrigin(context, candidates);
   return candidates.filter((info) => {
     const marker = agent.markerOf(info);
     return marker !== undefined && marker.taskId === taskId;
@@ -123,10 +128,10 @@ async function namedBy(
 function markedOrphans({ facts, suspects }: Examination, session: OwnedSession): ProcessInfo[] {
   const { table } = facts;
   const carriers = liveCarriersOf(table).filter((info) =>
-    markerClaimsOf(facts, info).some((claim) => claim.session === session),
+    markerTiesOf(facts, info).some((tie) => tie.session === session),
   );
   return suspects
-    .flatMap(({ claim, tree }) => (claim?.session === session ? tree.members.slice(0, 1) : []))
+    .flatMap(({ tie, tree }) => (tie?.session === session ? tree.members.slice(0, 1) : []))
     .filter(
       (root) =>
         root.start >= session.owner.start && !table.ancestorsOf(root).some(({ pid }) => pid === session.owner.pid),
@@ -138,13 +143,16 @@ function markedOrphans({ facts, suspects }: Examination, session: OwnedSession):
  * Notes this call's end, and tells which processes started during it. Hooks run out of order, so a process belongs to
  * the first call known to have ended after its start, and an earlier call's hook that comes late puts that right.
  */
-function timeCall(
-  record: SessionRecord,
-  endedAt: number,
-  { durationMs = Infinity, pids }: ShellCall,
-): (info: ProcessInfo) => boolean {
+function timeCall(record: SessionRecord, endedAt: number, { durationMs = Infinity, pids }: ShellCall) {
   const ends = v.is(v.array(v.number()), record.callEnds) ? record.callEnds : [];
   record.callEnds = [...ends, endedAt].slice(-MAX_CALL_TIMES);
-  const after = Math.max(endedAt - durationMs - SLACK_MS, ...ends.filter((end) => end < endedAt));
-  return ({ start }) => !pids && start > after && start <= endedAt;
+  const isSince = (earlierEnds: number[]) => {
+    const after = Math.max(endedAt - durationMs - SLACK_MS, ...earlierEnds);
+    return ({ start }: ProcessInfo): boolean => !pids && start > after && start <= endedAt;
+  };
+  const begunBy = Number.isFinite(durationMs) ? endedAt - durationMs : endedAt;
+  return {
+    isDuringCall: isSince(ends.filter((end) => end < endedAt)),
+    mayBeDuringCall: isSince(ends.filter((end) => end < begunBy)),
+  };
 }

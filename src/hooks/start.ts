@@ -3,10 +3,9 @@ import type { AgentDescriptor } from '../agents/types';
 import type { Identity } from '../platform/types';
 import type { Context } from '../reaper/context';
 import { listTable } from '../reaper/examine';
-import { whyParentless } from '../reaper/judge/ownership';
+import { isParentless } from '../reaper/judge/ownership';
 import type { Table } from '../reaper/judge/table';
 import { carrierHintsOf } from '../reaper/judge/variables';
-import { sweep } from '../reaper/sweep';
 import { selfInstallSchedule, takeScheduleNotice } from '../schedule/self-install';
 import { markOpen } from '../store/session-marks';
 import { readSessions, updateSession } from '../store/sessions';
@@ -16,6 +15,7 @@ import { greeting } from './greeting';
 import type { HookInput } from './input';
 import { logFailure } from './log';
 import { findOwner } from './owner';
+import { sweepForHook } from './sweep';
 
 const MAX_BASELINE = 2000;
 /** With both the plugin and installed hooks, each event comes twice within this time. */
@@ -36,9 +36,9 @@ export async function startSession(
   if ((await register(context, agent, input).catch(fail)) === 'twin') return undefined;
 
   try {
-    const result = await sweep(context, { trigger: 'hook' });
+    const result = await sweepForHook(context, agent.id);
     // Compaction starts no session that the person would know of.
-    if (input.source === 'compact' && result.results.length === 0) return undefined;
+    if (input.source === 'compact' && (result.skipped || result.reaped.length === 0)) return undefined;
     const line = greeting(result, agent.hooks.commandFormat ? 'see /check' : 'see "orphan-reaper scan"');
     return { systemMessage: [line, takeScheduleNotice(context.paths)].filter(Boolean).join('\n') };
   } catch (error) {
@@ -83,7 +83,7 @@ async function register(
 
 function parentless(table: Table): Identity[] {
   return table
-    .own((info) => Number.isFinite(info.start) && whyParentless(table, info))
+    .own((info) => Number.isFinite(info.start) && isParentless(table, info))
     .slice(-MAX_BASELINE)
     .map(({ pid, start }) => ({ pid, start }));
 }

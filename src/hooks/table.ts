@@ -30,7 +30,7 @@ export interface Invocation {
 
 export type HookGroups = Record<string, { matcher?: string; hooks: [Record<string, unknown>] }[]>;
 
-/** Longer than a sweep that waits for another one's lock and then for its own grace period. */
+/** Longer than a scan through PowerShell and the wait for the sweep. */
 const SWEEP_TIMEOUT_MS = 45_000;
 const TIMEOUT_MS = 30_000;
 

@@ -13,9 +13,9 @@ export interface Identity {
 export type Stream = 'peer-alive' | 'peer-gone' | 'null' | 'terminal' | 'file';
 
 /** A fact that could veto a kill, so failing to read it must veto the kill too. */
-export type Probe = 'environment' | 'terminal' | 'streams' | 'sockets' | 'service' | 'detached';
+export type Probe = 'environment' | 'terminal' | 'streams' | 'sockets' | 'service' | 'detached' | 'hangup';
 
-/** Absent tty, listens, clients, service and detached mean "none" unless `unread` names their probe. */
+/** Absent tty, listens, clients, service and ignoresHangup mean "none" unless `unread` names their probe. */
 export interface ProcessInfo {
   pid: number;
   ppid: number;
@@ -31,33 +31,38 @@ export interface ProcessInfo {
   executable?: string;
   state?: 'stopped' | 'zombie';
   tty?: string;
-  /** Unix process group and session. */
+  /** Unix process group and session. `ps` shows the session only of its leader. */
   pgid?: number;
   sid?: number;
   rssBytes?: number;
+  ignoresHangup?: boolean;
+  /** It has not run a program of its own since it was forked. */
+  isFork?: boolean;
 
   // Filled in by `inspectOrigin`.
   cwd?: string;
   /** Only the variables that were asked for. */
   env?: Readonly<Record<string, string>>;
   stdin?: Stream;
+  stdout?: Stream;
 
   // Filled in by `inspectActivity`.
-  stdout?: Stream;
   /** TCP ports and socket paths. */
   listens?: (number | string)[];
   /** Connections to `listens` from outside the process's own tree. */
   clients?: number;
   /** The service manager whose job this is. */
   service?: string;
-  /** Started to outlive its parent: nohup, setsid, or made itself a daemon. */
-  detached?: boolean;
+  /** It shows a window of its own. */
+  hasWindow?: boolean;
   /** Current use of one core. */
   cpuPercent?: number;
 
   /** The file behind standard output, filled in by either inspection. */
   stdoutPath?: string;
-  /** The probes that failed for this process. */
+  /** Only in a snapshot file, which may give this in place of the signs that it stands for. */
+  detached?: boolean;
+  /** The probes that failed for this process, or that its system does not offer. */
   unread?: Probe[];
 }
 

@@ -1,13 +1,14 @@
 import { loadConfig, type Config } from '../store/config';
-import type { Platform } from '../platform/types';
+import type { Platform, ProcessInfo } from '../platform/types';
 import type { Context } from './context';
-import { candidatesOf } from './judge/candidates';
+import { candidatesOf, needsFolder, surroundingsOf } from './judge/candidates';
 import { decide, findSuspects } from './judge/index';
+import { isLiveSessionsJob } from './judge/standing';
 import { createTable, type Table } from './judge/table';
-import type { Facts, Suspect, Verdict } from './judge/types';
+import type { Facts, Rules, Suspect, Verdict } from './judge/types';
 import { MARKER_VARIABLES, SCOPE_MARKER } from './judge/variables';
-import { rulesOf } from './rules';
-import { markPossiblyDisowned } from './sessions/disowned';
+import { localFiles, rulesOf } from './rules';
+import { readDetachingWays } from './sessions/detached';
 import { gatherSessions } from './sessions/gather';
 import { recordObservations } from './sessions/observe';
 
@@ -20,7 +21,15 @@ export interface Examination {
   warnings: string[];
 }
 
+export interface ExamineOptions {
+  minAge?: number;
+  isQuick?: boolean;
+  /** In place of the stored one, to see what a change to it would do. */
+  config?: Config;
+}
+
 const lastPrograms = new WeakMap<Platform, Table['programs']>();
+const inspected = new WeakSet<ProcessInfo>();
 
 /** A fresh listing, with nothing inspected yet. */
 export async function listTable({ platform }: Pick<Context, 'platform'>, isQuick = false): Promise<Table> {
@@ -29,23 +38,36 @@ export async function listTable({ platform }: Pick<Context, 'platform'>, isQuick
   return table;
 }
 
+/** Fills in markers, working folder and streams, once for each row. */
+export async function inspectOrigin({ platform }: Pick<Context, 'platform'>, processes: readonly ProcessInfo[]) {
+  const fresh = [...new Set(processes)].filter((info) => !inspected.has(info));
+  for (const info of fresh) inspected.add(info);
+  if (fresh.length > 0) await platform.inspectOrigin(fresh, MARKER_VARIABLES);
+}
+
+/** The processes whose working folder must be read before these rules are asked about them. */
+export const placedByRules = (table: Table, { hasPaths }: Rules): ProcessInfo[] =>
+  hasPaths ? table.own((info) => needsFolder(table, info)) : [];
+
 /** Lists, inspects and judges this machine. Never signals. */
-export async function examine(
-  context: Context,
-  { minAge, isQuick }: { minAge?: number; isQuick?: boolean } = {},
-): Promise<Examination> {
-  const config = loadConfig(context.paths);
+export async function examine(context: Context, options: ExamineOptions = {}): Promise<Examination> {
+  const { minAge, isQuick, config = loadConfig(context.paths) } = options;
+  const rules = rulesOf(config, { minAge, scope: context.env[SCOPE_MARKER], files: localFiles() });
   const warnings: string[] = [];
   const table = await listTable(context, isQuick);
-  await context.platform.inspectOrigin(candidatesOf(table), MARKER_VARIABLES);
-  const sessions = await gatherSessions(context, table, warnings);
-  const facts = { table, sessions, rules: rulesOf(config, { minAge, scope: context.env[SCOPE_MARKER] }) };
+  await inspectOrigin(context, [...candidatesOf(table), ...placedByRules(table, rules)]);
+  const facts = { table, sessions: await gatherSessions(context, table, warnings), rules };
 
   const suspects = findSuspects(facts);
+  const orphans = suspects.filter((suspect) => suspect.orphaned && !isLiveSessionsJob(table, suspect));
+  await inspectOrigin(
+    context,
+    orphans.flatMap(({ tree }) => surroundingsOf(facts, tree.members)),
+  );
   const living = suspects.map(({ tree }) => tree.members.filter(({ state }) => state !== 'zombie'));
   await context.platform.inspectActivity(living.filter((members) => members.length > 0));
-  await markPossiblyDisowned(context, suspects);
-  const verdicts = decide(facts, suspects);
-  await recordObservations(context, facts, verdicts, warnings);
-  return { config, facts, suspects, verdicts, warnings };
+  await readDetachingWays(context, orphans);
+  const examination = { config, facts, suspects, verdicts: decide(facts, suspects), warnings };
+  await recordObservations(context, examination);
+  return examination;
 }

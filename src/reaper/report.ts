@@ -26,6 +26,13 @@ export interface ProcessView extends Identity {
   taskId?: string;
 }
 
+export interface Reason {
+  /** Names the rule, and never changes. */
+  code: string;
+  /** For people. It may change. */
+  text: string;
+}
+
 export type FindingKind = 'allowlisted' | 'tracked' | 'lost-host' | 'pile-up' | 'busy' | 'stopped' | 'defunct';
 
 export interface Finding {
@@ -40,7 +47,14 @@ export interface Finding {
   /** The name and glob of the program that the tree is for, which may be below its wrappers. */
   name: string;
   pattern: string;
+  /** The wording of `evidence` and then of `vetoes`, so the deciding reason comes last. */
   reasons: string[];
+  /** Why it is ended or listed. */
+  evidence: Reason[];
+  /** Why it is spared in spite of a reason to end it. */
+  vetoes: Reason[];
+  /** From when a sweep ends it, where only its youth spares it. */
+  dueAt?: string;
   /** `SessionView.key`. */
   session?: string;
   /** The root first, and parents before their children. */
@@ -88,8 +102,41 @@ export interface Sweep {
 export interface Explanation {
   process: ProcessView;
   verdict: 'reap' | 'review' | 'none';
+  dueAt?: string;
   reasons: string[];
   /** Nearest first. */
   ancestors: ProcessView[];
   session?: SessionView;
+}
+
+export interface NamedProcess extends Identity {
+  name: string;
+}
+
+/** A chosen process, with all that would end with it. */
+export interface PlannedTree extends NamedProcess {
+  /** `due`: a sweep ends it once it is old enough. `none`: it is not listed. */
+  standing: 'reap' | 'due' | 'review' | 'none';
+  /** Why a sweep would not end it now. */
+  objections: Reason[];
+  members: NamedProcess[];
+  /** The program above it that would start it again. */
+  restarter?: NamedProcess;
+  /** The top of its finding or of its restarter, where that is another process and may be ended. */
+  top?: NamedProcess;
+}
+
+export interface KillPlan {
+  trees: PlannedTree[];
+  /** The choices that have gone, or are never touched. */
+  refused: KillResult[];
+}
+
+/** A running process that a rule matches. */
+export interface RuleMatch extends NamedProcess {
+  cwd?: string;
+  /** For an `allow` rule: why a sweep would not end it now all the same. */
+  objection?: string;
+  /** That objection holds although it has no owner and is old enough. */
+  isVetoed?: boolean;
 }

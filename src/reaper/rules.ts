@@ -1,14 +1,41 @@
+import fs from 'node:fs';
+import os from 'node:os';
 import type { Config } from '../store/config';
 import type { Rules } from './judge/types';
-import { allowMatcher, protectMatcher } from './programs/patterns';
+import { normalize } from './programs/invocation';
+import { allowMatcher, isPathGlob, protectMatcher } from './programs/patterns';
+import type { Files } from './programs/places';
 
 export const rulesOf = (
   config: Config,
-  { minAge = config.minAge, scope }: { minAge?: number; scope?: string } = {},
+  { minAge = config.minAge, scope, files }: { minAge?: number; scope?: string; files: Files },
 ): Rules => ({
   minAge,
   reapDetached: config.reapDetached,
-  protect: protectMatcher(config.protect),
-  allow: allowMatcher(config.allow),
+  protect: protectMatcher(config.protect, files),
+  allow: allowMatcher(config.allow, files),
+  hasPaths: [...config.protect, ...config.allow].some(isPathGlob),
+  files,
   scope: scope === '' ? undefined : scope,
 });
+
+/** This machine's files, each asked about once. */
+export function localFiles(): Files {
+  const known = new Map<string, string | undefined>();
+  return {
+    home: os.homedir(),
+    realPath(file) {
+      try {
+        if (!known.has(file)) {
+          known.set(file, fs.existsSync(file) ? normalize(fs.realpathSync.native(file)) : undefined);
+        }
+      } catch {
+        // It has gone meanwhile.
+      }
+      return known.get(file);
+    },
+  };
+}
+
+/** For a snapshot file, whose paths are another machine's: all exist, and none is a link. */
+export const recordedFiles = (): Files => ({ home: os.homedir(), realPath: (file) => file });

@@ -1,7 +1,9 @@
 import type { ProcessInfo } from '../platform/types';
 import { cleanText } from '../text/clean';
 import type { Context } from './context';
-import { examine, type Examination } from './examine';
+import { examine, inspectOrigin, type Examination } from './examine';
+import { needsFolder } from './judge/candidates';
+import { isLiveSessionsJob } from './judge/standing';
 import type { Session } from './judge/types';
 import type { Report } from './report';
 import { descendantsBySession, ownerProcessOf } from './sessions/members';
@@ -18,6 +20,11 @@ export async function scan(context: Context, options: { minAge?: number } = {}):
   const unseen = [...holdings].flatMap(([{ kind }, processes]) =>
     kind === 'window' ? [] : [processes.filter((info) => !inspected.has(info))],
   );
+  const { table } = examination.facts;
+  await inspectOrigin(
+    context,
+    unseen.flat().filter((info) => needsFolder(table, info)),
+  );
   await context.platform.inspectActivity(unseen.filter((processes) => processes.length > 0));
   return reportOn(examination, holdings);
 }
@@ -25,12 +32,12 @@ export async function scan(context: Context, options: { minAge?: number } = {}):
 export function reportOn(examination: Examination, holdings = holdingsOf(examination)): Report {
   const { config, facts, verdicts, warnings } = examination;
   const { table } = facts;
-  const withFindings = verdicts.flatMap(({ claim }) => claim?.session ?? []);
+  const withFindings = verdicts.flatMap(({ tie }) => tie?.session ?? []);
   const sessions = new Map([...withFindings, ...holdings.keys()].map((session) => [session.key, session]));
   return {
     takenAt: new Date(table.snapshot.takenAt).toISOString(),
-    findings: verdicts.map((verdict) => viewFinding(table, verdict)),
-    sessions: [...sessions.values()].map((session) => viewSession(table, session, holdings.get(session))),
+    findings: verdicts.map((verdict) => viewFinding(facts, verdict)),
+    sessions: [...sessions.values()].map((session) => viewSession(facts, session, holdings.get(session))),
     autoReap: config.autoReap,
     warnings: warnings.map((warning) => cleanText(warning)),
   };
@@ -44,8 +51,8 @@ function holdingsOf({ facts, suspects, verdicts }: Examination): Map<Session, Pr
     ...ownerProcessOf(facts, session),
     ...terminalsOf(session),
   ]);
-  for (const { kind, claim, tree } of suspects) {
-    if (kind === 'owned' && claim) holdings.get(claim.session)?.push(...tree.members.slice(0, MAX_SHOWN));
+  for (const { tie, tree } of suspects.filter((suspect) => isLiveSessionsJob(facts.table, suspect))) {
+    if (tie) holdings.get(tie.session)?.push(...tree.members.slice(0, MAX_SHOWN));
   }
   const listed = new Set(verdicts.flatMap(({ tree }) => tree.members));
   const shown = (processes: ProcessInfo[]): ProcessInfo[] =>

@@ -1,12 +1,11 @@
 import { loadConfig } from '../store/config';
-import { pruneSessions } from '../store/session-pruning';
 import { stampSweep, takeSweepTurn, wasSweptWithin } from '../store/sweep-turn';
 import { cleanText } from '../text/clean';
 import { messageOf } from '../text/errors';
 import type { Context } from './context';
 import { examine, type Examination } from './examine';
+import { wordingOf } from './judge/index';
 import { endTrees } from './kill/index';
-import { recordResults } from './record-results';
 import type { Sweep } from './report';
 import { viewFinding } from './views';
 
@@ -49,32 +48,23 @@ async function reap(context: Context, options: SweepOptions): Promise<{ done: Sw
   const examination = await examine(context, options);
   const { config, facts, verdicts, warnings } = examination;
   const doomed = verdicts.filter(({ verdict }) => verdict === 'reap');
-  const orders = doomed.map(({ tree, reasons }) => ({ members: tree.members, reasons }));
-  const results = await endTrees(context.platform, facts, orders, config.grace, warnings);
-  await recordResults(context.paths, options.trigger, results, warnings);
-  tidy(context, examination);
+  const orders = doomed.map((verdict) => ({ members: verdict.tree.members, reasons: wordingOf(verdict) }));
+  const results = await endTrees(context, facts, orders, { grace: config.grace, trigger: options.trigger, warnings });
+  try {
+    stampSweep(context.paths);
+  } catch (error) {
+    warnings.push(`The state folder could not be written: ${messageOf(error)}`);
+  }
 
   const inRuns = new Set(
-    doomed.flatMap(({ claim, tree }) => (claim?.session.kind === 'run' ? tree.members.map(({ pid }) => pid) : [])),
+    doomed.flatMap(({ tie, tree }) => (tie?.session.kind === 'run' ? tree.members.map(({ pid }) => pid) : [])),
   );
   const endedOwnerInRun = facts.sessions.some(({ state, owner }) => state === 'live' && owner && inRuns.has(owner.pid));
   return { done: { ...summaryOf(examination), results }, endedOwnerInRun };
 }
 
-function tidy({ paths }: Context, { facts, suspects, warnings }: Examination): void {
-  const isInUse = ({ state, terminals = [] }: Examination['facts']['sessions'][number]): boolean =>
-    state === 'live' || terminals.some((shell) => facts.table.find(shell));
-  const inUse = [...facts.sessions.filter(isInUse), ...suspects.flatMap(({ claim }) => claim?.session ?? [])];
-  try {
-    stampSweep(paths);
-    pruneSessions(paths, new Set(inUse.map(({ key }) => key)));
-  } catch (error) {
-    warnings.push(`The state folder could not be written: ${messageOf(error)}`);
-  }
-}
-
 function summaryOf({ facts, verdicts, warnings }: Examination): Sweep {
-  const findings = verdicts.map((verdict) => viewFinding(facts.table, verdict));
+  const findings = verdicts.map((verdict) => viewFinding(facts, verdict));
   return {
     reaped: findings.filter(({ verdict }) => verdict === 'reap'),
     review: findings.filter(({ verdict }) => verdict === 'review'),

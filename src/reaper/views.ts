@@ -2,31 +2,43 @@
 import { AGENTS, labelOf } from '../agents/index';
 import type { ProcessInfo, Snapshot } from '../platform/types';
 import { cleanCommand, cleanText } from '../text/clean';
+import { wordingOf } from './judge/index';
 import { identityKey, type Table } from './judge/table';
-import type { Session, Verdict } from './judge/types';
-import { patternFor } from './programs/patterns';
+import type { Facts, Session, Verdict } from './judge/types';
+import { commandPatternFor, patternFor } from './programs/naming';
 import { unwrap, type Program } from './programs/program';
-import type { Finding, ProcessView, SessionView } from './report';
+import type { Finding, ProcessView, Reason, SessionView } from './report';
 
 const MAX_NAME = 60;
 
-type Texts = Pick<ProcessView, 'name' | 'command' | 'pattern'>;
-
 /** Programs are shared by equal commands and kept between scans, so each command is redacted once. */
-const texts = new WeakMap<Program, Texts>();
+const texts = new WeakMap<Program, Pick<ProcessView, 'name' | 'command'>>();
+const patterns = new WeakMap<Program, { cwd?: string; pattern: string }>();
 
-export function textsOf(table: Table, info: ProcessInfo): Texts {
+export function textsOf(table: Table, info: ProcessInfo): Pick<ProcessView, 'name' | 'command'> {
   const program = table.programOf(info);
   const known = texts.get(program) ?? {
     name: cleanText(program.name, MAX_NAME) || 'unknown',
     command: cleanCommand(info),
-    pattern: patternFor(info, program),
   };
   texts.set(program, known);
   return known;
 }
 
-export function viewProcess(table: Table, info: ProcessInfo, session?: Session): ProcessView {
+function patternOf({ table, rules }: Facts, info: ProcessInfo): string {
+  const program = table.programOf(info);
+  const known = patterns.get(program);
+  if (known && known.cwd === info.cwd) return known.pattern;
+  const pattern = patternFor(info, program, rules.files) ?? commandPatternFor(info);
+  patterns.set(program, { cwd: info.cwd, pattern });
+  return pattern;
+}
+
+export const cleanReasons = (reasons: readonly Reason[]): Reason[] =>
+  reasons.map(({ code, text }) => ({ code, text: cleanText(text) }));
+
+export function viewProcess(facts: Facts, info: ProcessInfo, session?: Session): ProcessView {
+  const { table } = facts;
   const { pid, ppid, start, state, rssBytes, cpuPercent, clients, cwd } = info;
   const startedBy = session?.processes.find((entry) => entry.pid === pid && entry.start === start)?.startedBy;
   return {
@@ -34,6 +46,7 @@ export function viewProcess(table: Table, info: ProcessInfo, session?: Session):
     ppid,
     start,
     ...textsOf(table, info),
+    pattern: patternOf(facts, info),
     startedAt: wallTime(table.snapshot, start),
     ageMs: Number.isFinite(start) ? Math.max(0, table.snapshot.now - start) : undefined,
     state,
@@ -47,7 +60,10 @@ export function viewProcess(table: Table, info: ProcessInfo, session?: Session):
   };
 }
 
-export function viewFinding(table: Table, { verdict, kind, tree, claim, reasons }: Verdict): Finding {
+export function viewFinding(facts: Facts, judged: Verdict): Finding {
+  const { table } = facts;
+  const { verdict, kind, tree, tie, dueAt = NaN } = judged;
+  const [evidence, vetoes] = [cleanReasons(judged.evidence), cleanReasons(judged.vetoes)];
   return {
     id: identityKey(tree.root),
     verdict,
@@ -55,14 +71,17 @@ export function viewFinding(table: Table, { verdict, kind, tree, claim, reasons 
     ownerless: kind === 'allowlisted' || kind === 'tracked' || kind === 'lost-host',
     killable: kind !== 'defunct',
     name: cleanText(unwrap(table.programOf(tree.lead)).name, MAX_NAME) || 'unknown',
-    pattern: textsOf(table, tree.lead).pattern,
-    reasons: reasons.map((reason) => cleanText(reason)),
-    session: claim?.session.key,
-    processes: tree.members.map((info) => viewProcess(table, info, claim?.session)),
+    pattern: patternOf(facts, tree.lead),
+    reasons: wordingOf({ evidence, vetoes }),
+    evidence,
+    vetoes,
+    dueAt: wallTime(table.snapshot, dueAt),
+    session: tie?.session.key,
+    processes: tree.members.map((info) => viewProcess(facts, info, tie?.session)),
   };
 }
 
-export function viewSession(table: Table, session: Session, processes: readonly ProcessInfo[] = []): SessionView {
+export function viewSession(facts: Facts, session: Session, processes: readonly ProcessInfo[] = []): SessionView {
   const { key, kind, state, owner, ids, workspace } = session;
   return {
     key,
@@ -72,8 +91,8 @@ export function viewSession(table: Table, session: Session, processes: readonly 
     owner,
     ids: ids.map((id) => cleanText(id)),
     workspace: workspace && cleanText(workspace),
-    startedAt: owner && wallTime(table.snapshot, owner.start),
-    processes: processes.map((info) => viewProcess(table, info, session)),
+    startedAt: owner && wallTime(facts.table.snapshot, owner.start),
+    processes: processes.map((info) => viewProcess(facts, info, session)),
   };
 }
 

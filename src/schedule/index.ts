@@ -1,3 +1,4 @@
+export { noteExtension } from './extension-presence';
 export { installSchedule, removeExtensionSchedule, uninstallSchedule } from './install';
 export { describeLastRun, readLastRun, type LastRun } from './last-run';
 export { selfInstallSchedule, takeScheduleNotice } from './self-install';

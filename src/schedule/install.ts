@@ -5,6 +5,7 @@ import { installRuntime } from '../store/runtime';
 import { cleanText } from '../text/clean';
 import { InputError, messageOf } from '../text/errors';
 import { pickEnvironment } from './environment';
+import { extensionsWith, isExtensionsJob } from './extension-presence';
 import { describeJob, jobFile, readJobRecord, writeJobRecord } from './job';
 import { clearLastRun } from './last-run';
 import { chooseScheduler, findScheduler, SCHEDULERS } from './schedulers';
@@ -60,8 +61,8 @@ export async function uninstallSchedule(context: ScheduleContext): Promise<void>
  */
 export async function removeExtensionSchedule(context: ScheduleContext): Promise<{ remains: boolean }> {
   const { paths } = context;
-  const installedBy = readJobRecord(jobFile(paths))?.installedBy;
-  if (installedBy !== 'extension' && installedBy !== 'hook') return { remains: installedBy !== undefined };
+  const record = readJobRecord(jobFile(paths));
+  if (!record || !isExtensionsJob(record)) return { remains: record !== undefined };
   await withLock(jobFile(paths), async () => {
     await removeJob(context);
     clearFlag(paths);
@@ -90,6 +91,7 @@ async function addJob(context: ScheduleContext, source: ScheduleSource): Promise
     installedAt: new Date().toISOString(),
     paths,
     env: pickEnvironment(env),
+    extensions: extensionsWith(previous?.extensions, source),
   });
   try {
     await scheduler.install(job);

@@ -13,6 +13,8 @@ const recordSchema = v.object({
   installedAt: v.string(),
   paths: v.object({ config: v.string(), state: v.string(), data: v.string() }),
   env: v.record(v.string(), v.string()),
+  /** The folder of the extension in each editor that has run it. */
+  extensions: v.optional(v.array(v.string())),
 });
 
 export type JobRecord = v.InferOutput<typeof recordSchema>;

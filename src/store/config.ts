@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { InputError, messageOf } from '../text/errors';
 import { configSchema, type Config } from './config-schema';
 import { readText } from './files';
@@ -19,8 +21,18 @@ export function parseConfig(text: string, file: string): Config {
 
 export function readConfigText(paths: Paths): string | undefined {
   try {
-    return readText(paths.config, MAX_CONFIG_BYTES);
+    const text = readText(paths.config, MAX_CONFIG_BYTES);
+    const link = text === undefined && brokenLinkIn(paths.config);
+    // The rules exist, in a folder that has moved or is not mounted. The defaults would drop `protect`.
+    if (link) throw new Error(`${link} is a link to ${fs.readlinkSync(link)}, which is missing`);
+    return text;
   } catch (error) {
     throw error instanceof InputError ? error : new InputError(`Cannot read ${paths.config}: ${messageOf(error)}`);
   }
+}
+
+/** The nearest part of a missing file's path that exists, if that is a link to nothing. */
+function brokenLinkIn(file: string): string | undefined {
+  if (fs.existsSync(file) || file === path.dirname(file)) return undefined;
+  return fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? file : brokenLinkIn(path.dirname(file));
 }

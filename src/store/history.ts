@@ -31,15 +31,13 @@ const common = {
   reasons: v.array(v.string()),
 };
 
+const processFields = { ...common, pid: v.number(), command: v.string(), rssBytes: v.optional(v.number()) };
+
+/** Written before the first signal. The result, with the same `at` and PID, takes its place. */
+const intentSchema = v.object({ kind: v.literal('intent'), ...processFields });
+
 const entrySchema = v.variant('kind', [
-  v.object({
-    kind: v.literal('process'),
-    ...common,
-    pid: v.number(),
-    command: v.string(),
-    outcome: v.picklist(OUTCOMES),
-    rssBytes: v.optional(v.number()),
-  }),
+  v.object({ kind: v.literal('process'), ...processFields, outcome: v.picklist([...OUTCOMES, 'unconfirmed']) }),
   v.object({
     kind: v.literal('subagent'),
     ...common,
@@ -50,11 +48,12 @@ const entrySchema = v.variant('kind', [
 ]);
 
 export type HistoryEntry = v.InferOutput<typeof entrySchema>;
+export type Intent = v.InferOutput<typeof intentSchema>;
 
 const currentFile = (paths: Paths): string => path.join(paths.state, 'history.jsonl');
 const previousFile = (paths: Paths): string => path.join(paths.state, 'history.1.jsonl');
 
-export async function appendHistory(paths: Paths, entries: readonly HistoryEntry[]): Promise<void> {
+export async function appendHistory(paths: Paths, entries: readonly (HistoryEntry | Intent)[]): Promise<void> {
   if (entries.length === 0) return;
   const file = currentFile(paths);
   await withLock(file, () => {
@@ -66,12 +65,19 @@ export async function appendHistory(paths: Paths, entries: readonly HistoryEntry
   });
 }
 
-/** Oldest first, without torn lines and those of a newer format. */
-export const readHistory = (paths: Paths): HistoryEntry[] =>
-  [previousFile(paths), currentFile(paths)].flatMap(readLines).flatMap((line) => {
-    const stored = parseVersioned(line, FORMAT, entrySchema);
+/** Oldest first, without torn lines and those of a newer format. An intent that got no result is `unconfirmed`. */
+export function readHistory(paths: Paths): HistoryEntry[] {
+  const schema = v.variant('kind', [entrySchema, intentSchema]);
+  const lines = [previousFile(paths), currentFile(paths)].flatMap(readLines).flatMap((line) => {
+    const stored = parseVersioned(line, FORMAT, schema);
     return stored.status === 'ok' ? [stored.value] : [];
   });
+  const settled = new Set(lines.flatMap((line) => (line.kind === 'process' ? `${line.at} ${line.pid}` : [])));
+  return lines.flatMap((line) => {
+    if (line.kind !== 'intent') return line;
+    return settled.has(`${line.at} ${line.pid}`) ? [] : { ...line, kind: 'process', outcome: 'unconfirmed' };
+  });
+}
 
 function readLines(file: string): string[] {
   try {

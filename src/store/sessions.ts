@@ -37,7 +37,14 @@ const recordSchema = v.looseObject({
   terminals: v.optional(v.array(identity)),
   /** Processes known to be this session's, by observed ancestry or by a hook with corroboration. */
   processes: v.array(
-    v.object({ ...identity.entries, command: v.optional(v.string()), startedBy: v.optional(v.string()) }),
+    v.object({
+      ...identity.entries,
+      command: v.optional(v.string()),
+      /** The shell command that started it, redacted and shortened. */
+      startedBy: v.optional(v.string()),
+      /** The ways to detach a job that the whole of that command used. */
+      detachedWith: v.optional(v.array(v.string())),
+    }),
   ),
 });
 

@@ -38,6 +38,48 @@ describe.runIf(isLinux)('on real processes', () => {
     );
   });
 
+  test('a rule from a PID names the script below the shell, and not its namesake in another project', async () => {
+    const world = newWorld();
+    const start = (project) =>
+      world.start(['bash', '-c', `"${process.execPath}" index.js; true`], {
+        cwd: path.dirname(world.write(`${project}/index.js`)),
+      });
+    const [shop, blog] = [await start('shop'), await start('blog')];
+    expect(await world.json(['protect', 'add', String(shop.child.pid)])).toMatchObject({
+      protect: [`${world.home}/shop/index.js`],
+      matches: [{ pid: shop.pid }],
+    });
+    await world.reaper(['kill', String(shop.pid), String(blog.pid)]);
+    expect([shop.pid, blog.pid].map(isAlive)).toEqual([true, false]);
+  });
+
+  test('a relative path is stored as the place that it names, and whoever adds it is told what it matches', async () => {
+    const world = newWorld();
+    const cwd = path.dirname(world.write('shop/server.js'));
+    const { pid } = await world.start([process.execPath, 'server.js'], { cwd });
+    expect((await world.reaper(['protect', 'add', './shop/'])).stdout).toBe(
+      `"${cwd}" is now protected.\nIt matches 1 running process:\n• server.js (PID ${pid}) in ${cwd}\n`,
+    );
+    expect((await world.reaper(['protect', 'add', 'no-such-program'])).stdout).toContain('matches nothing');
+  });
+
+  test('output that cannot be written is a failure', async () => {
+    const through = ['sh', '-c', '"$@" >/dev/full', 'sh'];
+    expect(await newWorld().reaper(['snapshot'], { through })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('could not be written'),
+    });
+  });
+
+  test('a scan clears old session records away while sweeps are paused', async () => {
+    const world = newWorld();
+    world.write('reaper/config.json', { autoReap: false });
+    const old = world.write('reaper/sessions/claude-5-5-old.ended', '');
+    fs.utimesSync(old, 0, 0);
+    await world.json(['scan']);
+    expect(fs.existsSync(old)).toBe(false);
+  });
+
   test('kill refuses the process that it runs in', async () => {
     const script = `"$0" "$1" kill $$ --json; echo "exit $?" >&2`;
     const { stdout, stderr } = await newWorld().reaper([], { through: ['sh', '-c', script] });

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { trackedTest } from '../support/live.mjs';
+import { newWorld, trackedTest } from '../support/live.mjs';
 import { createScene, eventually, isRunning } from './fake-agent.mjs';
 
 const isWindows = process.platform === 'win32';
@@ -119,4 +120,18 @@ describe('after-tool hooks', () => {
     expect(agent.record().ids.toSorted()).toEqual([agent.id, ...ids].sort());
     expect(scene.failures()).toEqual([]);
   });
+});
+
+trackedTest('the start hook does not wait out a long grace period, and its sweep goes on', async () => {
+  const world = newWorld();
+  world.write('reaper/config.json', { minAge: 0, grace: '1m' });
+  const stubborn = `process.on('SIGTERM', () => ready('asked'));`;
+  const { pid } = await world.strand(world.server('notes-mcp', stubborn));
+  const env = { CLAUDE_PID: String(process.pid) };
+  const { child, done } = world.spawnReaper(['claude', 'start'], { cli: path.resolve('dist/hook.js'), env });
+  child.stdin.end('{"session_id":"a"}');
+  expect((await done).stdout).toContain('ending 1 orphan');
+  await world.ready('asked');
+  process.kill(pid, 'SIGKILL');
+  await eventually(async () => expect((await world.json(['history'])).entries).toMatchObject([{ outcome: 'killed' }]));
 });

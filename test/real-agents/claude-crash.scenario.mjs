@@ -53,8 +53,8 @@ async function twoSessions(t, startDevServer) {
     .processes()
     .filter(({ ppid, command }) => ppid === second.pid && /mcp-server/.test(command));
   assert.equal(secondServers.length, 2);
-  assert.equal(await recorded(world, script), 'python3 job.py mine &');
-  assert.equal(await recorded(world, failed), 'python3 job.py failed & exit 3');
+  await recorded(world, script, 'python3 job.py mine &');
+  await recorded(world, failed, 'python3 job.py failed & exit 3');
   const server = await world.find(/^node server\.js/);
   return {
     world,

@@ -62,7 +62,8 @@ describe.runIf(isLinux)('faults', () => {
   ])('SIGKILL in the middle of each write to %s', { timeout: 180_000 }, async (_, act) => {
     const world = newWorld();
     await world.json(['protect', 'add', 'early']);
-    await world.json(['kill', '999999999']);
+    const early = await world.start(world.server());
+    await world.json(['kill', String(early.pid)]);
     await hook(world, 'start', { session_id: 'early' });
 
     let deaths = 0;
@@ -76,7 +77,7 @@ describe.runIf(isLinux)('faults', () => {
         protect[0],
         entries[0].pid,
         report.sessions.find(({ owner }) => owner.pid === process.pid).ids[0],
-      ]).toEqual(['early', 999999999, 'early']);
+      ]).toEqual(['early', early.pid, 'early']);
       for (const lock of stateFiles(world).filter((file) => file.endsWith('.lock'))) fs.utimesSync(lock, 0, 0);
     }
     expect(deaths).toBeGreaterThan(0);

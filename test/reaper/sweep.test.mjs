@@ -50,11 +50,13 @@ describe.runIf(isLinux)('servers', () => {
     expect(isAlive(pid)).toBe(true);
   });
 
-  test('a server whose live parent closed its socket ends, and the parent lives', async () => {
+  test('a server under an unknown parent ends once both of its sockets are closed', async () => {
     const world = newWorld();
     const { pid, child } = await world.start(world.server());
     expect(await world.findingOf(pid)).toBeUndefined();
     await once(child.stdin.destroy(), 'close');
+    expect(await world.findingOf(pid)).toBeUndefined();
+    await once(child.stdout.destroy(), 'close');
     expect((await world.sweep()).results).toMatchObject([{ pid, outcome: 'killed' }]);
   });
 
@@ -66,7 +68,7 @@ describe.runIf(isLinux)('servers', () => {
   });
 });
 
-linuxTest('a server on a pipe lives while anything can write to it', async () => {
+linuxTest('the end of a pipeline is no orphan once its input has finished', async () => {
   const world = newWorld();
   const writer = world.write('writer.js');
   const { pid } = await world.start(
@@ -77,10 +79,39 @@ linuxTest('a server on a pipe lives while anything can write to it', async () =>
   expect((await world.sweep()).results).toEqual([]);
   process.kill(writerPid, 'SIGKILL');
   await until('the writer has gone', () => !statOf(writerPid));
-  expect(await world.findingOf(pid)).toMatchObject({
-    verdict: 'reap',
-    reasons: expect.arrayContaining(['Its input has no other end']),
-  });
+  expect(await world.findingOf(pid)).toBeUndefined();
+});
+
+parentlessTest('a parentless server is only listed while a named pipe is its input', async () => {
+  const world = newWorld();
+  const { pid } = await world.job(`mkfifo in; "${node}" ${world.bin('notes-mcp')} <>in &`);
+  expect(await world.findingOf(pid)).toMatchObject({ verdict: 'review', vetoes: [{ code: 'input-held' }] });
+});
+
+trackedTest('a daemon of a crashed session is only listed, however it was started and wherever it writes', async () => {
+  const world = newWorld();
+  const session = await world.claudeSession();
+  const control = world.write(
+    'ctl',
+    `#!${node}
+    const [output, shell] = process.argv.slice(2);
+    const options = { detached: true, stdio: ['ignore', output, 'ignore'], shell: shell !== undefined };
+    require('node:child_process').spawn(process.execPath, ['${world.write('server.js')}'], options).unref();`,
+  );
+  const task = world.write(`claude-0/shop/${session.env.CLAUDE_CODE_SESSION_ID}/tasks/b1.output`, '');
+  const daemons = [];
+  for (const line of [
+    `${control} ignore`,
+    `${control} inherit`,
+    `"${node}" ${control} inherit`,
+    `${control} ignore sh`,
+  ]) {
+    daemons.push(await world.job(`${line} >${task}; true`, session.env));
+  }
+  await session.crash();
+  const { results, findings } = await world.sweep();
+  expect(results).toEqual([]);
+  expect(findings.map(({ vetoes }) => vetoes.map(({ code }) => code))).toEqual(daemons.map(() => ['detached']));
 });
 
 parentlessTest('a stranded agent and browser end, and their look-alikes live', async () => {
@@ -146,6 +177,8 @@ trackedTest('a crashed session’s jobs end at once, and no others', async () =>
 trackedTest.each([
   ['node job.js & disown', 'review'],
   ['node job.js &\ndisown -h', 'review'],
+  ["trap '' HUP; node job.js &", 'review'],
+  ['nohup other & node job.js &', 'reap'],
   ['node job.js & # no need to disown it', 'reap'],
 ])('with %j in its transcript, a crashed session’s job gets %s', async (command, verdict) => {
   const world = newWorld();

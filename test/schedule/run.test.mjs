@@ -20,6 +20,25 @@ describe.runIf(process.platform === 'linux')('the scheduled job', () => {
     expect(readHistory(resolvePaths(world.env))).toMatchObject([{ pid: pids[0], trigger: 'schedule' }]);
   });
 
+  test.each([
+    ['is updated', ['reaper-0.2.0'], { 'reaper-0.1.0': true }, false],
+    ['is uninstalled', ['reaper-0.1.0', 'other-0.1.0'], { 'reaper-0.1.0': true }, true],
+    ['is deleted', [], {}, true],
+  ])('when the extension that installed it %s, it stands down or not', async (_, folders, obsolete, standsDown) => {
+    const world = createWorld();
+    const job = await installUnscheduled(world);
+    for (const folder of folders) world.write(`extensions/${folder}/package.json`, {});
+    world.write('extensions/.obsolete', obsolete);
+    const extensions = [path.join(world.home, 'extensions', 'reaper-0.1.0')];
+    fs.writeFileSync(
+      job.file,
+      JSON.stringify({ ...JSON.parse(fs.readFileSync(job.file)), installedBy: 'extension', extensions }),
+    );
+    const pid = await world.leak();
+    expect(start(world, job, { PATH: world.env.PATH }).status).toBe(0);
+    expect([isAlive(pid), fs.existsSync(job.file)]).toEqual([standsDown, !standsDown]);
+  });
+
   test("uses the installer's XDG folders", async () => {
     const world = createWorld();
     delete world.env.ORPHAN_REAPER_HOME;

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addPattern, ensureConfigFile, removePattern, setConfigValue } from '../../src/store/config-edit.ts';
+import { addPattern, carryOver, ensureConfigFile, removePattern, setConfigValue } from '../../src/store/config-edit.ts';
 import { loadConfig, parseConfig } from '../../src/store/config.ts';
 import { InputError } from '../../src/text/errors.ts';
 import { scratchPaths } from '../support/scratch.mjs';
@@ -107,4 +108,22 @@ test('any damage gives a config or an error with a line', () => {
     seed: 5,
     numRuns: 1000,
   });
+});
+
+test.runIf(process.platform !== 'win32').each(['config.json', '.'])(
+  'a broken link at %s is an error, not the defaults',
+  (name) => {
+    const paths = scratchPaths();
+    const link = path.join(paths.state, name);
+    fs.rmSync(link, { recursive: true, force: true });
+    fs.symlinkSync('/no/such/dotfiles', link);
+    expect(() => loadConfig(paths)).toThrow(/is a link to \/no\/such\/dotfiles, which is missing/);
+  },
+);
+
+test('what changed in the file is repeated in unsaved text, whose own edits stay', () => {
+  const [before, now] = ['{ "protect": ["a", "b"] }', '{ "protect": ["b", "c"], "autoReap": false }'];
+  const merged = carryOver(before, now, '// mine\n{ "protect": ["a", "d"], "grace": "9s" }');
+  expect(parseConfig(merged, 'config')).toMatchObject({ protect: ['d', 'c'], autoReap: false, grace: 9000 });
+  expect(merged).toContain('// mine');
 });

@@ -1,10 +1,8 @@
 // The vitest side of world.mjs.
 import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
 import { onTestFinished, test } from 'vitest';
-import { createLinuxPlatform } from '../../src/platform/linux/index.ts';
-import { whyParentless } from '../../src/reaper/judge/ownership.ts';
-import { createTable } from '../../src/reaper/judge/table.ts';
-import { createWorld } from './world.mjs';
+import { createWorld, statOf } from './world.mjs';
 
 export const isLinux = process.platform === 'linux';
 
@@ -12,16 +10,20 @@ export const newWorld = () => createWorld(onTestFinished);
 
 export const linuxTest = test.runIf(isLinux);
 
-/** In some containers an unknown program adopts orphans, and so rightly counts as their owner. */
-async function findAdoption() {
+/**
+ * In some containers an unknown program adopts orphans, and so rightly counts as their owner. This is read from /proc
+ * and not asked of the product, whose mistake would otherwise skip the very tests that should show it.
+ */
+function findAdoption() {
   const pid = Number(execFileSync('sh', ['-c', 'sleep 20 >/dev/null 2>&1 & echo $!']));
-  const table = createTable(await createLinuxPlatform().list());
+  const { ppid } = statOf(pid);
   process.kill(pid, 'SIGKILL');
-  const orphan = table.get(pid);
-  return { byKnownInit: whyParentless(table, orphan) !== undefined, byPid1: orphan.ppid === 1 };
+  const name = fs.readFileSync(`/proc/${ppid}/comm`, 'utf8').trim();
+  const inits = ppid === 1 ? ['systemd', 'init', 'tini', 'docker-init', 'dumb-init', 'sleep'] : ['systemd'];
+  return { byKnownInit: inits.includes(name), byPid1: ppid === 1 };
 }
 
-const adoption = isLinux ? await findAdoption() : {};
+const adoption = isLinux ? findAdoption() : {};
 
 /** For orphans that only their parent gives away. */
 export const parentlessTest = test.runIf(adoption.byKnownInit);

@@ -24,7 +24,7 @@ export function bundleSource(contents, folder) {
   return outfile;
 }
 
-const REAPER_EXPORTS = ['context', 'scan', 'sweep', 'kill-chosen']
+const REAPER_EXPORTS = ['context', 'scan', 'sweep', 'kill/chosen']
   .map((name) => `export * from './src/reaper/${name}';`)
   .join('\n');
 

@@ -42,7 +42,10 @@ test('151 orphaned MCP servers go to 0 in one sweep, and the look-alikes live', 
   assert.deepEqual([living(orphans), living(wrappers)], [[], []]);
   for (const [name, { pid }] of Object.entries(spared)) assert.ok(isAlive(pid), `${name} was killed`);
   const killed = pidsOf(results.filter(({ outcome }) => outcome === 'killed'));
-  assert.equal(pidsOf(orphans).filter((pid) => killed.includes(pid)).length, 151);
+  assert.deepEqual(
+    orphans.filter(({ pid }) => !killed.includes(pid)).map(({ pid }) => results.find((each) => each.pid === pid) ?? pid),
+    [],
+  );
   const report = await world.reaperJson('scan', '--min-age', '1h');
   const verdicts = Object.values(spared).map((process) => verdictOf(report, process));
   assert.deepEqual(verdicts, [undefined, 'review', undefined, undefined, 'review']);

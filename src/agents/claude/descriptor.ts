@@ -1,8 +1,8 @@
 import type { ProcessInfo } from '../../platform/types';
 import type { AgentDescriptor, AgentMode, Marker } from '../types';
-import { mayHaveDisowned } from './disown';
 import { claudeHooks } from './hooks';
 import { readSessionFiles } from './session-files';
+import { transcriptsOf } from './transcripts';
 
 const TOOL_SHELL = /\s-[cl]{1,2}\s.{0,16}source\s.{0,512}?[\\/]shell-snapshots[\\/]snapshot-/;
 const TASK_OUTPUT = /[\\/]claude[^\\/]*[\\/][^\\/]+[\\/]([\da-f-]{36})[\\/]tasks[\\/](\w+)\.output(?: \(deleted\))?$/;
@@ -21,11 +21,12 @@ export const claude: AgentDescriptor = {
     'CLAUDE_CODE_ENTRYPOINT',
   ],
   toolShell: TOOL_SHELL,
+  toolCommand: /\beval .+?(?= \\?< \/dev\/null| && pwd -P|$)/s,
   pluginFolder: /\/\.claude\/plugins\/./,
   hooks: claudeHooks,
   modeOf,
   markerOf,
-  mayHaveDisowned,
+  transcriptsOf,
   readSessionFiles,
 };
 

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { createContext } from '../../reaper/context';
 import { explain } from '../../reaper/explain';
 import type { Explanation } from '../../reaper/report';
+import { describeDue } from '../../reaper/wording';
 import { formatBytes, formatDuration, formatListener } from '../../text/format';
 import { positiveArgument } from '../arguments';
 import { colors, JSON_HELP, print, printJson } from '../output';
@@ -20,7 +21,7 @@ export function register(program: Command): void {
     });
 }
 
-function linesOf({ process: view, verdict, reasons, ancestors, session }: Explanation): string[] {
+function linesOf({ process: view, verdict, dueAt, reasons, ancestors, session }: Explanation): string[] {
   const details = {
     Command: view.command,
     Folder: view.cwd,
@@ -31,7 +32,7 @@ function linesOf({ process: view, verdict, reasons, ancestors, session }: Explan
     Session: session && describeSession(session),
   };
   return [
-    `${colors.bold(`${view.name} (${view.pid})`)}: ${paintVerdict(verdict === 'none' ? 'left alone' : verdict)}`,
+    `${colors.bold(`${view.name} (${view.pid})`)}: ${dueAt ? `${paintVerdict('due')} ${describeDue(dueAt)}` : paintVerdict(verdict === 'none' ? 'left alone' : verdict)}`,
     ...reasons.map((reason) => `  - ${reason}`),
     '',
     ...Object.entries(details).flatMap(([label, value]) => (value ? `${label.padEnd(8)} ${value}` : [])),

@@ -14,7 +14,7 @@ export function register(program: Command): void {
     ])
     .option('--json', JSON_HELP)
     .action(async (pids: number[], { json }: { json?: boolean }) => {
-      const { killChosen } = await import('../../reaper/kill-chosen');
+      const { killChosen } = await import('../../reaper/kill/chosen');
       const { results, warnings } = await killChosen(
         createContext(),
         pids.map((pid) => ({ pid })),

@@ -1,6 +1,8 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import type { Command } from 'commander';
 import { createContext } from '../../reaper/context';
-import { explain } from '../../reaper/explain';
+import { describeMatches } from '../../reaper/wording';
 import { loadConfig } from '../../store/config';
 import { resolvePaths } from '../../store/paths';
 import { cleanText } from '../../text/clean';
@@ -23,9 +25,16 @@ export function register(program: Command): void {
     .option('--json', JSON_HELP)
     .action(async (target: string, options: Options) => {
       const { addPattern } = await import('../../store/config-edit');
-      const pattern = await patternOf(target);
-      const isNew = await addPattern(resolvePaths(), 'protect', pattern);
-      report(options, () => [`"${pattern}" ${isNew ? 'is now' : 'was already'} protected.`]);
+      const { previewRules } = await import('../../reaper/rule-preview');
+      const patterns = await patternsOf(target);
+      const lines: string[] = [];
+      for (const pattern of patterns) {
+        const isNew = await addPattern(resolvePaths(), 'protect', pattern);
+        lines.push(`"${pattern}" ${isNew ? 'is now' : 'was already'} protected.`);
+      }
+      // The rule stands even where processes cannot be listed.
+      const matches = await previewRules(createContext(), 'protect', patterns).catch(() => undefined);
+      report(options, () => [...lines, ...(matches ? describeMatches(matches) : [])], { matches });
     });
 
   protect
@@ -35,11 +44,14 @@ export function register(program: Command): void {
     .option('--json', JSON_HELP)
     .action(async (target: string, options: Options) => {
       const { removePattern } = await import('../../store/config-edit');
-      const pattern = loadConfig(resolvePaths()).protect.includes(target) ? target : await patternOf(target);
-      if (!(await removePattern(resolvePaths(), 'protect', pattern))) {
-        throw new InputError(`"${pattern}" is not in the list: see "orphan-reaper protect list"`);
+      const { protect: stored } = loadConfig(resolvePaths());
+      const named = stored.includes(target) ? [target] : await patternsOf(target);
+      const patterns = named.filter((pattern) => stored.includes(pattern));
+      if (patterns.length === 0) {
+        throw new InputError(`"${named.join('", "')}" is not in the list: see "orphan-reaper protect list"`);
       }
-      report(options, () => [`"${pattern}" is no longer protected.`]);
+      for (const pattern of patterns) await removePattern(resolvePaths(), 'protect', pattern);
+      report(options, () => patterns.map((pattern) => `"${pattern}" is no longer protected.`));
     });
 
   protect
@@ -51,13 +63,20 @@ export function register(program: Command): void {
     );
 }
 
-async function patternOf(target: string): Promise<string> {
-  if (target.trim() === '') throw new InputError('The glob is empty');
-  return /^\d+$/.test(target) ? (await explain(createContext(), Number(target))).process.pattern : target;
+async function patternsOf(target: string): Promise<string[]> {
+  const glob = target.trim();
+  if (glob === '') throw new InputError('The glob is empty');
+  if (/^\d+$/.test(glob)) {
+    return (await import('../../reaper/rule-preview')).patternsFor(createContext(), [{ pid: Number(glob) }]);
+  }
+  // A relative path that leads somewhere from here means that place, wherever its program is started.
+  const fixedPart = /[*?[{]/.test(glob) ? path.dirname(`${glob.split(/[*?[{]/, 1)[0] ?? ''}x`) : glob;
+  const isFromHere = /^\.\.?$|^[^*].*[\\/]/.test(glob) && !path.isAbsolute(glob) && fs.existsSync(fixedPart);
+  return [isFromHere && (fixedPart !== '.' || glob.startsWith('.')) ? path.resolve(glob) : glob];
 }
 
-function report({ json }: Options, linesOf: (globs: string[]) => string[]): void {
+function report({ json }: Options, linesOf: (globs: string[]) => string[], more = {}): void {
   const { protect } = loadConfig(resolvePaths());
-  if (json) printJson({ protect });
+  if (json) printJson({ protect, ...more });
   else print(...linesOf(protect).map((line) => cleanText(line)));
 }

@@ -46,8 +46,10 @@ function printReport({ findings, sessions }: Report): void {
     return;
   }
   const reap = findings.filter(({ verdict }) => verdict === 'reap');
-  const review = findings.filter(({ verdict }) => verdict === 'review');
+  const review = findings.filter(({ verdict, dueAt }) => verdict === 'review' && !dueAt);
+  const due = findings.filter(({ dueAt }) => dueAt);
   print(renderFindings(findings, sessions), '');
   if (reap.length > 0) print(`${totalOf(reap, 'abandoned orphan')}: end with "orphan-reaper sweep".`);
+  if (due.length > 0) print(`${totalOf(due, 'young orphan')}: a sweep ends each once it is old enough.`);
   if (review.length > 0) print(`${totalOf(review, 'finding')} to review: end one with "orphan-reaper kill PID".`);
 }

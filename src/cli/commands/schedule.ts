@@ -43,7 +43,9 @@ export function register(program: Command): void {
     .argument('<job>', 'the job record')
     .action(async (job: string) => {
       const { runScheduledSweep } = await import('../../schedule/run');
-      const { error } = await runScheduledSweep(job);
+      const { error } = await runScheduledSweep(job, async (context) =>
+        (await import('../../hooks/remove-extension')).removeExtensionInstalls(context),
+      );
       if (error) throw new Error(error);
     });
 

@@ -28,5 +28,7 @@ function printSweep({ results, reaped, review }: Sweep, isDryRun: boolean): void
   if (reaped.length === 0) print('Nothing to end.');
   else if (isDryRun) print(renderFindings(reaped), '', `Would end ${totalOf(reaped, 'orphan')}.`);
   else print(renderResults(results), '', summarizeResults(results));
-  if (review.length > 0) print(`${totalOf(review, 'finding')} to review: see "orphan-reaper scan".`);
+  const [due, others] = [review.filter(({ dueAt }) => dueAt), review.filter(({ dueAt }) => !dueAt)];
+  if (due.length > 0) print(`${totalOf(due, 'young orphan')}: a later sweep ends each once it is old enough.`);
+  if (others.length > 0) print(`${totalOf(others, 'finding')} to review: see "orphan-reaper scan".`);
 }

@@ -1,5 +1,6 @@
 // A row's command gets its rows from the tree. From the palette it gets none, and asks.
 import * as vscode from 'vscode';
+import type { Identity } from '../../platform/types';
 import type { App } from '../app';
 import { inert } from '../model/inert';
 import type { Action, Subject } from '../model/node';
@@ -20,6 +21,24 @@ export const GONE = 'It is no longer listed.';
 /** VS Code also passes the selection, which counts only where the clicked row is part of it. */
 export const clickedIds = (row: RowRef, selection?: readonly RowRef[]): string[] =>
   selection?.some(({ id }) => id === row.id) ? selection.map(({ id }) => id) : [row.id];
+
+/** The processes that these rows stand for. Says so where the rows have gone. */
+export async function targetsOf(app: App, ids: string[]): Promise<Identity[]> {
+  const targets = (await app.call('subjects', ids)).flatMap((subject) => subject.targets ?? []);
+  if (ids.length > 0 && targets.length === 0) flash(GONE);
+  return targets;
+}
+
+/** Longer than any system's usual double-click. */
+const DOUBLE_CLICK_MS = 700;
+let lastClickAt = -Infinity;
+
+/** A row that goes lets the next one slide under the pointer, where the second half of a double-click would hit it. */
+export function isSecondClick(): boolean {
+  const previous = lastClickAt;
+  lastClickAt = performance.now();
+  return lastClickAt - previous < DOUBLE_CLICK_MS;
+}
 
 export async function choicesFor(app: App, action: Action): Promise<(vscode.QuickPickItem & RowRef)[]> {
   await app.call('refresh');

@@ -1,36 +1,55 @@
 import * as vscode from 'vscode';
+import type { PatternList } from '../../store/config-edit';
 import type { App } from '../app';
-import { confirm, flash, notify, runs } from '../ui/notify';
-import { subjectOf, type RowRef } from './rows';
+import { allowedMessage, allowQuestion, protectedMessage } from '../model/rule-text';
+import { ask, flash, notify, runs, withProgress } from '../ui/notify';
+import { keepUnsavedRulesCurrent } from '../unsaved-rules';
+import { clickedIds, isSecondClick, pickIds, targetsOf, type RowRef } from './rows';
 
-export async function protect(app: App, row?: RowRef): Promise<void> {
-  const program = (await subjectOf(app, row, 'protect', 'Which program should never be touched?'))?.program;
-  if (program) {
-    await addRule(app, 'protect', program.pattern, `Protected "${program.pattern}": it will never be touched.`);
-  }
+export async function protect(app: App, row?: RowRef, selection?: RowRef[]): Promise<void> {
+  if (row && isSecondClick()) return;
+  const ids = row
+    ? clickedIds(row, selection)
+    : await pickIds(app, 'protect', 'Which program should never be touched?');
+  const rules = await rulesFor(app, 'protect', ids);
+  if (rules) await addRules(app, 'protect', rules.patterns, protectedMessage(rules));
 }
 
-export async function alwaysReap(app: App, row?: RowRef): Promise<void> {
-  const program = (await subjectOf(app, row, 'alwaysReap', 'Which program should be ended once ownerless?'))?.program;
-  if (!program) return;
-  const detail = `Sweeps will end every process that matches "${program.pattern}" once it has no owner, without asking. One that was detached on purpose or has clients is still left for your review.`;
-  if (!(await confirm({ message: `Always reap ${program.name}?`, detail }, 'Always Reap'))) return;
-  await addRule(app, 'allow', program.pattern, `Sweeps now end "${program.pattern}" once it has no owner.`);
+export async function alwaysReap(app: App, row?: RowRef, selection?: RowRef[]): Promise<void> {
+  const ids = row
+    ? clickedIds(row, selection)
+    : await pickIds(app, 'alwaysReap', 'Which program should be ended once ownerless?');
+  const rules = await rulesFor(app, 'allow', ids);
+  if (!rules || !(await ask(allowQuestion(rules), 'Always Reap'))) return;
+  await addRules(app, 'allow', rules.patterns, allowedMessage(rules));
 }
 
-async function addRule(app: App, list: 'protect' | 'allow', pattern: string, message: string): Promise<void> {
-  const isNew = await app.call('addPattern', list, pattern);
-  const undo = () => app.call('removePattern', list, pattern);
-  notify('info', message, { ...(isNew && { Undo: undo }), 'Open Rules': runs('openRules') });
+async function rulesFor(app: App, list: PatternList, ids: string[]) {
+  const chosen = await targetsOf(app, ids);
+  if (chosen.length === 0) return undefined;
+  const patterns = await app.call('patternsFor', chosen);
+  return { patterns, matches: await withProgress(app.call('previewRules', list, patterns)) };
+}
+
+async function addRules(app: App, list: PatternList, patterns: string[], message: string): Promise<void> {
+  const added = await changeRules(app, app.call('addPatterns', list, patterns));
+  const undo = () => changeRules(app, app.call('removePatterns', list, added));
+  notify('info', message, { ...(added.length > 0 && { Undo: undo }), 'Open Rules': runs('openRules') });
+}
+
+async function changeRules<T>(app: App, change: Promise<T>): Promise<T> {
+  const result = await change;
+  await keepUnsavedRulesCurrent(app);
+  return result;
 }
 
 export async function pauseSweeps(app: App): Promise<void> {
-  await app.call('setAutoReap', false);
+  await changeRules(app, app.call('setAutoReap', false));
   flash('Automatic sweeps are paused: in every window, in hooks and on the schedule.');
 }
 
 export async function resumeSweeps(app: App): Promise<void> {
-  await app.call('setAutoReap', true);
+  await changeRules(app, app.call('setAutoReap', true));
   flash('Automatic sweeps are on.');
 }
 

@@ -1,14 +1,17 @@
 // The plain text of tooltips, Copy Details and documents.
-import type { Finding, ProcessView, SessionView } from '../../reaper/report';
+import type { Explanation, Finding, ProcessView, SessionView } from '../../reaper/report';
 import { shorten } from '../../text/clean';
 import { count, formatBytes, formatDuration, formatListener } from '../../text/format';
 import { atMost, bullets, cpuOf, dotted, lines, memoryOf } from './words';
 
-export const VERDICTS = {
+const VERDICTS = {
   reap: 'Abandoned: a sweep ends it',
   review: 'For your review: sweeps leave it alone',
   none: 'Not listed: sweeps leave it alone',
 };
+
+export const describeVerdict = ({ verdict, dueAt }: Pick<Explanation, 'verdict' | 'dueAt'>): string =>
+  dueAt ? `Due: the first sweep after ${new Date(dueAt).toLocaleTimeString()} ends it` : VERDICTS[verdict];
 
 export const STATES = { live: 'live', ended: 'ended', crashed: 'crashed', unknown: 'end unknown' };
 
@@ -44,8 +47,8 @@ function inAll(tree: readonly ProcessView[]): string | undefined {
   return memory && `${memory} in all`;
 }
 
-export const findingDetails = ({ name, verdict, reasons, processes }: Finding): string =>
-  treeDetails(name, VERDICTS[verdict], reasons, processes);
+export const findingDetails = (finding: Finding): string =>
+  treeDetails(finding.name, describeVerdict(finding), finding.reasons, finding.processes);
 
 export const sessionDetails = ({ label, state, owner, workspace, ids, startedAt }: SessionView): string =>
   lines(

@@ -3,27 +3,30 @@ import type { Explanation, Sweep } from '../../reaper/report';
 import type { HistoryEntry } from '../../store/history';
 import { cleanText } from '../../text/clean';
 import { count, formatBytes } from '../../text/format';
-import { findingDetails, sessionDetails, treeDetails, VERDICTS } from './details';
+import { describeVerdict, findingDetails, sessionDetails, treeDetails } from './details';
 import { bullets, dotted, lines, tally } from './words';
 
 const MAX_HISTORY_ENTRIES = 1000;
 const RULE = `\n\n${'─'.repeat(40)}\n`;
 
-export function explanationText({ process, verdict, reasons, ancestors, session }: Explanation): string {
+export function explanationText({ process, verdict, dueAt, reasons, ancestors, session }: Explanation): string {
   const parents = ancestors.map(({ pid, command }) => `PID ${pid}: ${command}`);
   return lines(
-    treeDetails(process.name, VERDICTS[verdict], reasons, [process]),
+    treeDetails(process.name, describeVerdict({ verdict, dueAt }), reasons, [process]),
     ...(session ? ['', sessionDetails(session)] : []),
     ...(parents.length > 0 ? ['', 'Parents, nearest first:', ...bullets(parents)] : []),
   );
 }
 
 export function previewText({ reaped, review, warnings }: Sweep): string {
+  const [due, others] = [review.filter(({ dueAt }) => dueAt), review.filter(({ dueAt }) => !dueAt)];
   const overview = lines(
     reaped.length > 0 ? `A sweep now would end ${count(reaped.length, 'orphan')}:` : 'A sweep now would end nothing.',
     ...bullets(tally(reaped.map(({ name }) => name))),
-    review.length > 0 && `\nIt would leave ${review.length} for your review:`,
-    ...bullets(tally(review.map(({ name }) => name))),
+    due.length > 0 && `\nA later sweep ends ${count(due.length, 'young orphan')}:`,
+    ...bullets(tally(due.map(({ name }) => name))),
+    others.length > 0 && `\nIt would leave ${others.length} for your review:`,
+    ...bullets(tally(others.map(({ name }) => name))),
     ...warnings.map((warning) => `\nWarning: ${warning}`),
   );
   return [overview, ...[...reaped, ...review].map(findingDetails)].join(RULE);

@@ -1,7 +1,7 @@
-import type { KillResult, Sweep } from '../../reaper/report';
+import type { KillPlan, KillResult, NamedProcess, PlannedTree, Sweep } from '../../reaper/report';
 import { count } from '../../text/format';
-import type { Target } from './node';
-import { atMost, bullets, groupBy, lines, memoryOf, tally } from './words';
+import { groupBy } from '../../text/group';
+import { atMost, bullets, lines, memoryOf, tally } from './words';
 
 export interface Question {
   message: string;
@@ -17,32 +17,46 @@ export interface Summary {
 
 const processes = (n: number) => count(n, 'process', 'processes');
 
-/** What to ask before killing. Nothing for one tree that a sweep would end anyway. */
-export function killQuestion(targets: readonly Target[], machine: string): Question | undefined {
-  const doubtful = targets.filter(({ isAbandoned }) => !isAbandoned);
-  if (targets.length === 1 && doubtful.length === 0) return undefined;
+/** Only one whole tree that a sweep would end anyway is killed without a question. */
+export const needsNoQuestion = ({ trees: [tree, ...others] }: KillPlan): boolean =>
+  tree?.standing === 'reap' && !tree.top && others.length === 0;
 
-  // A selection can hold a process and its parent.
-  const members = [
-    ...new Map(targets.flatMap((target) => target.members).map((member) => [member.pid, member])).values(),
-  ];
-  const dying = [...groupBy(members, ({ name }) => name)].map(([name, group]) => {
+/** "vite (PID 7)", "2 × vite (PID 7, 9)". */
+const copiesOf = (members: readonly NamedProcess[]): string[] =>
+  [...groupBy(members, ({ name }) => name)].map(([name, group]) => {
     const pids = atMost(
       group.map(({ pid }) => String(pid)),
       4,
     ).join(', ');
     return `${group.length > 1 ? `${group.length} × ` : ''}${name} (PID ${pids})`;
   });
-  const deciding = doubtful.flatMap((target) => (targets.length === 1 ? target.reasons : target.reasons.slice(-1)));
-  const reasons = bullets(atMost([...new Set(deciding)], 6));
-  const which =
-    targets.length === 1 ? 'it' : doubtful.length === targets.length ? 'them' : `${doubtful.length} of them`;
+
+/** What a sweep would spare comes first, each with its reason, since that is what the person has to decide on. */
+export function killQuestion({ trees, refused }: KillPlan, machine: string): Question {
+  const membersOf = (some: readonly PlannedTree[]) => some.flatMap(({ members }) => members);
+  const withStanding = (...standings: PlannedTree['standing'][]) =>
+    trees.filter(({ standing }) => standings.includes(standing));
+  const doubts = [
+    ...groupBy(withStanding('review', 'none'), ({ objections }) => objections.map(({ text }) => text).join('. ')),
+  ];
+  const spared = doubts.map(([why, group]) => `${atMost(copiesOf(membersOf(group)), 8).join(', ')}. ${why}.`);
+  const restarts = trees.flatMap(({ name, restarter }) =>
+    restarter ? `${copiesOf([restarter]).join()} may start ${name} again.` : [],
+  );
+  const section = (heading: string, items: string[]) =>
+    items.length > 0 ? [lines(heading, ...bullets(atMost(items, 12)))] : [];
   return {
-    message: `Kill ${processes(members.length)} on ${machine}?`,
-    detail: lines(
-      ...atMost(dying, 12),
-      ...(doubtful.length > 0 ? ['', `A sweep would leave ${which} alone:`, ...reasons] : []),
-    ),
+    message: `Kill ${processes(membersOf(trees).length)} on ${machine}?`,
+    detail: [
+      ...section('A sweep would leave alone:', spared),
+      ...atMost([...new Set(restarts)], 3),
+      ...section('Abandoned, but too young for a sweep:', copiesOf(membersOf(withStanding('due')))),
+      ...section('Abandoned:', copiesOf(membersOf(withStanding('reap')))),
+      ...section(
+        'Will not be killed:',
+        refused.map(({ name, pid, reasons }) => `${name} (PID ${pid}). ${reasons.join('. ')}.`),
+      ),
+    ].join('\n\n'),
   };
 }
 
@@ -77,12 +91,17 @@ function ended(what: string, killed: readonly KillResult[], names: string[]): st
 const FAILURES = {
   denied: 'Not allowed to end',
   survived: 'Still running',
-  skipped: 'Spared, as protected or no longer the same process',
+  skipped: 'Spared',
 };
 
 function failures(results: readonly KillResult[], outcomes: (keyof typeof FAILURES)[]): string[] {
   return outcomes.flatMap((outcome) => {
-    const names = results.filter((result) => result.outcome === outcome).map(({ name, pid }) => `${name} (PID ${pid})`);
-    return names.length > 0 ? `${FAILURES[outcome]}: ${atMost(names, 3).join(', ')}.` : [];
+    const failed = results.filter((result) => result.outcome === outcome);
+    const names = atMost(
+      failed.map(({ name, pid }) => `${name} (PID ${pid})`),
+      3,
+    );
+    const why = outcome === 'skipped' && failed.length === 1 ? failed.flatMap(({ reasons }) => reasons) : [];
+    return names.length > 0 ? `${[`${FAILURES[outcome]}: ${names.join(', ')}`, ...why].join('. ')}.` : [];
   });
 }

@@ -32,21 +32,12 @@ export interface Appearance {
   isExpanded?: boolean;
 }
 
-/** A process that Kill would end together with its descendants. */
-export interface Target extends Identity {
-  /** A sweep would end it too. */
-  isAbandoned: boolean;
-  /** The process and its descendants. */
-  members: { pid: number; name: string }[];
-  reasons: string[];
-}
-
 /** What a row stands for, as its tooltip and commands need it. */
 export interface Subject {
   label: string;
   details: string;
-  targets?: Target[];
-  program?: { name: string; pattern: string };
+  /** The processes that its commands are about, each with its descendants. */
+  targets?: Identity[];
   pid?: number;
   subagent?: { id: string; transcript: string };
 }

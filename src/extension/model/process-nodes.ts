@@ -1,15 +1,19 @@
+import type { Identity } from '../../platform/types';
 import type { Finding, ProcessView } from '../../reaper/report';
 import { count } from '../../text/format';
-import { findingDetails, treeDetails, VERDICTS } from './details';
-import type { Action, Icon, Node, Target } from './node';
-import { atMost, bullets, cpuOf, dotted, formatAge, groupBy, lines, memoryOf, portsOf } from './words';
+import { groupBy } from '../../text/group';
+import { describeVerdict, findingDetails, treeDetails } from './details';
+import type { Action, Icon, Node } from './node';
+import { atMost, bullets, cpuOf, dotted, formatAge, lines, memoryOf, portsOf } from './words';
 
 const COPIES_TO_GROUP = 3;
 const ICONS = {
   reap: { codicon: 'flame', color: 'list.errorForeground' },
+  due: { codicon: 'watch', color: 'list.errorForeground' },
   review: { codicon: 'question', color: 'list.warningForeground' },
   plain: { codicon: 'circle-small-filled', color: 'descriptionForeground' },
 } satisfies Record<string, Icon>;
+const ORDER = ['reap', 'due', 'review'];
 const KINDS: Partial<Record<Finding['kind'], string>> = {
   'pile-up': 'pile-up',
   busy: 'busy',
@@ -17,12 +21,15 @@ const KINDS: Partial<Record<Finding['kind'], string>> = {
   defunct: 'defunct',
 };
 
+const standingOf = ({ verdict, dueAt }: Finding) => (dueAt ? 'due' : verdict);
+
 /** What a live session runs now. */
 export const ownedNodes = (scope: string, processes: readonly ProcessView[]): Node[] => forest(scope, processes);
 
 /** Abandoned ones first, and the copies of one program under one row. */
 export function findingNodes(scope: string, findings: readonly Finding[]): Node[] {
-  const keyOf = ({ verdict, kind, name, pattern }: Finding) => JSON.stringify([verdict, name, pattern, kind]);
+  const keyOf = (finding: Finding) =>
+    JSON.stringify([ORDER.indexOf(standingOf(finding)), finding.name, finding.pattern, finding.kind]);
   return [...groupBy(findings, keyOf)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([key, group]) => {
@@ -31,26 +38,31 @@ export function findingNodes(scope: string, findings: readonly Finding[]): Node[
     });
 }
 
-export const targetsOf = (nodes: readonly Node[]): Target[] => nodes.flatMap((node) => node.subject().targets ?? []);
+export const targetsOf = (nodes: readonly Node[]): Identity[] => nodes.flatMap((node) => node.subject().targets ?? []);
 
 function copiesNode(id: string, findings: [Finding, ...Finding[]], copies: Node[]): Node {
   const [first] = findings;
   const processes = findings.flatMap((finding) => finding.processes);
   const label = `${copies.length} × ${first.name}`;
-  const description = dotted(KINDS[first.kind], memoryOf(processes), cpuOf(processes), portsOf(processes));
+  const description = dotted(
+    first.dueAt ? 'due' : KINDS[first.kind],
+    memoryOf(processes),
+    cpuOf(processes),
+    portsOf(processes),
+  );
   const reasons = () => atMost([...new Set(findings.flatMap((finding) => finding.reasons))], 6);
   return {
     id,
     label,
     description,
-    icon: ICONS[first.verdict],
+    icon: ICONS[standingOf(first)],
     actions: actionsFor(first),
     children: copies,
     subject: () => ({
       label,
       details: lines(
         label,
-        VERDICTS[first.verdict],
+        describeVerdict(first),
         ...bullets(reasons()),
         '',
         dotted(count(processes.length, 'process', 'processes'), description),
@@ -60,7 +72,6 @@ function copiesNode(id: string, findings: [Finding, ...Finding[]], copies: Node[
         ).join(', ')}`,
       ),
       targets: targetsOf(copies),
-      program: { name: first.name, pattern: first.pattern },
     }),
   };
 }
@@ -101,20 +112,15 @@ function processNode(
   isRoot: boolean,
 ): Node {
   const head = isRoot ? finding : undefined;
-  const { name, pattern } = head ?? process;
-  const reasons = finding?.reasons ?? ['A live session owns it'];
-  const target = (): Target => ({
-    pid: process.pid,
-    start: process.start,
-    isAbandoned: finding?.verdict === 'reap',
-    members: tree().map((member) => ({ pid: member.pid, name: member.name })),
-    reasons,
-  });
+  const { name } = head ?? process;
+  const follows =
+    finding && !isRoot ? [`It runs below ${finding.processes[0]?.name ?? ''}, and shares its verdict:`] : [];
+  const reasons = [...follows, ...(finding?.reasons ?? ['A live session owns it'])];
   return {
     id: `${scope}/${process.pid}-${process.start}`,
     label: name,
     description: describe(process, [process]),
-    icon: ICONS[head?.verdict ?? 'plain'],
+    icon: ICONS[head ? standingOf(head) : 'plain'],
     actions: [...actionsFor(finding), 'explain'],
     children: [],
     // The last reason is the one that decides, and a quick pick cuts the line short.
@@ -122,10 +128,9 @@ function processNode(
     subject: () => ({
       label: name,
       details: finding
-        ? findingDetails({ ...finding, name, processes: tree() })
-        : treeDetails(name, VERDICTS.none, reasons, tree()),
-      targets: finding?.killable === false ? [] : [target()],
-      program: { name, pattern },
+        ? findingDetails({ ...finding, name, reasons, processes: tree() })
+        : treeDetails(name, describeVerdict({ verdict: 'none' }), reasons, tree()),
+      targets: finding?.killable === false ? [] : [{ pid: process.pid, start: process.start }],
       pid: process.pid,
     }),
   };
@@ -133,7 +138,9 @@ function processNode(
 
 function describe(root: ProcessView, tree: readonly ProcessView[], finding?: Finding): string {
   const age = root.ageMs !== undefined && formatAge(root.ageMs);
-  return dotted(finding && KINDS[finding.kind], portsOf(tree), `PID ${root.pid}`, age, memoryOf(tree), cpuOf(tree));
+  const wait = finding?.dueAt && Date.parse(finding.dueAt) - Date.parse(root.startedAt ?? '') - (root.ageMs ?? 0);
+  const state = wait ? `due in ${formatAge(wait)}` : finding && KINDS[finding.kind];
+  return dotted(state, portsOf(tree), `PID ${root.pid}`, age, memoryOf(tree), cpuOf(tree));
 }
 
 function actionsFor(finding: Finding | undefined): Action[] {

@@ -1,11 +1,12 @@
 import type { Finding, Report, SessionView } from '../../reaper/report';
 import type { SubagentView } from '../../reaper/subagents/types';
 import { count } from '../../text/format';
+import { groupBy } from '../../text/group';
 import { sessionDetails, STATES } from './details';
 import type { Icon, Node } from './node';
 import { findingNodes, ownedNodes, targetsOf } from './process-nodes';
 import { subagentNodes } from './subagent-nodes';
-import { dotted, folderName, groupBy, lines, memoryOf } from './words';
+import { dotted, folderName, lines, memoryOf } from './words';
 
 export interface Here {
   /** This window's workspace folders. */

@@ -13,14 +13,17 @@ export interface StatusItem {
 
 export function zombieStatus({ findings, autoReap }: Report): StatusItem {
   const zombies = findings.filter(({ ownerless }) => ownerless);
-  const review = findings.filter(({ verdict }) => verdict === 'review').length;
+  const due = findings.filter(({ dueAt }) => dueAt).length;
+  const review = findings.filter(({ verdict }) => verdict === 'review').length - due;
+  const abandoned = findings.length - review - due;
   const memory = memoryOf(zombies.flatMap(({ processes }) => processes));
-  const icon = findings.length > review ? 'flame' : review > 0 ? 'question' : 'check';
+  const icon = abandoned > 0 ? 'flame' : review > 0 ? 'question' : due > 0 ? 'watch' : 'check';
   return {
     text: `$(${icon}) ${dotted(count(zombies.length, 'zombie'), memory, review > 0 && `${review} to review`, !autoReap && 'paused')}`,
     tooltip: lines(
       `Orphan Reaper: ${count(zombies.length, 'process tree')} without an owner${memory ? `, holding ${memory}` : ''}`,
-      findings.length > review && `A sweep would end ${findings.length - review}`,
+      abandoned > 0 && `A sweep would end ${abandoned}`,
+      due > 0 && `${due} due, once old enough`,
       review > 0 && `${review} for your review`,
       !autoReap && 'Automatic sweeps are paused',
     ),

@@ -1,6 +1,7 @@
 import prettyMs from 'pretty-ms';
 import type { ProcessView } from '../../reaper/report';
 import { formatBytes, formatListener } from '../../text/format';
+import { groupBy } from '../../text/group';
 
 type Part = string | false | undefined;
 
@@ -22,15 +23,6 @@ export function tally(names: readonly string[]): string[] {
   return [...groupBy(names, (name) => name)]
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([name, { length }]) => (length > 1 ? `${length} × ${name}` : name));
-}
-
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
-  const groups = new Map<Key, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** Undefined where no process has the figure, which is not the same as none used. */

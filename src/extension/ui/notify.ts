@@ -17,10 +17,11 @@ export function notify(level: keyof typeof SHOW, message: string, buttons: Butto
     .catch((error: unknown) => notify('error', messageOf(error)));
 }
 
-export async function confirm({ message, detail }: Question, button: string): Promise<boolean> {
-  return (
-    (await vscode.window.showWarningMessage(inert(message), { modal: true, detail: inert(detail) }, button)) === button
-  );
+/** Resolves to the button that was pressed, as it was given. */
+export async function ask({ message, detail }: Question, ...buttons: string[]): Promise<string | undefined> {
+  const options = { modal: true, detail: inert(detail) };
+  const pressed = await vscode.window.showWarningMessage(inert(message), options, ...buttons.map(inert));
+  return buttons.find((button) => inert(button) === pressed);
 }
 
 /** For an outcome that the person has just asked for and that needs no answer. */

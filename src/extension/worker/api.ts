@@ -1,17 +1,26 @@
 // Everything that the extension host can ask of the reaper. Arguments and results are plain data.
+import fs from 'node:fs';
 import type { Identity } from '../../platform/types';
 import type { Context } from '../../reaper/context';
 import { explain } from '../../reaper/explain';
-import { killChosen } from '../../reaper/kill-chosen';
+import { killChosen, planKill, type ChoiceOptions } from '../../reaper/kill/chosen';
+import { patternsFor, previewRules } from '../../reaper/rule-preview';
 import { claimNotice, lifecycleContract, stopSubagent } from '../../reaper/subagents';
 import type { SubagentNotice } from '../../reaper/subagents/types';
 import { sweep } from '../../reaper/sweep';
 import { closeWindow, noteTerminals, openWindow } from '../../reaper/window';
-import { loadConfig } from '../../store/config';
-import { addPattern, ensureConfigFile, removePattern, setConfigValue, type PatternList } from '../../store/config-edit';
+import { loadConfig, readConfigText } from '../../store/config';
+import {
+  addPattern,
+  carryOver,
+  ensureConfigFile,
+  removePattern,
+  setConfigValue,
+  type PatternList,
+} from '../../store/config-edit';
 import { readHistory } from '../../store/history';
 import { explanationText, historyText, previewText } from '../model/documents';
-import { killQuestion, killSummary, sweepSummary } from '../model/kill-text';
+import { sweepSummary } from '../model/kill-text';
 import type { Action } from '../model/node';
 import type { Monitor } from './monitor';
 import type { WindowState } from './protocol';
@@ -70,24 +79,34 @@ export function createApi(context: Context, monitor: Monitor, source: ExtensionS
     sweep: changing(async (options: Parameters<typeof sweep>[1]) => {
       const result = await sweep(context, options);
       const { skipped, review, warnings } = result;
-      return { summary: sweepSummary(result), skipped, reviewCount: review.length, warnings };
+      const due = review.filter(({ dueAt }) => dueAt).length;
+      return { summary: sweepSummary(result), skipped, reviewCount: review.length - due, dueCount: due, warnings };
     }),
-    planKill(ids: string[], machine: string) {
-      const targets = subjects(ids).flatMap((subject) => subject.targets ?? []);
-      return { chosen: targets.map(({ pid, start }) => ({ pid, start })), question: killQuestion(targets, machine) };
-    },
-    kill: changing(async (chosen: Identity[]) => {
-      const { results, warnings } = await killChosen(context, chosen, { reason: 'It was chosen in the editor' });
-      return { summary: killSummary(results), warnings };
-    }),
+    planKill: (chosen: Identity[]) => planKill(context, chosen),
+    kill: changing((chosen: Identity[], options: ChoiceOptions) =>
+      killChosen(context, chosen, { ...options, reason: 'It was chosen in the editor' }),
+    ),
 
     previewSweep: async () => previewText(await sweep(context, { trigger: 'manual', dryRun: true })),
     explain: async (pid: number) => explanationText(await explain(context, pid)),
     history: () => historyText(readHistory(paths)),
 
     rulesFile: () => ensureConfigFile(paths),
-    addPattern: changing((list: PatternList, pattern: string) => addPattern(paths, list, pattern)),
-    removePattern: changing((list: PatternList, pattern: string) => removePattern(paths, list, pattern)),
+    /** The saved text of a file, if that is the rules file under any of its names. */
+    savedRules: (file: string) =>
+      fs.realpathSync.native(file) === fs.realpathSync.native(paths.config) ? readConfigText(paths) : undefined,
+    carryOver,
+    patternsFor: (chosen: Identity[]) => patternsFor(context, chosen),
+    previewRules: (list: PatternList, patterns: string[]) => previewRules(context, list, patterns),
+    /** Resolves to those that were not there already. */
+    addPatterns: changing(async (list: PatternList, patterns: string[]) => {
+      const added: string[] = [];
+      for (const pattern of patterns) if (await addPattern(paths, list, pattern)) added.push(pattern);
+      return added;
+    }),
+    removePatterns: changing(async (list: PatternList, patterns: string[]) => {
+      for (const pattern of patterns) await removePattern(paths, list, pattern);
+    }),
     setAutoReap: changing((isOn: boolean) => setConfigValue(paths, ['autoReap'], isOn)),
 
     stopSubagent: changing((id: string) => {

@@ -7,6 +7,7 @@ import type { Context } from '../../reaper/context';
 import {
   describeSchedule,
   installSchedule,
+  noteExtension,
   scheduleStatus,
   selfInstallSchedule,
   takeScheduleNotice,
@@ -67,7 +68,10 @@ export function createSetupApi(context: Context, source: ExtensionSource) {
       // Claimed for a connected agent too, so that disconnecting it does not bring the offer.
       return agent && claimOffer(`connect-${kind}`) && !agent.isConnected ? agent : undefined;
     },
-    refreshRuntime: () => refreshRuntime(paths, source),
+    async refreshRuntime() {
+      await noteExtension(paths, source);
+      await refreshRuntime(paths, source);
+    },
 
     installSchedule: () => installSchedule(context, source),
     uninstallSchedule: () => uninstallSchedule(context),

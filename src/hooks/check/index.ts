@@ -1,6 +1,6 @@
 // What /check runs.
 import type { Context } from '../../reaper/context';
-import { killChosen } from '../../reaper/kill-chosen';
+import { killChosen } from '../../reaper/kill/chosen';
 import { scan } from '../../reaper/scan';
 import { listSubagents, renderSubagents, stopSubagent } from '../../reaper/subagents';
 import { cleanText } from '../../text/clean';

@@ -1,4 +1,5 @@
 import type { Finding, ProcessView, Report } from '../../reaper/report';
+import { describeDue } from '../../reaper/wording';
 import { shorten } from '../../text/clean';
 import { count, formatBytes, formatDuration, formatListener } from '../../text/format';
 
@@ -10,7 +11,12 @@ const MAX_COMMAND = 200;
 export function renderCheck({ findings, sessions, warnings }: Report): string {
   const describe = (finding: Finding): string => {
     const session = sessions.find(({ key }) => key === finding.session);
-    const verdict = finding.verdict === 'reap' ? 'the next sweep ends it' : 'left for review';
+    const verdict =
+      finding.verdict === 'reap'
+        ? 'the next sweep ends it'
+        : finding.dueAt
+          ? `due: a sweep ends it ${describeDue(finding.dueAt)} or later`
+          : 'left for review';
     return [
       `[${finding.id}] ${finding.name}: ${finding.kind}, ${finding.killable ? verdict : 'cannot be killed'}`,
       ...(session ? [`Session: ${[session.label, session.state, session.workspace].filter(Boolean).join(', ')}`] : []),

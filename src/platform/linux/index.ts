@@ -6,11 +6,9 @@ import { diagnoseLinux } from './diagnose';
 import { createLister } from './list';
 import { inspectEnvironment } from './origin';
 import { createPeerMemory } from './peer-memory';
-import { readLink } from './procfs';
 import type { Cache } from './read-process';
 import { isRunning, sendSignal, waitUntilStopped } from './signal';
-import { openSocketTables } from './socket-tables';
-import { inspectStream } from './streams';
+import { inspectStreams } from './streams';
 
 /** False where /proc is missing, or is that of another PID namespace, whose numbers are not the ones we would signal. */
 export function isProcUsable(): boolean {
@@ -27,13 +25,14 @@ export function createLinuxPlatform(): Platform {
   const memory = createPeerMemory();
   const samples: CpuSamples = new Map();
   return {
-    list: ({ isQuick = false } = {}) => Promise.resolve(isQuick).then(list),
+    list({ isQuick = false } = {}) {
+      memory.age();
+      return Promise.resolve(isQuick).then(list);
+    },
 
     async inspectOrigin(processes, variables) {
-      memory.age();
       for (const info of processes) inspectEnvironment(info, variables, cache);
-      const targetOf = ({ pid }: { pid: number }) => readLink(`/proc/${pid}/fd/0`);
-      await inspectStream(processes, 0, { cache, memory, tables: openSocketTables(), targetOf });
+      await inspectStreams(processes, cache, memory);
     },
 
     inspectActivity: (trees) => inspectActivity(trees, cache, memory, samples),

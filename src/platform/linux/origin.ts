@@ -5,14 +5,15 @@ import type { Cache } from './read-process';
 import { parseEnviron } from './parse-process';
 import { readLink } from './procfs';
 
-/** What `purpose.ts` reads, taken along to save it a second reading. */
-const PURPOSE_VARIABLES: ReadonlySet<string> = new Set(['_', 'SYSTEMD_EXEC_PID']);
+/** systemd 248 and later give a service's main process its own PID here. */
+const SERVICE_VARIABLE = 'SYSTEMD_EXEC_PID';
 
-/** Fills in `env`, `cwd` and `stdoutPath`. */
+/** Fills in `env`, `cwd` and `stdoutPath`, and `service` where the environment tells. */
 export function inspectEnvironment(info: ProcessInfo, variables: ReadonlySet<string>, cache: Cache): void {
   try {
-    const env = readEnvironment(info.pid, cache, variables);
-    info.env = Object.fromEntries(Object.entries(env).filter(([name]) => variables.has(name)));
+    const { [SERVICE_VARIABLE]: mainPid, ...env } = readEnvironment(info.pid, cache, variables);
+    if (mainPid === String(info.pid)) info.service = 'systemd';
+    info.env = env;
     info.cwd = readLink(`/proc/${info.pid}/cwd`);
     info.stdoutPath = asFile(readLink(`/proc/${info.pid}/fd/1`));
   } catch {
@@ -20,15 +21,11 @@ export function inspectEnvironment(info: ProcessInfo, variables: ReadonlySet<str
   }
 }
 
-export function readEnvironment(pid: number, cache: Cache, asked = PURPOSE_VARIABLES): Record<string, string> {
+function readEnvironment(pid: number, cache: Cache, asked: ReadonlySet<string>): Record<string, string> {
   const known = cache.get(pid)?.program;
-  if (known?.environment && (known.environment.asked === asked || asked === PURPOSE_VARIABLES)) {
-    return known.environment.env;
-  }
-  const env = parseEnviron(
-    fs.readFileSync(`/proc/${pid}/environ`, 'utf8'),
-    (name) => asked.has(name) || PURPOSE_VARIABLES.has(name),
-  );
+  if (known?.environment?.asked === asked) return known.environment.env;
+  const text = fs.readFileSync(`/proc/${pid}/environ`, 'utf8');
+  const env = parseEnviron(text, (name) => asked.has(name) || name === SERVICE_VARIABLE);
   if (known) known.environment = { asked, env };
   return env;
 }

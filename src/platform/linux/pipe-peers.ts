@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import type { Stream } from '../types';
 import type { Cache } from './read-process';
-import { hasVanished, listPids, readDescriptors } from './procfs';
+import { isDead } from './parse-process';
+import { hasVanished, isDenied, listPids, readDescriptors } from './procfs';
 
 /** Each pipe's name with the links in /proc that point to it. */
 export type PipeIndex = Map<string, string[]>;
@@ -37,6 +38,7 @@ export function isOtherEnd(link: string, pipe: string, fd: number): boolean {
 /** What it means that no readable process holds the other end. Undefined where an unreadable one well might. */
 export function withoutVisiblePeer(pid: number, fd: number, pipe: string, cache: Cache): Stream | undefined {
   if (fs.statSync(`/proc/${pid}/fd/${fd}`).uid !== process.geteuid?.()) return undefined;
+  if (hasUnreadableNeighbour(pid, cache)) return 'peer-alive';
   for (let current = pid, depth = 0; depth < cache.size; depth += 1) {
     const stat = cache.get(current)?.stat;
     try {
@@ -51,4 +53,18 @@ export function withoutVisiblePeer(pid: number, fd: number, pipe: string, cache:
     current = stat.ppid;
   }
   return undefined;
+}
+
+/** A pipeline is one process group, so a member such as `sudo tee` may hold the other end unseen. */
+function hasUnreadableNeighbour(pid: number, cache: Cache): boolean {
+  const group = cache.get(pid)?.stat.pgid ?? 0;
+  return [...cache.values()].some((other) => {
+    if (group <= 1 || other.stat.pgid !== group || isDead(other.stat)) return false;
+    try {
+      fs.readlinkSync(`/proc/${other.pid}/fd/0`);
+      return false;
+    } catch (error) {
+      return isDenied(error);
+    }
+  });
 }

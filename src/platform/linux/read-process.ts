@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { ProcessInfo } from '../types';
-import { isDead, parseCmdline, parseStat, ttyName, type Stat } from './parse-process';
+import { isDead, parseCmdline, parseStat, PF_FORKNOEXEC, ttyName, type Stat } from './parse-process';
 import { readHead } from './procfs';
 
 /** What is remembered of a process between listings. */
@@ -54,6 +54,8 @@ export class ListedProcess implements ProcessInfo {
   readonly pgid;
   readonly sid;
   readonly rssBytes;
+  readonly ignoresHangup;
+  readonly isFork;
   readonly #program;
 
   constructor({ pid, stat, program }: Known) {
@@ -67,6 +69,8 @@ export class ListedProcess implements ProcessInfo {
     this.pgid = stat.pgid;
     this.sid = stat.sid;
     this.rssBytes = stat.rssPages * pageSize();
+    this.ignoresHangup = stat.ignoresHangup || undefined;
+    this.isFork = (stat.flags & PF_FORKNOEXEC) !== 0 || undefined;
     this.#program = program;
   }
 

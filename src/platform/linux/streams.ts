@@ -1,38 +1,32 @@
+import fs from 'node:fs';
 import type { ProcessInfo, Stream } from '../types';
 import { markUnread } from '../unread';
 import type { Cache } from './read-process';
 import { GONE, type PeerMemory } from './peer-memory';
 import { indexPipes, isOtherEnd, withoutVisiblePeer, type PipeIndex } from './pipe-peers';
-import { hasVanished } from './procfs';
+import { hasVanished, readLink } from './procfs';
 import { canSeePeers, REFERENCES_WITHOUT_PEER } from './socket-peers';
-import type { SocketTables } from './socket-tables';
+import { openSocketTables } from './socket-tables';
 
-export interface StreamSources {
-  cache: Cache;
-  memory: PeerMemory;
-  tables: SocketTables;
-  /** What the descriptor points to; undefined where it is closed. */
-  targetOf: (info: ProcessInfo) => string | undefined;
-}
+const STREAMS = ['stdin', 'stdout'] as const;
 
-/** Fills in `stdin` (0) or `stdout` (1). What cannot be told stays absent. */
-export async function inspectStream(
-  processes: readonly ProcessInfo[],
-  fd: 0 | 1,
-  { cache, memory, tables, targetOf }: StreamSources,
-): Promise<void> {
-  const field = fd === 0 ? 'stdin' : 'stdout';
-  const unconfirmed = new Map<ProcessInfo, string>();
+/** Fills in `stdin` and `stdout`. What cannot be told stays absent. */
+export async function inspectStreams(processes: readonly ProcessInfo[], cache: Cache, memory: PeerMemory) {
+  const tables = openSocketTables();
+  const unconfirmed: { info: ProcessInfo; field: (typeof STREAMS)[number]; target: string }[] = [];
   let allPipes: PipeIndex | undefined;
   const parentsPipes = new Map<number, PipeIndex>();
 
-  function pipeState({ pid, ppid }: ProcessInfo, pipe: string): Stream | undefined {
+  function pipeState({ pid, ppid }: ProcessInfo, fd: number, pipe: string): Stream | undefined {
+    // A pipe's two ends have one name, and each has its own peer.
+    const end = `${pipe} ${fd}`;
+    if (memory.get(end) === GONE) return 'peer-gone';
     const isPeer = (link: string | undefined): boolean => link !== undefined && isOtherEnd(link, pipe, fd);
-    if (isPeer(memory.get(pipe))) return 'peer-alive';
+    if (isPeer(memory.get(end))) return 'peer-alive';
     if (!parentsPipes.has(ppid)) parentsPipes.set(ppid, indexPipes([ppid]));
     const peer = parentsPipes.get(ppid)?.get(pipe)?.find(isPeer) ?? (allPipes ??= indexPipes()).get(pipe)?.find(isPeer);
     const state = peer ? 'peer-alive' : withoutVisiblePeer(pid, fd, pipe, cache);
-    if (peer ?? state) memory.set(pipe, peer ?? GONE);
+    if (peer ?? state === 'peer-gone') memory.set(end, peer ?? GONE);
     return state;
   }
 
@@ -44,27 +38,33 @@ export async function inspectStream(
 
   for (const info of processes) {
     try {
-      const target = targetOf(info) ?? '/dev/null';
-      const [, kind, inode = ''] = /^(pipe|socket):\[(\d+)\]$/.exec(target) ?? [];
-      if (!kind) info[field] = fileState(target);
-      else if (memory.get(target) === GONE) info[field] = 'peer-gone';
-      else if (kind === 'pipe') info[field] = pipeState(info, target);
-      else if (mayLackPeer(inode)) unconfirmed.set(info, target);
-      else info[field] = 'peer-alive';
+      for (const [fd, field] of STREAMS.entries()) {
+        const link = `/proc/${info.pid}/fd/${fd}`;
+        const target = readLink(link) ?? '/dev/null';
+        const [, kind, inode = ''] = /^(pipe|socket):\[(\d+)\]$/.exec(target) ?? [];
+        if (!kind) info[field] = fileState(link, target);
+        else if (kind === 'pipe') info[field] = pipeState(info, fd, target);
+        else if (memory.get(target) === GONE) info[field] = 'peer-gone';
+        else if (mayLackPeer(inode)) unconfirmed.push({ info, field, target });
+        else info[field] = 'peer-alive';
+      }
     } catch (error) {
       if (!hasVanished(error)) markUnread(info, 'streams');
     }
   }
 
-  if (unconfirmed.size === 0 || !(await canSeePeers())) return;
-  for (const [info, target] of unconfirmed) {
+  if (unconfirmed.length === 0 || !(await canSeePeers())) return;
+  for (const { info, field, target } of unconfirmed) {
     memory.set(target, GONE);
     info[field] = 'peer-gone';
   }
 }
 
-function fileState(target: string): Stream {
+function fileState(link: string, target: string): Stream {
   // A terminal that was closed shows as deleted.
   if (target === '/dev/null' || /^\/dev\/.* \(deleted\)$/.test(target)) return 'null';
-  return /^\/dev\/(?:pts\/|tty|console)/.test(target) ? 'terminal' : 'file';
+  if (/^\/dev\/(?:pts\/|tty|console)/.test(target)) return 'terminal';
+  // Anyone can open a named pipe at any time, so it never loses its peer for good. The descriptor's flags cannot tell
+  // one from a file, and a look at the file itself could hang on a network mount, so only input gets that look.
+  return link.endsWith('/0') && fs.statSync(link).isFIFO() ? 'peer-alive' : 'file';
 }

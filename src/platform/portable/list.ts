@@ -33,6 +33,8 @@ function combine(dialect: Dialect, { text: program, ...row }: PsRow, entry?: Pro
     command: dialect.cleanCommand(dialect.decode(entry.cmd ?? ''), program),
     executable: executable?.startsWith('/') ? executable : undefined,
     cpuPercent: entry.cpu,
+    // Apple's ps has no column for ignored signals.
+    unread: ['hangup'],
   };
 }
 

@@ -3,7 +3,16 @@ import { markUnread } from '../unread';
 import type { Dialect } from './dialect';
 import { readEnvironments } from './environment';
 import { readOpenFiles, readOwnUsersFiles } from './lsof';
-import { type OpenFile, peerAddressOf, streamOf } from './parse-lsof';
+import { filePathOf, peerAddressOf, streamOf } from './parse-lsof';
+
+const STREAMS = ['stdin', 'stdout'] as const;
+
+/** A stream with the kernel address of its other end. */
+interface Peer {
+  info: ProcessInfo;
+  field: (typeof STREAMS)[number];
+  address: string;
+}
 
 export async function inspectOrigin(
   dialect: Dialect,
@@ -15,7 +24,7 @@ export async function inspectOrigin(
     readEnvironments(dialect, processes, variables),
     readOpenFiles(dialect, pids, 'cwd,0,1').catch(() => undefined),
   ]);
-  const peers = new Map<ProcessInfo, string>();
+  const peers: Peer[] = [];
   for (const [index, info] of processes.entries()) {
     const env = environments[index];
     if (env === 'unread') markUnread(info, 'environment');
@@ -23,30 +32,29 @@ export async function inspectOrigin(
 
     const open = files?.get(info.pid);
     if (!open) markUnread(info, 'streams');
-    const [cwd, stdin, stdout] = ['cwd', '0', '1'].map((fd) => open?.find((file) => file.fd === fd));
+    const [cwd, ...streams] = ['cwd', '0', '1'].map((fd) => open?.find((file) => file.fd === fd));
     if (cwd) info.cwd = cwd.name;
-    if (stdin) info.stdin = streamOf(stdin);
-    if (stdout) attachStdout(info, stdout);
-    const peer = stdin && peerAddressOf(stdin);
-    if (peer !== undefined && info.ppid === 1) peers.set(info, peer);
+    info.stdoutPath = filePathOf(streams[1]);
+    for (const [fd, field] of STREAMS.entries()) {
+      const stream = streams[fd];
+      const address = stream && peerAddressOf(stream);
+      if (!address) info[field] = stream && streamOf(stream);
+      else if (info.ppid === 1) peers.push({ info, field, address });
+      else info[field] = 'peer-alive';
+    }
   }
-  if (peers.size > 0) await findLivePeers(dialect, peers);
-}
-
-export function attachStdout(info: ProcessInfo, stdout: OpenFile): void {
-  info.stdout = streamOf(stdout);
-  if (info.stdout === 'file') info.stdoutPath = stdout.name;
+  if (peers.length > 0) await findLivePeers(dialect, peers);
 }
 
 /** A server whose wrapper has died may still have its client. Finding it means reading all of the user's files. */
-async function findLivePeers(dialect: Dialect, peers: ReadonlyMap<ProcessInfo, string>): Promise<void> {
+async function findLivePeers(dialect: Dialect, peers: readonly Peer[]): Promise<void> {
   const everyone = await readOwnUsersFiles(dialect).catch(() => undefined);
   const holders = new Map<string, Set<number>>();
   for (const [pid, files] of everyone ?? []) {
     for (const { device } of files) holders.set(device, (holders.get(device) ?? new Set<number>()).add(pid));
   }
-  for (const [info, address] of peers) {
+  for (const { info, field, address } of peers) {
     if (!everyone) markUnread(info, 'streams');
-    else if ([...(holders.get(address) ?? [])].some((pid) => pid !== info.pid)) info.stdin = 'peer-alive';
+    else if ([...(holders.get(address) ?? [])].some((pid) => pid !== info.pid)) info[field] = 'peer-alive';
   }
 }

@@ -38,8 +38,13 @@ export function streamOf({ type, name }: OpenFile): Stream | undefined {
   if (name === '/dev/null') return 'null';
   if (/^\/dev\/(tty|pts\/|console$)/.test(name)) return 'terminal';
   if (type === 'REG' || type === 'VREG') return 'file';
+  // Anyone can open a named pipe at any time.
+  if (type === 'FIFO' && name.startsWith('/')) return 'peer-alive';
   return type === 'unix' && name === '->(none)' ? 'peer-gone' : undefined;
 }
+
+export const filePathOf = (file: OpenFile | undefined): string | undefined =>
+  file && streamOf(file) === 'file' ? file.name : undefined;
 
 /** The `device` of the other end of a pipe or socket, where lsof gives it. */
 export const peerAddressOf = ({ name }: OpenFile): string | undefined => /^->(0x[\da-f]+)$/.exec(name)?.[1];

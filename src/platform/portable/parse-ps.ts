@@ -4,6 +4,8 @@ export interface PsRow {
   pid: number;
   ppid: number;
   pgid: number;
+  /** Known only of a session's leader, which `state` marks with an s. */
+  sid?: number;
   rssBytes: number;
   state?: 'stopped' | 'zombie';
   tty?: string;
@@ -12,7 +14,7 @@ export interface PsRow {
   text: string;
 }
 
-export const PS_COLUMNS = ['pid', 'ppid', 'pgid', 'rss', 'state', 'tty', 'lstart'];
+export const PS_COLUMNS = ['pid', 'ppid', 'pgid', 'rss', 'stat', 'tty', 'lstart'];
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 const ROW = /^ *(\d+) +(\d+) +(\d+) +(\d+|-) +(\S+) +(\S+) +(.*)$/s;
@@ -31,6 +33,7 @@ export function parsePs(output: string): PsRow[] {
         pid: Number(pid),
         ppid: Number(ppid),
         pgid: Number(pgid),
+        ...(state.includes('s') && { sid: Number(pid) }),
         rssBytes: 1024 * (Number(rss) || 0),
         ...(state.startsWith('Z') && { state: 'zombie' }),
         ...(/^[Tt]/.test(state) && { state: 'stopped' }),

@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { DETACH_VARIABLE, wasLaunchedDetached } from '../portable/detached';
 import { attachTcp } from '../portable/tcp';
 import type { Platform, ProcessInfo, Snapshot } from '../types';
 import { markUnread } from '../unread';
@@ -7,10 +6,10 @@ import type { Api } from './api';
 import { type Details, readDetails, readOwnUser } from './details';
 import { diagnoseNative } from './diagnose';
 import { areListed, keyOf } from './identities';
-import { createOutputFileReader } from './output-files';
 import type { SystemProcess } from './parse-structures';
 import { readOrigin } from './peb';
 import { toSnapshot } from './snapshot';
+import { createStreamReader } from './streams';
 import { readProcessTable, readTcpSockets, readWindowOwners } from './system-tables';
 import { signalProcess } from './terminate';
 
@@ -27,12 +26,13 @@ interface CpuSample {
 export function createNativePlatform(api: Api): Platform {
   const user = readOwnUser(api);
   let known = new Map<string, Details>();
-  const attachOutputFiles = createOutputFileReader(api);
+  const attachStreams = createStreamReader(api);
+  let rows: SystemProcess[] = [];
   let baseline: CpuSample | undefined;
 
   async function list(): Promise<Snapshot> {
     const takenAt = Date.now();
-    const rows = readProcessTable(api);
+    rows = readProcessTable(api);
     baseline = sampleCpu(rows);
     const current = new Map<string, Details>();
     const processes = await mapInSlices(rows, (row): ProcessInfo => {
@@ -65,20 +65,14 @@ export function createNativePlatform(api: Api): Platform {
         if (origin) Object.assign(info, origin);
         else markUnread(info, 'environment');
       });
-      await attachOutputFiles(processes);
+      await attachStreams(processes, rows);
     },
 
     async inspectActivity(trees) {
       if (trees.length === 0) return;
       await attachTcp(trees, () => readTcpSockets(api));
-      // Git Bash brings nohup to Windows. A window on screen is the other sign that a person wants a program.
       const windowOwners = readWindowOwners(api);
-      await mapInSlices(trees, ([root]) => {
-        if (!root) return;
-        const origin = readOrigin(api, root, new Set([DETACH_VARIABLE]));
-        if (!origin) markUnread(root, 'detached');
-        if (windowOwners.has(root.pid) || wasLaunchedDetached(origin?.env)) root.detached = true;
-      });
+      for (const info of trees.flat()) if (windowOwners.has(info.pid)) info.hasWindow = true;
       await measureCpu(trees.flat()).catch(() => undefined);
     },
 

@@ -7,6 +7,7 @@ import { parseEnvironment } from './parse-structures';
 const PROCESS_BASIC_INFORMATION = 0;
 const PROCESS_WOW64_INFORMATION = 26;
 const PARAMETERS = {
+  stdin: 0x20,
   stdout: 0x28,
   cwd: 0x38,
   commandLine: 0x70,
@@ -26,9 +27,11 @@ export interface Origin {
 export const readPebCommandLine = (api: Api, identity: Identity): string | undefined =>
   withParameters(api, identity, (handle, parameters) => readString(api, handle, parameters, PARAMETERS.commandLine));
 
-/** The handle's value in that process. */
-export const readStdoutHandle = (api: Api, identity: Identity): number | undefined =>
-  withParameters(api, identity, (_, parameters) => parameters.readInt32LE(PARAMETERS.stdout));
+/** The values, in that process, of the handles for its input and output. */
+export const readStandardHandles = (api: Api, identity: Identity): number[] | undefined =>
+  withParameters(api, identity, (_, parameters) =>
+    [PARAMETERS.stdin, PARAMETERS.stdout].map((at) => parameters.readInt32LE(at)),
+  );
 
 export const readOrigin = (api: Api, identity: Identity, variables: ReadonlySet<string>): Origin | undefined =>
   withParameters(api, identity, (handle, parameters) => {

@@ -1,28 +1,28 @@
 import type { ProcessInfo } from '../../platform/types';
 import { cameThroughCarrier, liveCarriersOf } from './carriers';
-import { latestOf, markerClaimsOf } from './marker-claims';
+import { latestOf, markerTiesOf } from './markers';
 import { identityKey } from './table';
-import type { Claim, Facts } from './types';
+import type { Tie, Facts } from './types';
 
 /** Finds the session that a chain of processes belongs to. */
-export type Attributor = (chain: readonly ProcessInfo[]) => Claim | undefined;
+export type Attributor = (chain: readonly ProcessInfo[]) => Tie | undefined;
 
 export function createAttributor(facts: Facts): Attributor {
   const { table, sessions } = facts;
-  const recorded = new Map<string, Claim[]>();
+  const recorded = new Map<string, Tie[]>();
   for (const session of sessions) {
     for (const entry of session.processes) {
-      const claim: Claim = { session, by: 'record', startedBy: entry.startedBy };
-      recorded.set(identityKey(entry), [...(recorded.get(identityKey(entry)) ?? []), claim]);
+      const tie: Tie = { session, by: 'record', startedBy: entry.startedBy };
+      recorded.set(identityKey(entry), [...(recorded.get(identityKey(entry)) ?? []), tie]);
     }
   }
   const carriers = liveCarriersOf(table).map((info) => ({
     info,
-    keys: markerClaimsOf(facts, info).map(({ session }) => session.key),
+    keys: markerTiesOf(facts, info).map(({ session }) => session.key),
   }));
 
-  function claimsOf(info: ProcessInfo): Claim[] {
-    const markers = markerClaimsOf(facts, info).filter(({ session }) => {
+  function tiesOf(info: ProcessInfo): Tie[] {
+    const markers = markerTiesOf(facts, info).filter(({ session }) => {
       // Dropping a live owner could only make a kill more likely, and a window is its terminals' rightful carrier.
       if (session.state === 'live' || session.kind === 'window') return true;
       const marked = carriers.filter(({ keys }) => keys.includes(session.key)).map((carrier) => carrier.info);
@@ -33,32 +33,32 @@ export function createAttributor(facts: Facts): Attributor {
 
   // A wrapper's environment is not always readable, so the first link that says anything speaks for the chain.
   return (chain) => {
-    const claims = chain.map(claimsOf);
-    const first = claims.findIndex((list) => list.some(({ session }) => session.owner));
-    return choose(first < 0 ? claims.flat() : claims.slice(0, first + 1).flat());
+    const ties = chain.map(tiesOf);
+    const first = ties.findIndex((list) => list.some(({ session }) => session.owner));
+    return choose(first < 0 ? ties.flat() : ties.slice(0, first + 1).flat());
   };
 }
 
 /** Nested sessions all leave their markers. The innermost, which started last, is the one that started the process. */
-function choose(claims: readonly Claim[]): Claim | undefined {
-  const claimOn = (session: Claim['session'] | undefined): Claim | undefined => {
-    const all = claims.filter((claim) => claim.session === session);
+function choose(ties: readonly Tie[]): Tie | undefined {
+  const tieTo = (session: Tie['session'] | undefined): Tie | undefined => {
+    const all = ties.filter((tie) => tie.session === session);
     return all[0] && { ...all[0], taskId: all.find(({ taskId }) => taskId)?.taskId };
   };
-  const handover = claims.find(({ by }) => by === 'handover');
+  const handover = ties.find(({ by }) => by === 'handover');
   if (handover) return handover;
 
   // A terminal's marker leads to the window's present host, which after a reload is younger than what runs in it.
-  const sessions = claims.filter(({ by }) => by !== 'terminal').map(({ session }) => session);
+  const sessions = ties.filter(({ by }) => by !== 'terminal').map(({ session }) => session);
   const known = sessions.filter(({ owner }) => owner);
   const innermost = latestOf(known);
-  if (innermost?.state === 'live' && innermost.kind !== 'window') return claimOn(innermost);
+  if (innermost?.state === 'live' && innermost.kind !== 'window') return tieTo(innermost);
 
   // `run` owns its whole subtree, whatever became of the agents inside it.
   const crashedRun = known.find(({ kind, state }) => kind === 'run' && state === 'crashed');
   // A session of which nothing is known might be further in, and alive.
-  const isAnonymous = (session: Claim['session']): boolean =>
+  const isAnonymous = (session: Tie['session']): boolean =>
     session.key === `unknown-${session.kind}-` && known.some(({ kind }) => kind === session.kind);
   const unplaced = sessions.find((session) => !session.owner && session.kind !== 'window' && !isAnonymous(session));
-  return claimOn(crashedRun ?? unplaced ?? innermost ?? claims[0]?.session);
+  return tieTo(crashedRun ?? unplaced ?? innermost ?? ties[0]?.session);
 }

@@ -1,7 +1,7 @@
 // A marker proves descent, not that the session started the process: a tmux server, editor or daemon that a session
 // once started hands the session's markers to everything that anyone starts through it later.
 import type { ProcessInfo } from '../../platform/types';
-import { carrierKindOf } from './ownership';
+import { carrierKindOf, leaderOf } from './ownership';
 import type { Table } from './table';
 import type { Session } from './types';
 import { CARRIER_HINTS, carrierHintsOf } from './variables';
@@ -26,7 +26,7 @@ export function cameThroughCarrier(
   }
 
   // It is still in the process session that the carrier, or one of the carrier's terminals, leads.
-  const leader = info.sid === info.pid ? undefined : table.get(info.sid ?? NaN);
+  const leader = leaderOf(table, info);
   return (
     leader !== undefined &&
     [leader, table.parentOf(leader)].some((link) => link !== undefined && earlier.includes(link))

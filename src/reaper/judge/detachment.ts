@@ -1,52 +1,121 @@
-// Whether someone meant a tree to outlive whatever started it.
+// The one rule for whether someone meant a tree to outlive whatever started it.
 import { posix } from 'node:path';
 import { AGENTS } from '../../agents/index';
 import type { ProcessInfo } from '../../platform/types';
-import { SHELL } from '../programs/invocation';
+import { DETACHING_PROGRAM, DETACHING_WAYS, detachingWaysIn } from '../programs/detaching';
+import { normalize, SHELL, stemOf } from '../programs/invocation';
 import { unwrap } from '../programs/program';
+import { isMsys } from './ownership';
 import type { Table } from './table';
-import { inputOf } from './trees';
+import { isPipe, isWrapper, outputOf } from './trees';
 import type { Suspect } from './types';
 
 const DETACHED = 'It was detached on purpose, as with nohup, setsid or disown';
 
-export function whyDetached(table: Table, { tree, claim }: Suspect): string | undefined {
+export function whyDetached(table: Table, suspect: Suspect): string | undefined {
+  const { tree, tie } = suspect;
   // What a server or browser does with its own helpers says nothing about the server or browser.
-  const processes = tree.listedAs ? tree.chain : tree.members.filter((info) => table.programOf(info).role !== 'helper');
-  if (processes.some((info) => info.detached === true || asksToDetach(table, info))) return DETACHED;
-  // Linux shows nohup and setsid on the process itself, so there one use in a long command does not mark every job of it.
-  const words = table.snapshot.platform === 'linux' ? /\bdisown\b/ : /\b(?:disown|nohup|setsid|Start-Process)\b/;
-  if (words.test(claim?.startedBy ?? '')) return DETACHED;
-  if (claim?.session.kind === 'run') return undefined;
-
-  const lead = unwrap(table.programOf(tree.lead));
-  if (lead.role === 'agent' && !(lead.mode === 'hosted' && inputOf(tree) === 'peer-gone')) {
-    const output = tree.root.stdout ?? tree.lead.stdout;
-    if (output === 'file') return 'It is an agent job that writes to a file';
-    if (lead.mode === 'one-shot' && (output ?? inputOf(tree)) !== 'peer-gone') {
-      return 'It is an agent job whose result may still be wanted';
-    }
+  const processes = (tree.endable.length > 0 ? tree.chain : tree.members).filter(
+    (info) => info === tree.root || table.programOf(info).role !== 'helper',
+  );
+  if (tree.root.hasWindow) return 'It has a window, which someone may be using';
+  // `run` ends its command's daemons too, and under nohup passes the ignored hang-up on.
+  if (tie?.session.kind === 'run') {
+    return processes.some((info) => wasAskedToDetach(table, info)) ? DETACHED : undefined;
   }
-  return !tree.listedAs && !claim?.taskId && hasOwnSession(table, tree.root)
-    ? 'It was given a process session of its own'
-    : undefined;
+  if (processes.some((info) => info.ignoresHangup === true || wasAskedToDetach(table, info))) return DETACHED;
+  if (commandAsked(table, suspect)) return DETACHED;
+  if (processes.some((info) => isDaemon(table, info, info === tree.root))) return 'It made itself a daemon';
+  return hidesSigns(table, suspect) ? 'This system does not show whether it was detached on purpose' : undefined;
 }
 
-function asksToDetach(table: Table, info: ProcessInfo): boolean {
-  const { stem, args } = table.programOf(info).invocation;
-  const isToolShell = AGENTS.some((agent) => agent.toolShell?.test(info.command));
-  if (isToolShell) return /\beval\b.*\b(?:nohup|setsid|disown)\b/s.test(info.command.slice(0, 32_768));
-  return stem === 'nohup' || stem === 'setsid' || args.includes('--daemon') || args.includes('--daemonize');
+/** The signs that one process gives by itself. */
+export const showsDetachment = (table: Table, info: ProcessInfo): boolean =>
+  info.ignoresHangup === true ||
+  info.hasWindow === true ||
+  wasAskedToDetach(table, info) ||
+  isDaemon(table, info, true);
+
+function wasAskedToDetach(table: Table, info: ProcessInfo): boolean {
+  const { entry, args } = table.programOf(info).invocation;
+  return (
+    info.detached === true ||
+    // Node resets an ignored SIGHUP, but bash and zsh leave the path of the command that they ran in `_`.
+    DETACHING_PROGRAM.test(info.env?._ ?? '') ||
+    DETACHING_PROGRAM.test(entry) ||
+    /[\\/]nohup\.out$/.test(info.stdoutPath ?? '') ||
+    args.some((arg) => /^--daemon(?:ize)?$/.test(arg))
+  );
+}
+
+/** By the command that started it: as a hook saw it, else as the agent's records have it, and as its wrappers show it. */
+function commandAsked(table: Table, suspect: Suspect): boolean {
+  const { tree, tie } = suspect;
+  const ways = [
+    ...(waysSeenByHook(suspect) ?? tie?.session.detachedWith ?? []),
+    ...tree.members.flatMap((info) => (isWrapper(table, info) ? detachingWaysIn(info.command) : [])),
+  ];
+  // One nohup in a long command or transcript is not about a job whose `_` shows that the shell started it directly.
+  const isDirect = !isWrapper(table, tree.root) && isRunByShell(table, tree.root);
+  return ways.some((way) => way !== 'nohup' || !isDirect);
+}
+
+/** Undefined where no hook saw the command. Older records hold only its text, which may have been cut short. */
+export function waysSeenByHook({ tree, tie }: Suspect): string[] | undefined {
+  const entry = tie?.session.processes.find(({ pid, start }) => pid === tree.root.pid && start === tree.root.start);
+  const command = tie?.startedBy;
+  if (entry?.detachedWith !== undefined || command === undefined) return entry?.detachedWith;
+  return command.endsWith('…') ? DETACHING_WAYS : detachingWaysIn(command);
+}
+
+/** A daemon leads a process session of its own, or is what remains after a fork. */
+function isDaemon(table: Table, info: ProcessInfo, isRoot: boolean): boolean {
+  const { role } = unwrap(table.programOf(info));
+  // Clients give their servers, and automation libraries their browsers, a session of their own as a matter of course.
+  if (role === 'browser' || role === 'helper' || (isPipe(info.stdin) && isPipe(info.stdout))) return false;
+  if (isRoot && info.isFork && !SHELL.test(stemOf(table.programOf(info).invocation.executable))) return true;
+  if (info.sid !== info.pid) return false;
+  const isRedirected = info.stdout !== undefined && !isPipe(info.stdout);
+  if (!isRoot || role === 'server' || role === 'agent') return isRedirected && info.tty === undefined;
+  return !isToolShell(table, info);
+}
+
+/** An agent gives each tool call a session too. Its shell still writes to the agent, and may have become its command. */
+function isToolShell(table: Table, info: ProcessInfo): boolean {
+  if (AGENTS.some((agent) => agent.toolShell?.test(info.command))) return true;
+  // Whatever is started from within a tool call has a `_` from there.
+  const launcher = info.env && stemOf(normalize(info.env._ ?? ''));
+  const isFromAgent = launcher === '' || AGENTS.some(({ programs }) => programs.includes(launcher ?? ''));
+  if (!isCommandShell(table, info)) return isPipe(info.stdout) && (isFromAgent || isRunByShell(table, info));
+  // Plain sh is what a program gets when it asks for a shell.
+  return isPipe(info.stdout) || (isFromAgent && table.programOf(info).invocation.stem !== 'sh');
 }
 
 /**
- * `setsid` from a shell that leaves no trace in `_`, or a program's own detached child. A tool shell leads a session
- * too, but it is a shell, or has replaced itself with the command in `_`, or has the agent at its output.
+ * `ps` shows neither an ignored hang-up nor a fork, and Git Bash keeps `_` from its own programs. There a job passes
+ * only if it still writes where its agent pointed it, and something shows how it was started.
  */
-function hasOwnSession(table: Table, info: ProcessInfo): boolean {
-  const { executable, entry, stem, form } = table.programOf(info).invocation;
-  const isShell = SHELL.test(stem) && form === 'bare';
-  const ranByShell = [executable, entry].some((file) => posix.basename(file) === posix.basename(info.env?._ ?? ''));
-  const isPiped = [info.stdin, info.stdout].some((stream) => stream?.startsWith('peer'));
-  return info.sid === info.pid && !isShell && !ranByShell && !isPiped;
+function hidesSigns(table: Table, suspect: Suspect): boolean {
+  const { tree, tie } = suspect;
+  const { root, lead, endable } = tree;
+  if (!isMsys(table, root) && !root.unread?.includes('hangup')) return false;
+  const output = outputOf(tree);
+  const isRedirected = output === 'null' || output === 'terminal' || (output === 'file' && !tie?.taskId);
+  if (unwrap(table.programOf(lead)).role === 'browser') return isRedirected && !root.env;
+  if (isRedirected) return true;
+  if (endable.length > 0 && output !== 'file') return false;
+  const isStartKnown = isMsys(table, root) ? waysSeenByHook(suspect) !== undefined : isRunByShell(table, root);
+  return !isStartKnown && !isCommandShell(table, root);
+}
+
+function isCommandShell(table: Table, info: ProcessInfo): boolean {
+  const { role, invocation } = table.programOf(info);
+  return role === 'wrapper' && /^(?:\w*sh|powershell)$/i.test(invocation.stem);
+}
+
+/** Whether `_` names the process's own program, so that nothing stood between the shell and it. */
+function isRunByShell(table: Table, info: ProcessInfo): boolean {
+  const { executable, entry } = table.programOf(info).invocation;
+  const command = posix.basename(normalize(info.env?._ ?? ''));
+  return command !== '' && [executable, entry].some((file) => posix.basename(file) === command);
 }

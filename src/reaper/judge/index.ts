@@ -1,28 +1,37 @@
 // The judge is pure: a table, sessions and rules in, verdicts out. It works in two steps so that a live scan can read
 // the costly facts for the suspects alone.
 import type { ProcessInfo } from '../../platform/types';
-import { createAttributor } from './attribution';
-import { findOrphans } from './orphans';
-import { findUnderLiveOwners } from './owned';
+import type { Reason } from '../report';
+import { sparePipelines } from './dependents';
+import { CLIENT_GONE, findOrphans } from './orphans';
+import { REASONS_TO_END, REASONS_TO_LIST } from './reasons';
+import { reasonsFrom } from './rule';
+import { agentModeOf, describeTie, isAgentInTerminal, isLiveSessionsJob, sessionStateOf } from './standing';
+import { hasLostClient } from './trees';
 import type { Facts, Suspect, Verdict } from './types';
+import { findUnderOwners } from './under-owners';
 import { SCOPE_MARKER } from './variables';
-import { isOfCrashedSession, vetoesOf } from './vetoes';
+import { VETOES } from './vetoes';
 
-const BUSY_PERCENT = 50;
-
+/** The trees that a rule applies to, or may once their activity is known. */
 export function findSuspects(facts: Facts): Suspect[] {
   const { table, rules } = facts;
-  const isInScope = (info: ProcessInfo | undefined): boolean => info?.env?.[SCOPE_MARKER] === rules.scope;
-  return [...findOrphans(facts, createAttributor(facts)), ...findUnderLiveOwners(facts)].filter(
-    ({ kind, tree }) =>
-      rules.scope === undefined ||
-      (kind === 'defunct' ? isInScope(table.parentOf(tree.root)) : tree.chain.some(isInScope)),
-  );
+  const isInScope = ({ tree: { root, chain } }: Suspect): boolean =>
+    rules.scope === undefined ||
+    (root.state === 'zombie' ? [table.parentOf(root)] : chain).some(
+      (info) => info?.env?.[SCOPE_MARKER] === rules.scope,
+    );
+  return [...findOrphans(facts), ...findUnderOwners(facts)]
+    .filter(isInScope)
+    .filter((suspect) => isLiveSessionsJob(table, suspect) || groundsOf(facts, suspect).kind);
 }
 
 /** No process is in two verdicts: `reap` has first pick, and then the larger tree. */
 export function decide(facts: Facts, suspects: readonly Suspect[]): Verdict[] {
-  const verdicts = suspects.flatMap((suspect) => verdictOn(facts, suspect) ?? []);
+  const verdicts = sparePipelines(
+    facts,
+    suspects.flatMap((suspect) => verdictOn(facts, suspect) ?? []),
+  );
   const rank = ({ verdict, kind }: Verdict): number =>
     verdict === 'reap' ? 0 : kind === 'allowlisted' || kind === 'defunct' ? 1 : 2;
   verdicts.sort((a, b) => rank(a) - rank(b) || b.tree.members.length - a.tree.members.length);
@@ -39,24 +48,44 @@ export function decide(facts: Facts, suspects: readonly Suspect[]): Verdict[] {
   );
 }
 
-function verdictOn(facts: Facts, suspect: Suspect): Verdict | undefined {
-  const { kind, tree, claim, reasons } = suspect;
-  if (tree.members.some(({ service }) => service)) return undefined;
-  if (kind === 'owned') {
-    const cpu = Math.round(tree.members.reduce((sum, info) => sum + (info.cpuPercent ?? 0), 0));
-    return cpu < BUSY_PERCENT
-      ? undefined
-      : { ...suspect, kind: 'busy', verdict: 'review', reasons: [`It is using ${cpu}% of a core`, ...reasons] };
-  }
-  if (kind === 'allowlisted' || (kind === 'tracked' && isOfCrashedSession(suspect))) {
-    const vetoes = vetoesOf(facts, suspect);
-    return { ...suspect, kind, verdict: vetoes.length === 0 ? 'reap' : 'review', reasons: [...reasons, ...vetoes] };
-  }
-  const isLate = kind === 'tracked' && claim?.session.state === 'crashed' && claim.session.kind !== 'window';
-  return {
-    ...suspect,
-    kind,
-    verdict: 'review',
-    reasons: isLate ? [...reasons, 'It started after that crash, so through something else'] : reasons,
-  };
+/** Its reasons to be ended and listed. Without a `kind` there are none. */
+function groundsOf(facts: Facts, suspect: Suspect) {
+  const { table } = facts;
+  const { tree, orphaned } = suspect;
+  const isOwnerless = orphaned && !isLiveSessionsJob(table, suspect) && agentModeOf(table, tree) !== 'background-host';
+  const endable = isOwnerless && !isAgentInTerminal(table, tree) ? tree.endable : [];
+  const toEnd = isOwnerless ? reasonsFrom(REASONS_TO_END, facts, suspect) : [];
+  const toList = Object.entries(REASONS_TO_LIST).flatMap(([code, { kind, rule }]) => {
+    const text = rule(facts, suspect);
+    return text ? { kind, reason: { code, text } } : [];
+  });
+  const kind: Verdict['kind'] | undefined =
+    endable.length > 0 ? 'allowlisted' : toEnd.length > 0 ? 'tracked' : toList[0]?.kind;
+  return { kind, endable, toEnd, toList: toList.map(({ reason }) => reason) };
 }
+
+function verdictOn(facts: Facts, suspect: Suspect): Verdict | undefined {
+  const { tree, tie } = suspect;
+  const { kind, endable, toEnd, toList } = groundsOf(facts, suspect);
+  if (!kind || tree.members.some(({ service }) => service)) return undefined;
+  const command = tie?.startedBy ? [{ code: 'command', text: `The command was: ${tie.startedBy}` }] : [];
+  const evidence = [...endable, ...circumstancesOf(suspect), ...toEnd, ...toList, ...command];
+  if (endable.length + toEnd.length === 0) return { ...suspect, kind, verdict: 'review', evidence, vetoes: [] };
+
+  const vetoes = reasonsFrom(VETOES, facts, suspect);
+  const isDue = vetoes.length === 1 && vetoes[0]?.code === 'too-young';
+  const dueAt = isDue ? tree.root.start + facts.rules.minAge : undefined;
+  return { ...suspect, kind, verdict: vetoes.length === 0 ? 'reap' : 'review', evidence, vetoes, dueAt };
+}
+
+/** What became of an orphan's owner. */
+export function circumstancesOf(suspect: Suspect): Reason[] {
+  const { tree, tie, orphaned } = suspect;
+  if (!orphaned) return [];
+  const session = tie && sessionStateOf(suspect) === 'live' ? [{ code: 'session-live', text: describeTie(tie) }] : [];
+  return [...new Set([orphaned, ...(hasLostClient(tree) ? [CLIENT_GONE] : [])]), ...session];
+}
+
+/** All of a verdict's wording, the deciding reason last. */
+export const wordingOf = ({ evidence, vetoes }: Pick<Verdict, 'evidence' | 'vetoes'>): string[] =>
+  [...evidence, ...vetoes].map(({ text }) => text);

@@ -1,116 +1,61 @@
 // Finds the trees that have no owner.
-import { labelOf } from '../../agents/index';
 import type { ProcessInfo } from '../../platform/types';
+import { SHELL, stemOf } from '../programs/invocation';
+import { RUNNER } from '../programs/known';
 import { unwrap } from '../programs/program';
 import { hasHttpFlag } from '../programs/servers';
-import type { Attributor } from './attribution';
-import { hasProtectedAncestor, isParentless, looseProcessesOf, whyParentless } from './ownership';
+import { createAttributor } from './attribution';
+import { isServerProcess } from './endable';
+import { isParentless, looseProcessesOf, whyBelowProtected } from './ownership';
 import type { Table } from './table';
-import { chainOf, hasTerminal, inputOf, isServerProcess, topOf, treeOf } from './trees';
-import type { Claim, Facts, Suspect, Tree } from './types';
-import { whyLeftByWindow } from './windows';
+import { chainOf, hasTerminal, topOf, treeOf } from './trees';
+import type { Facts, Suspect, Tree } from './types';
 
-const INPUT_GONE = 'Its input has no other end';
-const ENDINGS = {
-  live: 'is still running',
-  ended: 'ended cleanly',
-  crashed: 'crashed',
-  unknown: 'may or may not have ended',
-};
+const PARENT_GONE = { code: 'parent-gone', text: 'The program that started it has exited' };
+export const CLIENT_GONE = { code: 'client-gone', text: 'The program that it was talking to has disconnected' };
 
-export function findOrphans(facts: Facts, attribute: Attributor): Suspect[] {
+export function findOrphans(facts: Facts): Suspect[] {
   const { table } = facts;
-  const suspects: Suspect[] = [];
-  for (const info of looseProcessesOf(table)) {
-    const reason = whyParentless(table, info);
-    const tree = treeOf(facts, info);
-    const claim = tree && attribute(tree.chain);
-    const isAdopted = claim?.session.owner !== undefined && claim.session.owner.pid > 1;
-    const parentless = reason ?? (isAdopted ? 'Its parent is gone, and PID 1 only adopted it' : undefined);
-    const suspect = tree && parentless && assessParentless(facts, tree, claim, parentless);
-    if (suspect) suspects.push(suspect);
-  }
-  const withoutInput = table.own((info) => info.stdin === 'peer-gone' && mayLeadToServer(table, info));
-  for (const top of new Set(withoutInput.map((info) => topOf(table, info)))) {
-    const tree = isCutOffServer(facts, top) ? treeOf(facts, top) : undefined;
-    if (
-      !tree?.listedAs ||
-      !isServerProcess(table, tree.lead) ||
-      tree.chain.some(({ stdin }) => stdin === 'peer-alive')
-    ) {
-      continue;
-    }
-    const claim = attribute(tree.chain);
-    suspects.push({
-      tree,
-      kind: 'allowlisted',
-      claim,
-      reasons: [`It is ${tree.listedAs}`, INPUT_GONE, ...originOf(claim)],
-    });
-  }
-  return suspects;
+  const attribute = createAttributor(facts);
+  const parentless = looseProcessesOf(table).flatMap((root) => {
+    const tree = treeOf(facts, root);
+    const tie = tree && attribute(tree.chain);
+    // An unknown PID 1 has only adopted what another process's session started.
+    const isOrphan = isParentless(table, root) || (tie?.session.owner?.pid ?? 0) > 1;
+    // On Windows a live peer is the pipe's creator, which goes on using a server whose launcher has exited.
+    const isHeld = table.snapshot.platform === 'win32' && root.stdin === 'peer-alive' && !tie?.session.owner;
+    return tree && isOrphan && !isHeld ? { tree, tie, orphaned: PARENT_GONE } : [];
+  });
+  const cutOff = cutOffServersOf(facts).map((tree) => ({ tree, tie: attribute(tree.chain), orphaned: CLIENT_GONE }));
+  return [...parentless, ...cutOff];
 }
 
-const mayLeadToServer = (table: Table, info: ProcessInfo): boolean =>
-  chainOf(table, info).some((link) => isServerProcess(table, link));
-
-/** A stdio server whose input has no other end is ownerless under any parent, which covers unknown subreapers. */
-function isCutOffServer(facts: Facts, top: ProcessInfo): boolean {
+/**
+ * No system says which processes adopt orphans. A stdio server with no other end to either its input or its output can
+ * serve nobody, so its parent is taken for one of those. Windows has none.
+ */
+function cutOffServersOf(facts: Facts): Tree[] {
   const { table } = facts;
-  const parent = table.parentOf(top);
-  // A server's own helpers look like servers too, and may well be given a closed input.
-  if (
-    !parent ||
-    isParentless(table, top) ||
-    (isServerProcess(table, parent) && table.programOf(parent).role !== 'wrapper')
-  ) {
-    return false;
-  }
-  const isHttp = chainOf(table, top).some((link) => hasHttpFlag(unwrap(table.programOf(link)).invocation.args));
-  return !isHttp && !hasProtectedAncestor(facts, top);
+  if (table.snapshot.platform === 'win32') return [];
+  const isCutOff = ({ stdin, stdout }: ProcessInfo): boolean => stdin === 'peer-gone' && stdout === 'peer-gone';
+  const mayBeInUse = (link: ProcessInfo): boolean =>
+    hasTerminal(link) ||
+    [link.stdin, link.stdout].some((stream) => stream !== undefined && stream !== 'peer-gone') ||
+    hasHttpFlag(unwrap(table.programOf(link)).invocation.args);
+
+  return [...new Set(table.own(isCutOff).map((info) => topOf(table, info)))].flatMap((top) => {
+    const parent = table.parentOf(top);
+    if (!parent || isParentless(table, top) || waitsFor(table, parent, top) || whyBelowProtected(facts, top)) return [];
+    const tree = chainOf(table, top).some(mayBeInUse) ? undefined : treeOf(facts, top);
+    return tree?.endable.length && isServerProcess(table, tree.lead) ? tree : [];
+  });
 }
 
-function assessParentless(facts: Facts, tree: Tree, claim: Claim | undefined, parentless: string): Suspect | undefined {
-  const program = unwrap(facts.table.programOf(tree.lead));
-  const mode = program.role === 'agent' ? program.mode : undefined;
-  if (mode === 'background-host') {
-    const reasons = [
-      'It hosts an agent’s background session and has lost its daemon',
-      'It may still carry a working session',
-    ];
-    return { tree, kind: 'lost-host', claim, reasons };
-  }
-
-  const input = inputOf(tree);
-  const isInputGone = input === 'peer-gone';
-  const isServer = isServerProcess(facts.table, tree.lead);
-  const hasLostClient = isInputGone && (mode === 'hosted' || isServer);
-  const isInTerminal = mode !== undefined && hasTerminal(tree.lead) && !hasLostClient;
-  const isAtWork = claim?.session.state === 'live' && claim.session.kind !== 'window';
-  const evidence = [parentless, ...(isInputGone ? [INPUT_GONE] : []), ...originOf(claim)];
-
-  // Tool shells lose their parent routinely, so what a live session started is that session's. A browser or server
-  // that nothing is known to hold is still worth a look, as a long session can pile them up.
-  const isWorthALook = hasLostClient || program.role === 'browser' || (isServer && input === undefined);
-  if (isAtWork && !isWorthALook) return { tree, kind: 'owned', claim, reasons: evidence };
-  if (tree.listedAs && !isInTerminal) {
-    return { tree, kind: 'allowlisted', claim, reasons: [`It is ${tree.listedAs}`, ...evidence] };
-  }
-  if (!claim) return undefined;
-  if (claim.session.kind !== 'window') return { tree, kind: isAtWork ? 'owned' : 'tracked', claim, reasons: evidence };
-  const left = whyLeftByWindow(facts, tree.root, claim);
-  return left ? { tree, kind: 'tracked', claim, reasons: [parentless, left] } : undefined;
-}
-
-function originOf(claim: Claim | undefined): string[] {
-  if (!claim || claim.session.kind === 'window') return [];
-  const { kind, state, owner } = claim.session;
-  const session = `${labelOf(kind)} session${owner ? ` (PID ${owner.pid})` : ''}`;
-  const tie = {
-    handover: `It was handed to a background ${session}`,
-    record: `It was seen being started by a ${session}`,
-    marker: `It carries the marker of a ${session}`,
-    terminal: '',
-  }[claim.by];
-  return [`${tie}, which ${ENDINGS[state]}`, ...(claim.startedBy ? [`The command was: ${claim.startedBy}`] : [])];
+/** A shell or runner waits for its job, and a server for its own helpers, which look like servers too. */
+function waitsFor(table: Table, parent: ProcessInfo, child: ProcessInfo): boolean {
+  // A container's PID 1 is often a shell. What comes from another process session it has only adopted.
+  if (parent.pid === 1 && parent.sid !== undefined && child.sid !== undefined && parent.sid !== child.sid) return false;
+  const { role, invocation } = table.programOf(parent);
+  const isShell = SHELL.test(stemOf(invocation.executable));
+  return role === 'wrapper' || isShell || RUNNER.test(invocation.stem) || isServerProcess(table, parent);
 }

@@ -1,5 +1,5 @@
 import type { ProcessInfo } from '../../platform/types';
-import { stemOf } from '../programs/invocation';
+import { normalize, stemOf } from '../programs/invocation';
 import { APP, APP_PART, CONTAINER_INIT, LAUNCHING_INIT } from '../programs/known';
 import { describe, type Table } from './table';
 import type { Facts } from './types';
@@ -23,12 +23,17 @@ function isMainProcess(table: Table, init: ProcessInfo, info: ProcessInfo): bool
   );
 }
 
-/** Why a process has no owner by ancestry, or undefined where it has one. */
-export function whyParentless(table: Table, info: ProcessInfo): string | undefined {
-  if (!isParentless(table, info)) return undefined;
-  const parent = table.parentOf(info);
-  if (parent) return `Its parent is gone, and ${describe(table, parent)} only adopted it`;
-  return table.get(info.ppid) ? `Its parent is gone: PID ${info.ppid} is a younger process now` : 'Its parent is gone';
+/** Git Bash, MSYS2 and Cygwin end a Windows process at each exec, so a live tree of theirs can lack a parent. */
+export const isMsys = (table: Table, info: ProcessInfo): boolean =>
+  table.snapshot.platform === 'win32' &&
+  /\/(?:usr|cygwin\w*)\/bin\/[^/]+$/i.test(
+    normalize(info.executable ?? '') || table.programOf(info).invocation.executable,
+  );
+
+/** The process that leads its process session, or where only its group is known, that group. */
+export function leaderOf(table: Table, info: ProcessInfo): ProcessInfo | undefined {
+  const leader = table.get(info.sid ?? info.pgid ?? NaN);
+  return leader === info ? undefined : leader;
 }
 
 function isAdopter(table: Table, info: ProcessInfo): boolean {
@@ -84,7 +89,11 @@ export function whySpared({ table, rules }: Pick<Facts, 'table' | 'rules'>, info
 }
 
 /** Protection covers what a protected program runs, too. */
-export const hasProtectedAncestor = ({ table, rules }: Facts, info: ProcessInfo): boolean =>
-  table
-    .ancestorsOf(info)
-    .some((ancestor) => !isAdopter(table, ancestor) && rules.protect(ancestor, table.programOf(ancestor)));
+export function whyBelowProtected({ table, rules }: Facts, info: ProcessInfo): string | undefined {
+  for (const ancestor of table.ancestorsOf(info)) {
+    const glob = rules.protect(ancestor, table.programOf(ancestor));
+    if (glob === undefined || isAdopter(table, ancestor)) continue;
+    return `It runs below ${describe(table, ancestor)}, which is protected by "${glob}"`;
+  }
+  return undefined;
+}

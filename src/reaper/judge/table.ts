@@ -14,7 +14,7 @@ export interface Table {
   parentOf(info: ProcessInfo): ProcessInfo | undefined;
   childrenOf(info: ProcessInfo): readonly ProcessInfo[];
   /** Nearest first. */
-  ancestorsOf(info: ProcessInfo): ProcessInfo[];
+  ancestorsOf: (info: ProcessInfo) => ProcessInfo[];
   programOf(info: ProcessInfo): Program;
   /** Whether it is the reaper itself or one of its ancestors. */
   isSelf(info: ProcessInfo): boolean;

@@ -1,14 +1,12 @@
 // A tree is judged at its top, and is about the program that its wrappers lead to.
-import { AGENTS } from '../../agents/index';
-import type { ProcessInfo } from '../../platform/types';
-import { normalize } from '../programs/invocation';
-import { unwrap } from '../programs/program';
-import { mayBePluginServer } from '../programs/servers';
+import type { ProcessInfo, Stream } from '../../platform/types';
+import { ENDABLE_PROGRAMS } from './endable';
 import { whySpared } from './ownership';
+import { reasonsFrom } from './rule';
 import { subtreeOf, type Table } from './table';
 import type { Facts, Tree } from './types';
 
-const isWrapper = (table: Table, info: ProcessInfo): boolean => table.programOf(info).role === 'wrapper';
+export const isWrapper = (table: Table, info: ProcessInfo): boolean => table.programOf(info).role === 'wrapper';
 
 const isWorking = (table: Table, info: ProcessInfo): boolean =>
   info.state !== 'zombie' && table.programOf(info).role !== 'helper';
@@ -36,12 +34,11 @@ export function topOf(table: Table, info: ProcessInfo): ProcessInfo {
   return top;
 }
 
-export function isServerProcess(table: Table, info: ProcessInfo): boolean {
-  const { role, invocation } = unwrap(table.programOf(info));
-  if (role !== 'other' || info.cwd === undefined || !mayBePluginServer(invocation)) return role === 'server';
-  const isInPlugin = (path: string): boolean => AGENTS.some((agent) => agent.pluginFolder?.test(normalize(path)));
-  return isInPlugin(info.cwd) && (!/^(?:[a-z]:)?\//i.test(invocation.entry) || isInPlugin(invocation.entry));
-}
+/** The programs that a process's wrappers lead to: itself, unless it is a wrapper with something running in it. */
+export const leavesOf = (table: Table, root: ProcessInfo): ProcessInfo[] =>
+  chainOf(table, root).filter(
+    (info) => !isWrapper(table, info) || !table.childrenOf(info).some((child) => isWorking(table, child)),
+  );
 
 /** Undefined where the root, or every program that its wrappers run, is never touched. */
 export function treeOf(facts: Facts, root: ProcessInfo): Tree | undefined {
@@ -51,32 +48,32 @@ export function treeOf(facts: Facts, root: ProcessInfo): Tree | undefined {
   const isMember = new Set(members);
   const wholeChain = chainOf(table, root);
   const chain = wholeChain.filter((info) => isMember.has(info));
-  const leaves = wholeChain.filter(
-    (info) => !isWrapper(table, info) || !table.childrenOf(info).some((child) => isWorking(table, child)),
-  );
+  const leaves = leavesOf(table, root);
   const firstLeaf = leaves.find((info) => isMember.has(info));
   if (!firstLeaf) return undefined;
 
   // A shell that also runs something unknown, such as a server's client, is more than a wrapper.
+  const endable = new Map(wholeChain.map((info) => [info, reasonsFrom(ENDABLE_PROGRAMS, facts, info)]));
+  const isEndable = (info: ProcessInfo): boolean => endable.get(info)?.length !== 0;
   const covered = new Set<ProcessInfo | undefined>();
-  for (const info of wholeChain) if (covered.has(table.parentOf(info)) || listingOf(facts, info)) covered.add(info);
-  if (!leaves.every((leaf) => covered.has(leaf))) return { root, members, chain, lead: firstLeaf };
-  const lead = chain.findLast((info) => listingOf(facts, info)) ?? firstLeaf;
-  return { root, members, chain, lead, listedAs: listingOf(facts, lead) };
-}
-
-function listingOf({ table, rules }: Facts, info: ProcessInfo): string | undefined {
-  const program = unwrap(table.programOf(info));
-  if (isServerProcess(table, info)) return 'an MCP server';
-  if (program.role === 'agent') return `an agent, ${program.agent.label}`;
-  if (program.role === 'browser') return 'an automation browser';
-  if (program.role === 'helper' && program.isAutomation) return 'a part of an automation browser';
-  const glob = rules.allow(info, table.programOf(info));
-  return glob === undefined ? undefined : `allowed by "${glob}"`;
+  for (const info of wholeChain) if (covered.has(table.parentOf(info)) || isEndable(info)) covered.add(info);
+  if (!leaves.every((leaf) => covered.has(leaf))) return { root, members, chain, lead: firstLeaf, endable: [] };
+  const lead = chain.findLast(isEndable) ?? firstLeaf;
+  return { root, members, chain, lead, endable: endable.get(lead) ?? [] };
 }
 
 /** The input that the tree was given. Below the root, a pipe may come from a wrapper within the tree. */
-export const inputOf = ({ root, chain }: Tree): ProcessInfo['stdin'] =>
+export const inputOf = ({ root, chain }: Tree): Stream | undefined =>
   root.stdin ?? chain.find(({ stdin }) => stdin)?.stdin;
+
+/** Where its program's output goes. A wrapper may have sent that to a file or terminal, or may be reading it. */
+export const outputOf = ({ root, lead }: Tree): Stream | undefined =>
+  lead.stdout === 'file' || lead.stdout === 'terminal' ? lead.stdout : (root.stdout ?? lead.stdout);
+
+/** Finished input alone means nothing: the end of every pipeline has that. */
+export const hasLostClient = (tree: Tree): boolean =>
+  inputOf(tree) === 'peer-gone' && (outputOf(tree) ?? 'peer-gone') === 'peer-gone';
+
+export const isPipe = (stream: Stream | undefined): boolean => stream === 'peer-alive' || stream === 'peer-gone';
 
 export const hasTerminal = ({ tty, stdin }: ProcessInfo): boolean => tty !== undefined || stdin === 'terminal';

@@ -2,7 +2,8 @@ import type { SessionFile, SessionKind, SessionState } from '../../agents/types'
 import type { Identity, ProcessInfo } from '../../platform/types';
 import type { RecordedProcess } from '../../store/sessions';
 import type { Matcher } from '../programs/patterns';
-import type { FindingKind } from '../report';
+import type { Files } from '../programs/places';
+import type { FindingKind, Reason } from '../report';
 import type { Table } from './table';
 
 export interface Rules {
@@ -10,6 +11,9 @@ export interface Rules {
   reapDetached: boolean;
   protect: Matcher;
   allow: Matcher;
+  /** Whether any of their globs depends on where a program is. */
+  hasPaths: boolean;
+  files: Files;
   /** Where set, only processes with this ORPHAN_REAPER_SCOPE are judged at all. */
   scope?: string;
 }
@@ -29,6 +33,8 @@ export interface Session {
   terminals?: Identity[];
   processes: RecordedProcess[];
   adopted?: SessionFile['adopted'];
+  /** The ways to detach a job that the agent's own records show, for the jobs whose command no hook saw. */
+  detachedWith?: string[];
 }
 
 /** Everything that a verdict depends on. */
@@ -39,7 +45,7 @@ export interface Facts {
 }
 
 /** Ties a process to a session. */
-export interface Claim {
+export interface Tie {
   session: Session;
   /** `terminal`: by the marker of an editor window's terminals. */
   by: 'marker' | 'record' | 'terminal' | 'handover';
@@ -55,20 +61,27 @@ export interface Tree {
   chain: ProcessInfo[];
   /** The process that the tree is for. */
   lead: ProcessInfo;
-  /** Completes "it is ...", for a tree on the allowlist. */
-  listedAs?: string;
+  /** What makes it a program to end once it has no owner. Empty for any other. */
+  endable: Reason[];
 }
 
-/** A tree that may become a finding once its activity is known. */
+/** A tree that the rules are asked about. */
 export interface Suspect {
   tree: Tree;
-  /** `owned`: parentless, but a live session's. It is a finding only while it burns CPU. */
-  kind: Exclude<FindingKind, 'busy'> | 'owned';
-  claim?: Claim;
-  reasons: string[];
+  tie?: Tie;
+  /** How it lost its owner. Absent under a live one. */
+  orphaned?: Reason;
+  /** How many trees of its program its live owner has. */
+  copies?: number;
 }
 
-export interface Verdict extends Omit<Suspect, 'kind'> {
+export interface Verdict extends Suspect {
   verdict: 'reap' | 'review';
   kind: FindingKind;
+  /** Why it is ended or listed. */
+  evidence: Reason[];
+  /** Why it is spared in spite of a reason to end it. */
+  vetoes: Reason[];
+  /** When it turns `reap`, on the snapshot's clock, where only its youth spares it. */
+  dueAt?: number;
 }

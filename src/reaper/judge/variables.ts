@@ -35,3 +35,7 @@ export const carrierHintsOf = (env: Readonly<Record<string, string | undefined>>
   Object.fromEntries(
     Object.keys(CARRIER_HINTS).flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]]])),
   );
+
+/** For a process of our own, which must not pass for a session's leftover. */
+export const withoutMarkers = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => name === SCOPE_MARKER || !MARKER_VARIABLES.has(name)));

@@ -3,15 +3,47 @@ import type { Probe } from '../../platform/types';
 import { count, formatDuration, formatListener } from '../../text/format';
 import { unwrap } from '../programs/program';
 import { containerImageOf, hasHttpFlag } from '../programs/servers';
-import { whyDetached } from './detachment';
-import { isParentless } from './ownership';
+import { whyNeeded } from './dependents';
+import { showsDetachment, whyDetached } from './detachment';
+import { isServerProcess } from './endable';
+import { isMsys, leaderOf } from './ownership';
+import type { Rule, RuleTable } from './rule';
+import { agentModeOf, isDisconnected, isOfCrashedRun, isOfCrashedSession, sessionStateOf } from './standing';
 import { describe, type Table } from './table';
-import { hasTerminal, inputOf, isServerProcess } from './trees';
-import type { Facts, Suspect, Tree } from './types';
+import { hasLostClient, hasTerminal, inputOf, outputOf } from './trees';
+import type { Suspect } from './types';
 
-type Veto = (facts: Facts, suspect: Suspect) => string | false | undefined;
+const tooYoung: Rule = ({ table, rules }, suspect) =>
+  !isOfCrashedSession(suspect) &&
+  // Start times are coarser than the clock, so one can lie just after the listing began.
+  Math.max(0, table.snapshot.now - suspect.tree.root.start) < rules.minAge &&
+  `It is younger than ${formatDuration(rules.minAge)}`;
 
-const PROBES: Readonly<Record<Probe, string>> = {
+const detached: Rule = ({ table, rules }, suspect) => !rules.reapDetached && whyDetached(table, suspect);
+
+const agentResult: Rule = ({ table, rules }, { tree, tie }) => {
+  const mode = agentModeOf(table, tree);
+  if (rules.reapDetached || tie?.session.kind === 'run' || !mode || isDisconnected(table, tree)) return false;
+  const output = outputOf(tree);
+  if (output === 'file') return 'It is an agent job that writes to a file';
+  return (
+    mode === 'one-shot' &&
+    (output ?? inputOf(tree)) !== 'peer-gone' &&
+    'It is an agent job whose result may still be wanted'
+  );
+};
+
+const hasClients: Rule = (_, { tree }) => {
+  const clients = tree.members.reduce((most, info) => Math.max(most, info.clients ?? 0), 0);
+  return clients > 0 && `It has ${count(clients, 'connected client')}`;
+};
+
+const container: Rule = ({ table }, { tree }) =>
+  tree.members.some((info) => containerImageOf(unwrap(table.programOf(info)).invocation) !== undefined) &&
+  'It is a container’s client, and ending it may leave the container running: check `docker ps`';
+
+/** That a system hides ignored hang-ups is for the rule on detachment to weigh. */
+const PROBES: Readonly<Record<Exclude<Probe, 'hangup'>, string>> = {
   environment: 'its environment',
   terminal: 'whether it has a terminal',
   streams: 'its input and output',
@@ -20,100 +52,119 @@ const PROBES: Readonly<Record<Probe, string>> = {
   detached: 'whether it was detached on purpose',
 };
 
-/** A session that has crashed has started nothing since. */
-export const isOfCrashedSession = ({ tree, claim }: Suspect): boolean =>
-  claim?.session.state === 'crashed' &&
-  claim.session.kind !== 'window' &&
-  !(tree.root.start > (claim.session.deadSince ?? Infinity));
-
-/** Everything below `run` is its own to end, terminal and input included. */
-const isOfCrashedRun = (suspect: Suspect): boolean =>
-  isOfCrashedSession(suspect) && suspect.claim?.session.kind === 'run';
-
-const VETOES: readonly Veto[] = [
-  ({ table, rules }, suspect) =>
-    !isOfCrashedSession(suspect) &&
-    // Start times are coarser than the clock, so one can lie just after the listing began.
-    Math.max(0, table.snapshot.now - suspect.tree.root.start) < rules.minAge &&
-    `It is younger than ${formatDuration(rules.minAge)}`,
-
-  ({ table, rules }, suspect) => !rules.reapDetached && whyDetached(table, suspect),
-
-  (_, { tree }) => {
-    const clients = tree.members.reduce((most, info) => Math.max(most, info.clients ?? 0), 0);
-    return clients > 0 && `It has ${count(clients, 'connected client')}`;
-  },
-
-  ({ table }, { tree }) =>
-    tree.members.some((info) => containerImageOf(unwrap(table.programOf(info)).invocation) !== undefined) &&
-    'It is a container’s client, and ending it may leave the container running: check `docker ps`',
-
-  ({ table }, { tree }) => {
-    const unread = unreadProbesOf(table, tree).map((probe) => PROBES[probe]);
-    return unread.length > 0 && `Could not read ${unread.join(', or ')}`;
-  },
-
-  ({ table }, suspect) => !isOfCrashedRun(suspect) && whyMayBeInUse(table, suspect),
-
-  ({ table }, { tree: { root }, claim }) => {
-    // A daemon that no list names passes its markers on like any other, and leads the process session of its jobs.
-    const leader = root.sid === root.pid ? undefined : table.get(root.sid ?? NaN);
-    const isDaemon = leader?.detached === true && leader.start >= (claim?.session.owner?.start ?? NaN);
-    return (
-      isDaemon &&
-      root.stdin !== 'peer-gone' &&
-      `It was started through ${describe(table, leader)}, which is still running`
-    );
-  },
-];
-
-export const vetoesOf = (facts: Facts, suspect: Suspect): string[] =>
-  VETOES.flatMap((veto) => veto(facts, suspect) || []);
-
-function whyMayBeInUse(table: Table, { tree, claim }: Suspect): string | undefined {
-  const input = inputOf(tree);
-  if (claim?.session.state === 'live' && claim.session.kind !== 'window' && input !== 'peer-gone') {
-    return 'Its session may still use it';
-  }
-  for (const info of tree.chain) {
-    const program = unwrap(table.programOf(info));
-    const isServer = isServerProcess(table, info);
-    if ((isServer || program.role === 'agent') && input === 'peer-alive') {
-      return 'Something still holds the other end of its input';
-    }
-    if (program.role === 'agent' && hasTerminal(info)) return 'It is an agent that still has a terminal';
-    if (program.role === 'browser' && !program.browser.isHeadless) return 'It has a window, which someone may be using';
-    if (
-      program.role === 'agent' &&
-      input !== 'peer-gone' &&
-      info.listens?.some((listener) => typeof listener === 'number')
-    ) {
-      return 'It is an agent that listens on a port';
-    }
-    if (!isServer) continue;
-    if (hasHttpFlag(program.invocation.args)) return 'It was started as an HTTP server, so it needs no parent';
-    const listens = tree.members.flatMap((member) => member.listens ?? []);
-    if (listens.length > 0 && input !== 'peer-gone') {
-      return `It listens on ${listens.map(formatListener).join(', ')}, so it may be a shared daemon`;
-    }
-    if (tree.root.stdout === 'terminal' && !isParentless(table, tree.root)) {
-      return 'It writes to a terminal, as the end of a pipeline does';
-    }
-  }
-  return undefined;
-}
-
 /** Only the probes whose answer could have been a veto for this tree. */
-function unreadProbesOf(table: Table, { members, chain, listedAs }: Tree): Probe[] {
+const unreadable: Rule = ({ table }, { tree: { members, chain, endable } }) => {
   const isInChain = new Set(chain);
   const unread = members.flatMap((info) => {
     const program = unwrap(table.programOf(info));
     // A browser's sandboxed helpers are unreadable by design, and serve only the browser.
     if (program.role === 'helper' && !isInChain.has(info)) return [];
-    return (info.unread ?? []).filter((probe) => {
-      if (probe === 'terminal') return isInChain.has(info) && program.role === 'agent' && program.mode !== 'hosted';
-      return isInChain.has(info) || probe === 'sockets' || probe === 'service' || (probe === 'detached' && !listedAs);
+    return (info.unread ?? []).flatMap((probe) => {
+      if (probe === 'hangup') return [];
+      const matters =
+        probe === 'terminal'
+          ? isInChain.has(info) && program.role === 'agent' && program.mode !== 'hosted'
+          : isInChain.has(info) || probe === 'sockets' || probe === 'service' || endable.length === 0;
+      return matters ? PROBES[probe] : [];
     });
   });
-  return [...new Set(unread)];
+  return unread.length > 0 && `Could not read ${[...new Set(unread)].join(', or ')}`;
+};
+
+const sessionMayUse: Rule = ({ table }, suspect) =>
+  sessionStateOf(suspect) === 'live' && !isDisconnected(table, suspect.tree) && 'Its session may still use it';
+
+/** The links of its chain that are such a program. A crashed `run` has no programs that others may use. */
+function linksThatAre(role: 'server' | 'agent' | 'browser', table: Table, suspect: Suspect) {
+  if (isOfCrashedRun(suspect)) return [];
+  return suspect.tree.chain
+    .map((info) => ({ info, program: unwrap(table.programOf(info)) }))
+    .filter(({ info, program }) => (role === 'server' ? isServerProcess(table, info) : program.role === role));
 }
+
+const inputHeld: Rule = ({ table }, suspect) =>
+  inputOf(suspect.tree) === 'peer-alive' &&
+  (suspect.tree.endable.length > 0 || linksThatAre('server', table, suspect).length > 0) &&
+  !isOfCrashedRun(suspect) &&
+  'Another program can still send it input';
+
+/** Only its name says that it is a server, so what its streams say counts for more. */
+const isServerByNameAlone = (suspect: Suspect): boolean =>
+  !isOfCrashedSession(suspect) && suspect.tree.endable.every(({ code }) => code === 'mcp-server');
+
+const DESTINATIONS = { file: 'a file', terminal: 'a terminal', 'peer-alive': 'a program that is still running' };
+
+const outputWanted: Rule = (_, suspect) => {
+  const output = outputOf(suspect.tree);
+  if (!isServerByNameAlone(suspect) || output === undefined || output === 'null' || output === 'peer-gone') {
+    return false;
+  }
+  return `It writes to ${DESTINATIONS[output]}, so someone may want the result`;
+};
+
+const terminalJob: Rule = ({ table }, suspect) => {
+  const { tree } = suspect;
+  if (linksThatAre('agent', table, suspect).some(({ info }) => hasTerminal(info))) {
+    return 'It is an agent that still has a terminal';
+  }
+  // The servers of an agent that ran in a terminal keep that terminal, but have a connection for each stream.
+  const isJob = [inputOf(tree), outputOf(tree)].some((stream) => stream !== undefined && stream !== 'peer-gone');
+  const mayHaveTerminal = hasTerminal(tree.root) || tree.root.unread?.includes('terminal');
+  return isServerByNameAlone(suspect) && isJob && mayHaveTerminal && 'It may be a job of a terminal that is still open';
+};
+
+const browserWindow: Rule = ({ table }, suspect) =>
+  linksThatAre('browser', table, suspect).some(
+    ({ program }) => program.role === 'browser' && !program.browser.isHeadless,
+  ) && 'It has a window, which someone may be using';
+
+const listening: Rule = ({ table }, suspect) => {
+  const { tree } = suspect;
+  const servers = linksThatAre('server', table, suspect);
+  if (servers.some(({ program }) => hasHttpFlag(program.invocation.args))) {
+    return 'It was started as an HTTP server, so it needs no parent';
+  }
+  const agentsPorts = linksThatAre('agent', table, suspect)
+    .flatMap(({ info }) => info.listens ?? [])
+    .filter((listener) => typeof listener === 'number');
+  const listens = servers.length > 0 ? tree.members.flatMap((member) => member.listens ?? []) : agentsPorts;
+  const isCutOff = servers.length > 0 ? hasLostClient(tree) : inputOf(tree) === 'peer-gone';
+  return (
+    listens.length > 0 && !isCutOff && `It listens on ${listens.map(formatListener).join(', ')}, so it may be shared`
+  );
+};
+
+/** A daemon that no list names passes its markers on like any other, and leads the process session of its jobs. */
+const throughDaemon: Rule = ({ table }, { tree, tie }) => {
+  const leader = leaderOf(table, tree.root);
+  const isDaemon = leader && leader.start >= (tie?.session.owner?.start ?? NaN) && showsDetachment(table, leader);
+  return (
+    isDaemon && !hasLostClient(tree) && `It was started through ${describe(table, leader)}, which is still running`
+  );
+};
+
+const gitBash: Rule = ({ table }, suspect) =>
+  isMsys(table, suspect.tree.root) &&
+  !isOfCrashedSession(suspect) &&
+  !hasLostClient(suspect.tree) &&
+  'It was started through Git Bash, where a program that is in use can seem to have no parent';
+
+const needed: Rule = (facts, { tree }) => whyNeeded(facts, tree.members);
+
+export const VETOES: RuleTable = {
+  'too-young': tooYoung,
+  detached,
+  'agent-result': agentResult,
+  'has-clients': hasClients,
+  container,
+  unreadable,
+  'session-may-use': sessionMayUse,
+  'input-held': inputHeld,
+  'output-wanted': outputWanted,
+  'has-terminal': terminalJob,
+  'has-window': browserWindow,
+  listening,
+  'through-daemon': throughDaemon,
+  'git-bash': gitBash,
+  needed,
+};

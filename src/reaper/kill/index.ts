@@ -1,52 +1,103 @@
 // The one place that signals orphans. It takes identities, never bare PIDs or process groups.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Platform, ProcessInfo } from '../../platform/types';
+import type { ProcessInfo } from '../../platform/types';
 import type { KillResult } from '../../store/history';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
-import { listTable } from '../examine';
+import type { Context } from '../context';
+import { inspectOrigin, listTable } from '../examine';
+import { needsFolder } from '../judge/candidates';
 import { whySpared } from '../judge/ownership';
 import { describe, identityKey, subtreeOf, type Table } from '../judge/table';
 import type { Facts } from '../judge/types';
 import { textsOf } from '../views';
+import { startThawGuard, withInterruptsHeld } from './interruption';
+import { openJournal } from './journal';
 import { exclusiveGroupsOf, findLatecomers, newestPidOf } from './latecomers';
-import { send, waitForExit } from './signals';
-import { pendingOf, type Job, type Order, type Victim } from './victims';
+import { findRelays } from './relays';
+import { send, thaw, waitForExit } from './signals';
+import { pendingOf, type Kill, type Order, type Victim } from './victims';
 
 const CONFIRM_MS = 2000;
 const EXEC_MS = 25;
+/** After an interrupt, long enough to see most victims go. */
+const SETTLE_MS = 200;
 /** A tree that still forks faster than it is frozen after this many rounds is left to the next sweep. */
 const MAX_ROUNDS = 8;
 
-/** Ends all the orders at once: TERM, one shared `grace`, KILL, confirm. Every process involved gets a result. */
+export interface KillOptions {
+  grace: number;
+  /** What the history names as the cause. */
+  trigger: string;
+  warnings: string[];
+}
+
+/** Ends all the orders at once, and records that. Every process involved gets a result. */
 export async function endTrees(
-  platform: Platform,
+  { platform, paths }: Context,
   facts: Facts,
   orders: readonly Order[],
-  grace: number,
-  warnings: string[],
+  { grace, trigger, warnings }: KillOptions,
 ): Promise<KillResult[]> {
   const { table } = facts;
   if (orders.length === 0) return [];
-  const job: Job = { platform, facts, victims: [], groups: new Set(), now: clockOf(table), warnings };
-  for (const { members, reasons } of orders) enlist(job, table, members, reasons);
-  const newestPid = newestPidOf(table);
-  for (const victim of job.victims) victim.newestPid = newestPid;
-  job.groups = exclusiveGroupsOf(table, pendingOf(job));
+  return withInterruptsHeld(async (interrupted) => {
+    const [journal, guard] = [openJournal(paths, trigger, warnings), startThawGuard()];
+    const kill: Kill = {
+      platform,
+      facts,
+      victims: [],
+      groups: new Set(),
+      now: clockOf(table),
+      journal,
+      guard,
+      interrupted,
+      warnings,
+    };
+    for (const { members, reasons } of orders) enlist(kill, table, members, reasons);
+    const newestPid = newestPidOf(table);
+    for (const victim of kill.victims) victim.newestPid = newestPid;
+    kill.groups = exclusiveGroupsOf(table, pendingOf(kill));
+    await journal.intend(pendingOf(kill).map(describeVictim));
+    await signalAll(kill, grace).finally(guard.close);
 
-  await freeze(job, pendingOf(job));
-  await send(job, pendingOf(job), 'SIGTERM');
-  await send(job, pendingOf(job), 'SIGCONT');
-  await waitForExit(job, grace);
+    const victims = new Map(kill.victims.map((victim) => [identityKey(victim.info), victim]));
+    const results = [...victims.values()].map((victim) => ({
+      ...describeVictim(victim),
+      outcome: victim.outcome ?? 'survived',
+    }));
+    await journal.settle(results);
+    return results;
+  });
+}
 
-  for (let round = 0; round < MAX_ROUNDS && job.victims.some(({ isSignalled }) => isSignalled); round += 1) {
-    await freeze(job, pendingOf(job));
-    if (pendingOf(job).length === 0) break;
-    await send(job, pendingOf(job), 'SIGKILL');
-    await waitForExit(job, CONFIRM_MS);
-    for (const victim of pendingOf(job)) victim.outcome = 'survived';
+/** TERM, one shared `grace`, KILL, confirm. */
+async function signalAll(kill: Kill, grace: number): Promise<void> {
+  const relays = findRelays(
+    kill.facts,
+    pendingOf(kill).map(({ info }) => info),
+  );
+  const mayRelay = ({ info }: Victim): boolean => relays.has(info);
+  await freeze(kill, pendingOf(kill));
+  await send(
+    kill,
+    pendingOf(kill).filter((victim) => !mayRelay(victim)),
+    'SIGTERM',
+  );
+  await thaw(kill, mayRelay);
+  await waitForExit(kill, grace, kill.interrupted);
+  if (kill.interrupted.aborted) {
+    await waitForExit(kill, SETTLE_MS);
+    return;
   }
-  return [...new Map(job.victims.map((victim) => [identityKey(victim.info), victim])).values()].map(resultOf);
+
+  for (let round = 0; round < MAX_ROUNDS && kill.victims.some(({ isSignalled }) => isSignalled); round += 1) {
+    await freeze(kill, pendingOf(kill));
+    if (pendingOf(kill).length === 0) break;
+    await thaw(kill, () => true);
+    await waitForExit(kill, CONFIRM_MS);
+    for (const victim of pendingOf(kill)) victim.outcome = 'survived';
+  }
 }
 
 function clockOf({ snapshot }: Table): () => number {
@@ -55,10 +106,10 @@ function clockOf({ snapshot }: Table): () => number {
 }
 
 /** Adds a tree's members, and as `skipped` its children that are never touched. */
-function enlist(job: Job, table: Table, members: readonly ProcessInfo[], reasons: readonly string[]): Victim[] {
+function enlist(kill: Kill, table: Table, members: readonly ProcessInfo[], reasons: readonly string[]): Victim[] {
   const base = {
     table,
-    isLate: table !== job.facts.table,
+    isLate: table !== kill.facts.table,
     isSignalled: false,
     seenAt: table.snapshot.now,
     newestPid: 0,
@@ -66,32 +117,40 @@ function enlist(job: Job, table: Table, members: readonly ProcessInfo[], reasons
   const added = members.flatMap((info): Victim[] => [
     { ...base, info, reasons, outcome: info.state === 'zombie' ? 'gone' : undefined },
     ...table.childrenOf(info).flatMap((child): Victim[] => {
-      const spared = whySpared({ table, rules: job.facts.rules }, child);
+      const spared = whySpared({ table, rules: kill.facts.rules }, child);
       return spared ? [{ ...base, info: child, reasons: [spared], outcome: 'skipped' }] : [];
     }),
   ]);
-  for (const victim of added) job.victims.push(victim);
+  for (const victim of added) kill.victims.push(victim);
   return added.filter(({ outcome }) => !outcome);
 }
 
 /** Stops the victims and picks up their new children until there are no more. A stopped process cannot fork away. */
-async function freeze(job: Job, victims: Victim[]): Promise<void> {
+async function freeze(kill: Kill, victims: Victim[]): Promise<void> {
   for (let round = 0, fresh = victims; round < MAX_ROUNDS; round += 1) {
-    await send(job, fresh, 'SIGSTOP');
+    await send(kill, fresh, 'SIGSTOP');
     // Quick is enough here: new processes, parents and whatever was signalled are always read anew.
-    const table = await listTable(job, true).catch((error: unknown) => {
-      job.warnings.push(`Could not look for children forked meanwhile: ${messageOf(error)}`);
+    const table = await listTable(kill, true).catch((error: unknown) => {
+      kill.warnings.push(`Could not look for children forked meanwhile: ${messageOf(error)}`);
     });
     if (!table) return;
-    const isSpared = (info: ProcessInfo): boolean => whySpared({ table, rules: job.facts.rules }, info) !== undefined;
-    const latecomers = findLatecomers(job.facts.table, table, job.victims, job.groups);
+    const isSpared = (info: ProcessInfo): boolean => whySpared({ table, rules: kill.facts.rules }, info) !== undefined;
+    const latecomers = findLatecomers(kill.facts.table, table, kill.victims, kill.groups);
+    const newcomers = latecomers.flatMap(([info]) => subtreeOf(table, info, () => true));
+    if (kill.facts.rules.hasPaths) {
+      await inspectOrigin(
+        kill,
+        newcomers.filter((info) => needsFolder(table, info)),
+      );
+    }
     fresh = latecomers.flatMap(([info, forebear]) => {
       const reasons = [`It was forked by ${describe(forebear.table, forebear.info)} while that was being ended`];
       const members = isSpared(info) ? [] : subtreeOf(table, info, (child) => !isSpared(child));
-      return enlist(job, table, members, reasons);
+      return enlist(kill, table, members, reasons);
     });
     const newestPid = newestPidOf(table);
-    for (const victim of pendingOf(job)) if (table.find(victim.info)) victim.newestPid = newestPid;
+    for (const victim of pendingOf(kill)) if (table.find(victim.info)) victim.newestPid = newestPid;
+    await kill.journal.intend(fresh.map(describeVictim));
     if (fresh.length > 0) continue;
     // During an exec a process has no command line for a moment.
     if (!latecomers.some(([info]) => info.command === '' && info.user === table.snapshot.user)) return;
@@ -99,14 +158,9 @@ async function freeze(job: Job, victims: Victim[]): Promise<void> {
   }
 }
 
-function resultOf({ table, info, outcome = 'survived', reasons }: Victim): KillResult {
-  const { name, command } = textsOf(table, info);
-  return {
-    pid: info.pid,
-    name,
-    command,
-    outcome,
-    reasons: reasons.map((reason) => cleanText(reason)),
-    rssBytes: info.rssBytes,
-  };
-}
+const describeVictim = ({ table, info, reasons }: Victim): Omit<KillResult, 'outcome'> => ({
+  pid: info.pid,
+  ...textsOf(table, info),
+  reasons: reasons.map((reason) => cleanText(reason)),
+  rssBytes: info.rssBytes,
+});

@@ -1,11 +1,12 @@
 // Sends one signal to many victims, waits for them, and keeps their outcomes.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Signal } from '../../platform/types';
-import { pendingOf, type Job, type Victim } from './victims';
+import { groupBy } from '../../text/group';
+import { pendingOf, type Kill, type Victim } from './victims';
 
 const MAX_POLL_MS = 25;
 
-export async function send(job: Job, victims: readonly Victim[], signal: Signal): Promise<void> {
+export async function send(kill: Kill, victims: readonly Victim[], signal: Signal): Promise<void> {
   if (victims.length === 0) return;
   const isPinned = (victim: Victim): boolean => !victim.isLate && signal !== 'SIGCONT';
   const targets = victims.map((victim) => ({
@@ -14,14 +15,15 @@ export async function send(job: Job, victims: readonly Victim[], signal: Signal)
     command: isPinned(victim) ? victim.info.command : undefined,
   }));
   const isFatal = signal === 'SIGTERM' || signal === 'SIGKILL';
-  const sentAt = job.now();
-  const deliveries = await job.platform.signal(targets, signal);
+  if (signal === 'SIGSTOP') kill.guard.freezing(targets);
+  const sentAt = kill.now();
+  const deliveries = await kill.platform.signal(targets, signal);
 
   victims.forEach((victim, index) => {
     const delivery = deliveries[index] ?? 'denied';
     if (delivery === 'sent') {
       victim.isSignalled ||= isFatal;
-      // Where stop and continue do nothing, they prove nothing either.
+      // On Windows STOP and CONT are never really sent, so only the other two show that it was running.
       if (isFatal) victim.seenAt = sentAt;
     } else if (delivery === 'gone') victim.outcome = victim.isSignalled ? 'killed' : 'gone';
     else if (signal === 'SIGCONT') return;
@@ -32,20 +34,40 @@ export async function send(job: Job, victims: readonly Victim[], signal: Signal)
   const released = victims.flatMap(({ outcome, info: { pid, start } }) =>
     outcome === 'skipped' || outcome === 'denied' ? { pid, start } : [],
   );
-  if (signal !== 'SIGSTOP' && released.length > 0) await job.platform.signal(released, 'SIGCONT');
+  if (signal !== 'SIGSTOP' && released.length > 0) await kill.platform.signal(released, 'SIGCONT');
 }
 
-export async function waitForExit(job: Job, limitMs: number): Promise<void> {
+export async function waitForExit(kill: Kill, limitMs: number, interrupted?: AbortSignal): Promise<void> {
   const deadline = performance.now() + limitMs;
   for (let pause = 1; ; pause = Math.min(pause * 2, MAX_POLL_MS)) {
-    const pending = pendingOf(job);
-    const checkedAt = job.now();
-    const areRunning = pending.length > 0 ? await job.platform.areRunning(pending.map(({ info }) => info)) : [];
+    const pending = pendingOf(kill);
+    const checkedAt = kill.now();
+    const areRunning = pending.length > 0 ? await kill.platform.areRunning(pending.map(({ info }) => info)) : [];
     pending.forEach((victim, index) => {
       if (areRunning[index] === false) victim.outcome = 'killed';
       else victim.seenAt = checkedAt;
     });
-    if (pendingOf(job).length === 0 || performance.now() >= deadline) return;
+    if (pendingOf(kill).length === 0 || performance.now() >= deadline || interrupted?.aborted) return;
     await sleep(pause);
   }
+}
+
+/**
+ * Ends the freeze, with KILL for `outright` and CONT for the rest, from the leaves up. When a process group loses its last
+ * link to its session while a member is stopped, the kernel hangs up on all of that group, spared members included.
+ */
+export async function thaw(kill: Kill, outright: (victim: Victim) => boolean): Promise<void> {
+  const pending = pendingOf(kill);
+  const isMixed = new Set(pending.map(outright)).size > 1;
+  const depths = new Map(pending.map((victim) => [victim, victim.table.ancestorsOf(victim.info).length]));
+  const leavesFirst = pending.toSorted((a, b) => (depths.get(b) ?? 0) - (depths.get(a) ?? 0));
+  for (const level of groupBy(leavesFirst, (victim) => isMixed && depths.get(victim)).values()) {
+    await send(
+      kill,
+      level.filter((victim) => !outright(victim)),
+      'SIGCONT',
+    );
+    await send(kill, level.filter(outright), 'SIGKILL');
+  }
+  kill.guard.thawed();
 }

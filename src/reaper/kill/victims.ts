@@ -2,6 +2,8 @@ import type { Platform, ProcessInfo } from '../../platform/types';
 import type { Outcome } from '../../store/history';
 import type { Table } from '../judge/table';
 import type { Facts } from '../judge/types';
+import type { ThawGuard } from './interruption';
+import type { Journal } from './journal';
 
 /** A tree to end, and why. */
 export interface Order {
@@ -26,14 +28,18 @@ export interface Victim {
 }
 
 /** One kill, of any number of trees. */
-export interface Job {
+export interface Kill {
   platform: Platform;
   facts: Facts;
   victims: Victim[];
   groups: ReadonlySet<number>;
   /** The present on the snapshot's clock, untouched by changes to the time of day. */
   now: () => number;
+  journal: Journal;
+  guard: ThawGuard;
+  /** Cuts the grace period short, and with it the kill. */
+  interrupted: AbortSignal;
   warnings: string[];
 }
 
-export const pendingOf = ({ victims }: Job): Victim[] => victims.filter(({ outcome }) => !outcome);
+export const pendingOf = ({ victims }: Kill): Victim[] => victims.filter(({ outcome }) => !outcome);

@@ -93,7 +93,7 @@ function runtimeOf(file: string): Runtime | undefined {
 }
 
 /** Only the innermost package counts, and not the tools that it links from `.bin`. */
-function packageOf(file: string): string | undefined {
+export function packageOf(file: string): string | undefined {
   const index = file.lastIndexOf('node_modules/');
   return index < 0 ? undefined : /^node_modules\/((?:@[^/]+\/)?[^./][^/]*)\//.exec(file.slice(index))?.[1];
 }

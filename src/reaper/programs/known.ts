@@ -90,5 +90,21 @@ export const CONTAINER_INIT = names(
   'tini tini-static docker-init dumb-init catatonit podman-init runit openrc-init s6-svscan pause sleep tail',
 );
 
-/** Those of them that also start one command. */
+/** Beside shells and wrappers, the programs that start a job and wait for its result. */
+export const RUNNER =
+  names(`g?make bmake just task ninja rake xargs parallel find sudo doas su runuser time watch flock strace
+  ionice taskset chrt caffeinate script expect concurrently npm-run-all run-[sp] turbo nx lerna cargo go mvn gradlew? tox nox
+  py\\.?test jest vitest hyperfine dotenvx? cross-env`);
+
+/** Those of `CONTAINER_INIT` that also start one command. */
 export const LAUNCHING_INIT = names('tini tini-static docker-init dumb-init catatonit podman-init');
+
+const RESTARTER =
+  names(`nodemon node-dev ts-node-dev forever supervisord? pm2\\S* PM2 runsv s6-supervise circusd overmind
+  process-compose watchexec watchmedo watchfiles entr air reflex cargo-watch bacon rerun gunicorn`);
+const RESTARTING_COMMAND =
+  / (?:--watch|--reload|--hot|--restart-tries|watch|runserver)(?:[ =]|$)|\b(?:while|until)\b.*\bdo\b/s;
+
+/** A supervisor, a file watcher or a shell's loop. */
+export const restartsItsChild = ({ stem, package: name = '' }: Invocation, command: string): boolean =>
+  RESTARTER.test(stem) || RESTARTER.test(name) || RESTARTING_COMMAND.test(command.slice(0, 4000));

@@ -1,81 +1,105 @@
-// The config's `protect` and `allow` globs.
+// What the config's `protect` and `allow` globs match.
 import { posix } from 'node:path';
-import type picomatch from 'picomatch';
 import type { ProcessInfo } from '../../platform/types';
-import { hideSecretArguments, redact, REDACTED } from '../../text/redact';
-import { stemOf } from './invocation';
+import { compileGlob } from './glob';
+import { normalize, packageOf, SHELL, stemOf } from './invocation';
+import { fileOf, folderOf, hasFile, isAbsolute, withLinksFollowed, type Files } from './places';
 import { unwrap, type Program } from './program';
 
 /** The first glob that matches. */
 export type Matcher = (info: ProcessInfo, program: Program) => string | undefined;
 
-const MAX_PATTERN = 900;
-const MAX_SUBJECT = 32_768;
+/** Such a glob is also tried against where a program is, which can depend on its working folder. */
+export const isPathGlob = (glob: string): boolean => /[\\/]|^\s*~\s*$/.test(glob);
 
-/** Protection errs on the wide side: the runtime's name and the whole command line count too. */
-export const protectMatcher = (globs: readonly string[]): Matcher =>
-  matcher(globs, (info, program) => {
+/** Protection errs on the wide side: the runtime's name, the whole command line and the working folder count too. */
+export function protectMatcher(globs: readonly string[], files: Files): Matcher {
+  const rules = globs.map((glob) => {
+    const readings = readingsOf(glob, files);
+    const paths = readings.filter(isAbsolute);
+    const anywhere = isPathGlob(glob) && paths.length === 0 ? readings.map((each) => `*/${posix.normalize(each)}`) : [];
+    const fileNames = paths.slice(-1).map((each) => posix.basename(each.replace(/\/\*$/, '')));
+    return { glob, matches: anyOf([...readings, ...anywhere]), isAbsolute: paths.length > 0, names: anyOf(fileNames) };
+  });
+  return matcher(rules, (info, program) => {
     const { executable } = program.invocation;
     const runtime = [executable, posix.basename(executable), stemOf(executable)];
-    return [...namesOf(program), ...namesOf(unwrap(program)), ...runtime, info.command];
+    const target = unwrap(program);
+    const texts = [...namesOf(program), ...namesOf(target), ...runtime, info.command];
+    const places = [...placesOf(info, target, files), ...workplacesOf(info, program, files)];
+    // A relative script may be the one that a path names, if its folder is unknown or is not the one it started in.
+    const { entry } = target.invocation;
+    const isRelative = hasFile(target.invocation) && !isAbsolute(entry);
+    const file = fileOf(info, target.invocation);
+    const mayBeNamed = (rule: (typeof rules)[number]): boolean =>
+      isRelative && rule.isAbsolute && (!file || (rule.names([posix.basename(entry)]) && !files.realPath(file)));
+    return (rule) => rule.matches(isPathGlob(rule.glob) ? [...texts, ...places] : texts) || mayBeNamed(rule);
   });
+}
 
 /** A glob sees the whole command line only if it has a space, so `*notes*` cannot end `tail -f notes.log`. */
-export const allowMatcher = (globs: readonly string[]): Matcher =>
-  matcher(globs, (info, program, glob) => [...namesOf(unwrap(program)), ...(glob.includes(' ') ? [info.command] : [])]);
+export function allowMatcher(globs: readonly string[], files: Files): Matcher {
+  const rules = globs.map((glob) => ({ glob, matches: anyOf(readingsOf(glob, files)) }));
+  return matcher(rules, (info, program) => {
+    const [names, places] = [namesOf(unwrap(program)), placesOf(info, unwrap(program), files)];
+    return ({ glob, matches }) =>
+      matches([...names, ...(isPathGlob(glob) ? places : []), ...(glob.includes(' ') ? [info.command] : [])]);
+  });
+}
 
-function matcher(
-  globs: readonly string[],
-  subjects: (info: ProcessInfo, program: Program, glob: string) => string[],
+function matcher<Rule extends { glob: string }>(
+  rules: readonly Rule[],
+  testFor: (info: ProcessInfo, program: Program) => (rule: Rule) => boolean,
 ): Matcher {
-  const compiled = globs.map((glob) => ({ glob, matches: compile(glob) }));
-  return (info, program) =>
-    compiled.find(({ glob, matches }) => subjects(info, program, glob).some((text) => text && matches(flatten(text))))
-      ?.glob;
+  const answers = new WeakMap<ProcessInfo, { cwd?: string; glob?: string }>();
+  return (info, program) => {
+    if (rules.length === 0) return undefined;
+    const known = answers.get(info);
+    if (known && known.cwd === info.cwd) return known.glob;
+    const glob = rules.find(testFor(info, program))?.glob;
+    answers.set(info, { cwd: info.cwd, glob });
+    return glob;
+  };
+}
+
+function anyOf(globs: readonly string[]): (texts: readonly string[]) => boolean {
+  const compiled = [...new Set(globs)].map(compileGlob);
+  return (texts) => compiled.some((matches) => texts.some((text) => text !== '' && matches(text)));
+}
+
+/** A glob as it is written, and as its author will have meant it. A path names a file, or a folder with all in it. */
+function readingsOf(glob: string, files: Files): string[] {
+  const trimmed = glob.trim();
+  if (!isPathGlob(glob)) return [glob, trimmed];
+  const path = normalize(trimmed.replace(/^(?:~|\$HOME|%USERPROFILE%)(?=$|[\\/])/, () => files.home));
+  const paths = isAbsolute(path)
+    ? [path, withLinksFollowed(files, path)]
+    : [/^\.[\\/]/.test(trimmed) ? `./${path}` : path];
+  const isFolder = isAbsolute(path) || path.endsWith('/');
+  return [glob, ...paths.flatMap((each) => (isFolder ? [each, posix.join(each, '*')] : each))];
 }
 
 function namesOf({ name, invocation: { entry, stem, package: packageName = '' } }: Program): string[] {
   return [name, stem, entry, posix.basename(entry), packageName];
 }
 
-/** Command lines are no paths: `*` crosses slashes of either kind, which is done by taking the slashes away. */
-const flatten = (text: string): string =>
-  text
-    .slice(0, MAX_SUBJECT)
-    .replace(/[\\/]/g, '\u2215')
-    .replace(/[\r\n]/g, ' ');
-
-// eslint-disable-next-line @typescript-eslint/no-require-imports -- most configs have no glob, and a scan starts faster without it
-const loadPicomatch = () => require('picomatch') as typeof picomatch;
-
-const compile = (glob: string): ((text: string) => boolean) =>
-  loadPicomatch()(
-    flatten(glob)
-      .replace(/\*+/g, '*')
-      .replace(/[()|+^$"]/g, '\\$&'),
-    {
-      dot: true,
-      nocase: true,
-      nonegate: true,
-      noextglob: true,
-      windows: false,
-      fastpaths: false,
-    },
-  );
-
-/** The narrowest glob that names this program whenever it runs. */
-export function patternFor(info: ProcessInfo, program: Program): string {
-  const { name, role, invocation } = unwrap(program);
-  const { entry, form, package: packageName } = invocation;
-  if (form === 'bare' || role === 'wrapper') {
-    return literal(info.argv ? hideSecretArguments(info.argv).join(' ') : info.command);
-  }
-  const isOwnScript = form === 'script' && !entry.includes('node_modules/') && /^(?:[a-z]:)?\//i.test(entry);
-  return literal(isOwnScript ? entry : (packageName ?? name));
+/** Its file by its own path, by its real one and from its working folder, and the package that a link leads into. */
+function placesOf(info: ProcessInfo, { invocation }: Program, files: Files): string[] {
+  const file = fileOf(info, invocation);
+  if (!file) return [];
+  const real = withLinksFollowed(files, file);
+  const relative = posix.relative(`/${folderOf(info) ?? file}`, `/${file}`);
+  return [file, real, packageOf(real) ?? '', ...(relative ? [relative, `./${relative}`] : [])];
 }
 
-function literal(text: string): string {
-  const head = redact(text.slice(0, MAX_PATTERN * 2)).replace(/[*?[\]{}\p{C}\ufffd]/gu, '?');
-  const glob = head.replaceAll(`?${REDACTED.slice(1, -1)}?`, '*');
-  return glob.length > MAX_PATTERN ? `${glob.slice(0, MAX_PATTERN)}*` : glob;
+/** A program with no file of its own, such as `npm run dev` or `python -m http.server`, is where it works. */
+export function isWhereItWorks(program: Program): boolean {
+  const { role, invocation } = unwrap(program);
+  const isShell = SHELL.test(invocation.stem) && invocation.form === 'bare';
+  return role === 'wrapper' ? !isShell : role === 'other' && !isShell && !hasFile(invocation);
+}
+
+function workplacesOf(info: ProcessInfo, program: Program, files: Files): string[] {
+  const folder = isWhereItWorks(program) && folderOf(info);
+  return folder ? [`${folder}/`, `${withLinksFollowed(files, folder)}/`] : [];
 }

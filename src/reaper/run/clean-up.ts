@@ -3,12 +3,13 @@ import treeKill from 'tree-kill';
 import type { Config } from '../../store/config';
 import type { KillResult } from '../../store/history';
 import type { Context } from '../context';
-import { listTable } from '../examine';
+import { inspectOrigin, listTable, placedByRules } from '../examine';
+import { surroundingsOf } from '../judge/candidates';
+import { whyNeeded } from '../judge/dependents';
 import { identityKey } from '../judge/table';
 import { treeOf } from '../judge/trees';
 import { endTrees } from '../kill/index';
-import { recordResults } from '../record-results';
-import { rulesOf } from '../rules';
+import { localFiles, rulesOf } from '../rules';
 import type { Command } from './command';
 import { findOffspring, type Run } from './offspring';
 
@@ -27,15 +28,18 @@ export async function endOffspring(
   const tried = new Set<string>();
   for (let round = 0; round < MAX_ROUNDS; round += 1) {
     const table = await listTable(context);
-    const facts = { table, sessions: [], rules: rulesOf(config) };
+    const facts = { table, sessions: [], rules: rulesOf(config, { files: localFiles() }) };
+    await inspectOrigin(context, placedByRules(table, facts.rules));
     // With its command, since one that was skipped for an exec is still the run's.
     const tops = (await findOffspring(context, table, run)).filter((top) => !tried.has(identityKey(top) + top.command));
     for (const top of tops) tried.add(identityKey(top) + top.command);
-    const orders = tops
-      .flatMap((top) => treeOf(facts, top) ?? [])
-      .map(({ members }) => ({ members, reasons: [reason] }));
-    const ended = await endTrees(context.platform, facts, orders, config.grace, warnings);
-    await recordResults(context.paths, 'run', ended, warnings);
+    const trees = tops.flatMap((top) => treeOf(facts, top) ?? []);
+    await inspectOrigin(
+      context,
+      trees.flatMap(({ members }) => surroundingsOf(facts, members)),
+    );
+    const orders = trees.flatMap(({ members }) => (whyNeeded(facts, members) ? [] : { members, reasons: [reason] }));
+    const ended = await endTrees(context, facts, orders, { grace: config.grace, trigger: 'run', warnings });
     results.push(...ended);
     if (ended.length > 0) continue;
     // A job that was started last thing may be in the middle of its exec, with no command line to judge it by.

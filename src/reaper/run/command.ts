@@ -12,16 +12,24 @@ export interface Command {
   exit: Promise<{ code: number; error?: Error }>;
 }
 
+export interface Launch {
+  env: NodeJS.ProcessEnv;
+  /** Those to pass on beyond the first three. */
+  descriptors: readonly number[];
+  /** The file to open as `TAG_DESCRIPTOR`. */
+  tagFile?: string;
+  /** Node undoes an ignored hang-up, for itself and its children, so the command has to be told anew. */
+  isUnderNohup: boolean;
+}
+
 const PASSED_ON: NodeJS.Signals[] = ['SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'];
 const FROM_KEYBOARD: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
 
 /** Starts the command on our own terminal and streams. From here on signals go to it, and no longer end this process. */
-export function startCommand(
-  [file = '', ...args]: readonly string[],
-  env: NodeJS.ProcessEnv,
-  tagFile?: string,
-): Command {
+export function startCommand(argv: readonly string[], { env, descriptors, tagFile, isUnderNohup }: Launch): Command {
   const isWindows = process.platform === 'win32';
+  const [file = '', ...args] =
+    isUnderNohup && !isWindows ? ['/bin/sh', '-c', `trap '' HUP; exec "$@"`, 'run', ...argv] : argv;
   // A terminal sends Ctrl+C to the command as well, and to many programs a second one means "quit at once".
   const isInTerminal = isWindows || [0, 1, 2].some((fd) => tty.isatty(fd));
   for (const signal of isWindows ? (['SIGINT', 'SIGBREAK'] as const) : [...PASSED_ON, ...FROM_KEYBOARD]) {
@@ -31,8 +39,12 @@ export function startCommand(
   }
 
   const tag = tagFile === undefined ? undefined : fs.openSync(tagFile, 'r');
-  const stdio: StdioOptions =
-    tag === undefined ? 'inherit' : [0, 1, 2, ...Array<'ignore'>(TAG_DESCRIPTOR - 3).fill('ignore'), tag];
+  const passed = new Map([0, 1, 2, ...descriptors].map((fd) => [fd, fd]));
+  if (tag !== undefined) passed.set(TAG_DESCRIPTOR, tag);
+  const stdio: StdioOptions = Array.from(
+    { length: Math.max(...passed.keys()) + 1 },
+    (_, fd) => passed.get(fd) ?? 'ignore',
+  );
   const child = spawn(file, args, { stdio, env });
   if (tag !== undefined) fs.closeSync(tag);
 

@@ -8,11 +8,12 @@ import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
 import { formatDuration } from '../../text/format';
 import type { Context } from '../context';
-import { listTable } from '../examine';
+import { examine, listTable } from '../examine';
 import { carrierHintsOf, RUN_MARKER } from '../judge/variables';
 import { selfAs } from '../window';
 import { endCommand, endOffspring } from './clean-up';
 import { startCommand } from './command';
+import { inheritedDescriptors } from './descriptors';
 import type { Run } from './offspring';
 import { watch } from './watch';
 
@@ -28,10 +29,12 @@ export interface RunResult {
 const TIMED_OUT = 124;
 
 export async function runCommand(context: Context, argv: readonly string[], maxRuntime = Infinity): Promise<RunResult> {
+  const descriptors = inheritedDescriptors(context.platform);
   let config = loadConfig(context.paths);
   const warnings: string[] = [];
   const warn = (what: string) => (error: unknown) => void warnings.push(`${what}: ${messageOf(error)}`);
-  const self = selfAs('run', await listTable(context));
+  const table = await listTable(context);
+  const self = selfAs('run', table);
   const key = sessionKey('run', self.owner, self.clock);
   const inherited = carrierHintsOf(context.env);
   const run: Run = {
@@ -44,7 +47,8 @@ export async function runCommand(context: Context, argv: readonly string[], maxR
 
   // `_` would say that the command was started with nohup when only `run` was.
   const env = { ...context.env, _: undefined, [RUN_MARKER]: [context.env[RUN_MARKER], key].filter(Boolean).join() };
-  const command = startCommand(argv, env, run.tagFile);
+  const isUnderNohup = /nohup$/.test(context.env._ ?? '') || table.get(process.ppid)?.ignoresHangup === true;
+  const command = startCommand(argv, { env, descriptors, tagFile: run.tagFile, isUnderNohup });
   run.childPid = command.child.pid;
   const exit = await watch(context, self, run, command, maxRuntime);
   if (exit) run.childPid = undefined;
@@ -71,6 +75,8 @@ export async function runCommand(context: Context, argv: readonly string[], maxR
       .then(() => markEnded(context.paths, key))
       .catch(warn('The session could not be closed'));
   }
+  // A scan is what clears old session records away.
+  await examine(context, { config, isQuick: true }).catch(() => undefined);
   const code = exit?.code ?? TIMED_OUT;
   return {
     exitCode: code === 0 && !isClean ? 1 : code,

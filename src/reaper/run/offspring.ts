@@ -1,11 +1,12 @@
 // Finds everything that a `run` started, re-parented or not.
 import type { ProcessInfo } from '../../platform/types';
 import type { Context } from '../context';
+import { inspectOrigin } from '../examine';
 import { cameThroughCarrier } from '../judge/carriers';
 import { carrierKindOf, isParentless } from '../judge/ownership';
 import { identityKey, subtreeOf, type Table } from '../judge/table';
 import type { Session } from '../judge/types';
-import { MARKER_VARIABLES, RUN_MARKER } from '../judge/variables';
+import { RUN_MARKER } from '../judge/variables';
 
 /** The command inherits this descriptor, open on the session's mark. Unlike a variable, it survives `env -i`. */
 export const TAG_DESCRIPTOR = 97;
@@ -21,7 +22,7 @@ export interface Run {
 }
 
 /** The tops of the run's trees: its command, and whatever has been cut off from it. Updates `run.members`. */
-export async function findOffspring({ platform }: Context, table: Table, run: Run): Promise<ProcessInfo[]> {
+export async function findOffspring(context: Context, table: Table, run: Run): Promise<ProcessInfo[]> {
   const { session, tagFile } = run;
   const seen = new Set(run.members.map(identityKey));
   const self = table.get(process.pid);
@@ -33,14 +34,14 @@ export async function findOffspring({ platform }: Context, table: Table, run: Ru
   const cutOff = table.own(
     (info) => info.start >= (self?.start ?? NaN) && info.state !== 'zombie' && !table.isSelf(info) && isCutOff(info),
   );
-  await platform.inspectOrigin(
+  await inspectOrigin(
+    context,
     cutOff.filter((info) => !seen.has(identityKey(info))),
-    MARKER_VARIABLES,
   );
 
   const isMarked = (info: ProcessInfo): boolean =>
     info.env?.[RUN_MARKER]?.split(',').includes(session.key) === true ||
-    (tagFile !== undefined && platform.fileAt?.(info.pid, TAG_DESCRIPTOR) === tagFile);
+    (tagFile !== undefined && context.platform.fileAt?.(info.pid, TAG_DESCRIPTOR) === tagFile);
   const carriers = cutOff.filter((info) => carrierKindOf(table, info));
   const tops = [
     ...(self ? table.childrenOf(self) : []).filter(({ pid }) => pid === run.childPid),

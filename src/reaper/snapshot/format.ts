@@ -28,6 +28,7 @@ const maybe = <T extends v.GenericSchema>(schema: T) =>
     ),
   );
 
+const flag = maybe(v.boolean('must be true or false'));
 const stream = maybe(oneOf(['peer-alive', 'peer-gone', 'null', 'terminal', 'file']));
 const variables = maybe(v.record(text, text, 'must be an object'));
 const identity = { pid, startedAt: maybe(moment) };
@@ -51,10 +52,13 @@ const processSchema = object({
   listens: maybe(list(v.union([amount, text], 'must be a port or a path'))),
   clients: maybe(amount),
   service: maybe(text),
-  detached: maybe(v.boolean('must be true or false')),
+  detached: flag,
+  ignoresHangup: flag,
+  isFork: flag,
+  hasWindow: flag,
   cpuPercent: maybe(amount),
   rssBytes: maybe(amount),
-  unread: maybe(list(oneOf(['environment', 'terminal', 'streams', 'sockets', 'service', 'detached']))),
+  unread: maybe(list(oneOf(['environment', 'terminal', 'streams', 'sockets', 'service', 'detached', 'hangup']))),
 });
 
 const sessionSchema = object({
@@ -68,7 +72,8 @@ const sessionSchema = object({
   deadSince: maybe(moment),
   inherited: variables,
   terminals: maybe(list(object(identity))),
-  processes: list(object({ ...identity, startedBy: maybe(text) })),
+  processes: list(object({ ...identity, startedBy: maybe(text), detachedWith: maybe(list(text)) })),
+  detachedWith: maybe(list(text)),
   adopted: maybe(object({ ids: list(text), taskIds: list(text) })),
 });
 

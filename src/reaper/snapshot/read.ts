@@ -7,7 +7,7 @@ import type { Examination } from '../examine';
 import { decide, findSuspects } from '../judge/index';
 import { createTable } from '../judge/table';
 import type { Session } from '../judge/types';
-import { rulesOf } from '../rules';
+import { recordedFiles, rulesOf } from '../rules';
 import { MAX_SNAPSHOT_BYTES, snapshotSchema } from './format';
 
 export interface Recording {
@@ -63,7 +63,7 @@ const timed = <T extends { pid: number; startedAt?: number }>({
 
 /** Judges a recording alone, by its own platform, clock and user. */
 export function examineRecording({ snapshot, sessions }: Recording, config: Config, minAge?: number): Examination {
-  const facts = { table: createTable(snapshot), sessions, rules: rulesOf(config, { minAge }) };
+  const facts = { table: createTable(snapshot), sessions, rules: rulesOf(config, { minAge, files: recordedFiles() }) };
   const suspects = findSuspects(facts);
   return { config, facts, suspects, verdicts: decide(facts, suspects), warnings: [] };
 }

@@ -1,6 +1,8 @@
 import type { Identity, ProcessInfo } from '../../platform/types';
 import { cleanCommand, cleanText } from '../../text/clean';
 import { hideSecretArguments } from '../../text/redact';
+import { showsDetachment } from '../judge/detachment';
+import { isParentless } from '../judge/ownership';
 import type { Facts } from '../judge/types';
 import { wallTime } from '../views';
 import { SNAPSHOT_FORMAT, type SnapshotFile } from './format';
@@ -8,7 +10,8 @@ import { SNAPSHOT_FORMAT, type SnapshotFile } from './format';
 const MAX_COMMAND = 4000;
 
 /** A redacted table that `scan --snapshot` judges as this machine was judged. */
-export function snapshotOf({ table: { snapshot }, sessions }: Facts): SnapshotFile {
+export function snapshotOf({ table, sessions }: Facts): SnapshotFile {
+  const { snapshot } = table;
   const timed = ({ pid, start }: Identity) => ({ pid, startedAt: wallTime(snapshot, start) });
   return {
     format: SNAPSHOT_FORMAT,
@@ -16,12 +19,18 @@ export function snapshotOf({ table: { snapshot }, sessions }: Facts): SnapshotFi
     takenAt: new Date(snapshot.takenAt).toISOString(),
     user: snapshot.user,
     selfPid: snapshot.selfPid,
-    processes: snapshot.processes.map(({ start, user, ...info }) => ({
-      ...timed({ pid: info.pid, start }),
-      ...info,
-      user,
-      ...cleanFields(info),
-    })),
+    processes: snapshot.processes.map((row) => {
+      const { start, user, ...info } = row;
+      const isInspected = info.env !== undefined || info.stdout !== undefined;
+      const detached = info.detached ?? (isInspected && isParentless(table, row) && showsDetachment(table, row));
+      return {
+        ...timed({ pid: info.pid, start }),
+        ...info,
+        user,
+        ...cleanFields(info),
+        detached: detached || undefined,
+      };
+    }),
     sessions: sessions.map((session) => ({
       key: session.key,
       kind: session.kind,
@@ -33,7 +42,12 @@ export function snapshotOf({ table: { snapshot }, sessions }: Facts): SnapshotFi
       deadSince: wallTime(snapshot, session.deadSince ?? NaN),
       inherited: cleanValues(session.inherited),
       terminals: session.terminals?.map(timed),
-      processes: session.processes.map((entry) => ({ ...timed(entry), startedBy: clean(entry.startedBy) })),
+      processes: session.processes.map((entry) => ({
+        ...timed(entry),
+        startedBy: clean(entry.startedBy),
+        detachedWith: entry.detachedWith,
+      })),
+      detachedWith: session.detachedWith,
       adopted: session.adopted,
     })),
   };

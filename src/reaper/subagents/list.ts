@@ -8,7 +8,7 @@ import { messageOf } from '../../text/errors';
 import type { Context } from '../context';
 import { loadSettings, refreshGate } from './limits';
 import { claimFor, fanOutNotice, turnEndNotice, workOf } from './notices';
-import { groupBy } from './table';
+import { groupBy } from '../../text/group';
 import type { SubagentNotice, SubagentReport } from './types';
 import { readTable, type Table } from './watch';
 

@@ -1,5 +1,5 @@
 import { count, formatDuration } from '../../text/format';
-import { groupBy } from './table';
+import { groupBy } from '../../text/group';
 import type { SubagentReport, SubagentView } from './types';
 
 const MAX_ROWS = 60;
@@ -35,7 +35,7 @@ export function bySession(subagents: readonly SubagentView[]): { heading: string
     ({ depth, sessionIds }) => (session = depth === 1 ? (sessionIds.at(-1) ?? '') : session),
   );
   return [...groups].map(([id, members]) => {
-    const { agentPid, workspace } = members[0] ?? {};
+    const { agentPid, workspace } = members[0];
     const total = members.reduce((sum, { tokens }) => sum + tokens.total, 0);
     const place = `${workspace ? ` in ${workspace}` : ''}${agentPid ? ` (PID ${agentPid})` : ''}`;
     const figures = `${count(members.length, 'subagent')}, ${formatTokens(total)} tokens`;

@@ -1,7 +1,7 @@
 import { claude } from '../../agents/claude/descriptor';
 import type { Identity } from '../../platform/types';
 import type { Context } from '../context';
-import { killChosen } from '../kill-chosen';
+import { killChosen } from '../kill/chosen';
 import type { KillResult } from '../report';
 import type { Row } from './row';
 

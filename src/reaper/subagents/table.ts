@@ -9,6 +9,7 @@ import type { StopMark } from '../../store/subagents-stops';
 import { loadTally, saveTally } from '../../store/subagents-tallies';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
+import { groupBy } from '../../text/group';
 import type { Owner } from './owners';
 import { makeRow, type Row } from './row';
 
@@ -70,15 +71,6 @@ export function subtreeOf(root: Row): Row[] {
     for (const child of row.children.toSorted(byStart).reverse()) stack.push(child);
   }
   return rows;
-}
-
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (groups.get(key)?.push(item) === undefined) groups.set(key, [item]);
-  }
-  return groups;
 }
 
 const byStart = (a: Row, b: Row): number => a.startedAt - b.startedAt;

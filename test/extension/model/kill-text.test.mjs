@@ -1,30 +1,36 @@
 import { expect, test } from 'vitest';
-import { killQuestion, killSummary, sweepSummary } from '../../../src/extension/model/kill-text';
-import { flatten } from '../../../src/extension/model/node';
-import { draw, finding, process, session } from './samples.mjs';
+import { killQuestion, killSummary, needsNoQuestion, sweepSummary } from '../../../src/extension/model/kill-text';
+import { finding } from './samples.mjs';
 
-const targetsIn = (report) =>
-  flatten(draw(report).nodes).flatMap((node) => (node.subject().pid ? node.subject().targets : []));
+const tree = (pid, name, more) => ({ pid, name, standing: 'reap', objections: [], members: [{ pid, name }], ...more });
+const plan = (...trees) => ({ trees, refused: [] });
 const result = (pid, outcome) => ({ pid, name: 'notes-mcp', command: '', outcome, reasons: [], rssBytes: 50e6 });
 
-test('only a single abandoned tree is killed without a question', () => {
-  expect(killQuestion(targetsIn({ findings: [finding(2)] }), 'box')).toBeUndefined();
-  expect(killQuestion(targetsIn({ findings: [finding(2), finding(3)] }), 'box')).toEqual({
+test('only a single, whole, abandoned tree is killed without a question', () => {
+  expect(needsNoQuestion(plan(tree(2, 'a')))).toBe(true);
+  for (const more of [{ standing: 'due' }, { standing: 'review' }, { standing: 'none' }, { top: { pid: 1 } }]) {
+    expect(needsNoQuestion(plan(tree(2, 'a', more)))).toBe(false);
+  }
+  const two = plan(tree(2, 'notes-mcp'), tree(3, 'notes-mcp'));
+  expect(needsNoQuestion(two)).toBe(false);
+  expect(killQuestion(two, 'box')).toEqual({
     message: 'Kill 2 processes on box?',
-    detail: '2 × notes-mcp (PID 2, 3)',
+    detail: 'Abandoned:\n• 2 × notes-mcp (PID 2, 3)',
   });
-  expect(killQuestion(targetsIn({ sessions: [session('s', { processes: [process(2)] })] }), 'box').detail).toMatch(
-    /A live session owns it/,
-  );
 });
 
-test('the question names each descendant once, and why a sweep would not kill', () => {
-  const processes = [process(2, { name: 'npm' }), process(3, { ppid: 2, name: 'vite' })];
-  const targets = targetsIn({ findings: [finding(2, { verdict: 'review', reasons: ['It has 1 client'], processes })] });
-  expect(killQuestion(targets, 'box')).toEqual({
-    message: 'Kill 2 processes on box?',
-    detail: 'npm (PID 2)\nvite (PID 3)\n\nA sweep would leave them alone:\n• It has 1 client',
-  });
+test('what a sweep would spare comes first, with its descendants and its reason, among any number of others', () => {
+  const abandoned = Array.from({ length: 20 }, (_, index) => tree(10 + index, `mcp-${index}`));
+  const members = [
+    { pid: 2, name: 'npm' },
+    { pid: 3, name: 'vite' },
+  ];
+  const used = tree(2, 'npm', { standing: 'review', members, objections: [{ text: 'It has 1 client' }] });
+  const { message, detail } = killQuestion(plan(...abandoned, used), 'box');
+  expect(message).toBe('Kill 22 processes on box?');
+  expect(detail).toMatch(
+    /^A sweep would leave alone:\n• npm \(PID 2\), vite \(PID 3\)\. It has 1 client\.\n\nAbandoned:/,
+  );
 });
 
 test('a summary counts what was ended, not what was tried', () => {

@@ -4,8 +4,8 @@ import { inspectionContract } from './inspection.mjs';
 import { listingContract } from './listing.mjs';
 import { signalContract } from './signals.mjs';
 
-export const WINDOWS_LACKS = ['streams', 'peers', 'unixSockets', 'stop'];
-export const FALLBACK_LACKS = [...WINDOWS_LACKS, 'origin', 'cpu'];
+export const WINDOWS_LACKS = ['streams', 'unixSockets', 'stop'];
+export const FALLBACK_LACKS = [...WINDOWS_LACKS, 'peers', 'origin', 'cpu'];
 
 /**
  * `lacks` names the optional facts that this back end never offers: `origin` (environment and working folder),

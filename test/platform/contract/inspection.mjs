@@ -22,10 +22,13 @@ export function inspectionContract(define) {
     await platform.inspectOrigin([info], new Set(['MARKER']));
     await platform.inspectActivity([[info]]);
 
-    const unread = info.unread?.filter((probe) => probe !== 'terminal') ?? [];
+    const unread = info.unread?.filter((probe) => !['terminal', 'hangup'].includes(probe)) ?? [];
     assert.deepEqual(unread, []);
     assert.notEqual(info.stdin, 'peer-alive');
-    assert.ok(!info.listens?.length && !info.clients && !info.service && !info.detached, JSON.stringify(info));
+    assert.ok(
+      !info.listens?.length && !info.clients && !info.service && !info.ignoresHangup && !info.hasWindow,
+      JSON.stringify(info),
+    );
   });
 
   define("never says that a living client's end has gone", [], async ({ platform, stage, find }) => {
@@ -82,9 +85,13 @@ export function inspectionContract(define) {
 
   define("knows a shell's nohup job", ['origin'], async ({ platform, stage, find }) => {
     const info = await find(await stage.strand({ env: { _: '/usr/bin/nohup' } }));
-    await platform.inspectOrigin([info], new Set());
-    await platform.inspectActivity([[info]]);
-    assert.equal(info.detached, true);
+    await platform.inspectOrigin([info], new Set(['_']));
+    assert.equal(info.env._, '/usr/bin/nohup');
+  });
+
+  define('knows the leader of a process session', ['stop'], async ({ stage, find }) => {
+    const [leader, follower] = [await find(await stage.strand()), await find(await stage.start())];
+    assert.deepEqual([leader.sid === leader.pid, follower.sid === follower.pid], [true, false]);
   });
 
   define('sees a process burn CPU', ['cpu'], async ({ platform, stage, find }) => {

@@ -35,7 +35,7 @@ describe.runIf(hasPs)('macOS back end', () => {
     const lsof = openFiles(`p${job.pid} fcwd tDIR n/Users/dev f0 tunix d0x1 n->(none)`);
     const info = await inspect(mac({ launchctl: jobs(job.pid), lsof }), job);
     expect(info).toMatchObject({ env: { MARKER: 'a b' }, cwd: '/Users/dev', stdin: 'peer-gone', service: 'launchd' });
-    expect(info.unread).toBeUndefined();
+    expect(info.unread).toEqual(['hangup']);
   });
 
   test.for([
@@ -47,18 +47,11 @@ describe.runIf(hasPs)('macOS back end', () => {
     expect((await inspect(mac({ lsof }), server, { ppid: 1 })).stdin).toBe(stdin);
   });
 
-  test.for([
-    ['npm run dev', 'tREG n/tmp/dev.log', ['detached']],
-    ['npm exec mcp-veo3', 'tunix n->(none)', undefined],
-    ['/bin/zsh -c source snapshot.sh', 'tREG n/tmp/task.output', undefined],
-  ])('with its environment withheld, is nohup an open question for %s?', async ([title, stdout, unread]) => {
-    const job = await stage.start({ title, args: ['x'.repeat(40)] });
+  test('an environment that is withheld is absent, and no failure', async () => {
+    const job = await stage.start({ title: 'npm run dev', args: ['x'.repeat(40)] });
     const ps = `#!/bin/sh\n[ "$1" = -E ] && shift\nexec ps "$@"\n`;
-    const info = await inspect(mac({ ps, lsof: openFiles(`p${job.pid} f1 ${stdout}`) }), job, {
-      ppid: 1,
-      pgid: job.pid,
-    });
-    expect([info.env, info.unread]).toEqual([undefined, unread]);
+    const info = await inspect(mac({ ps, lsof: openFiles(`p${job.pid} f1 tREG n/tmp/dev.log`) }), job);
+    expect([info.env, info.unread, info.stdoutPath]).toEqual([undefined, ['hangup'], '/tmp/dev.log']);
   });
 
   test("a Unix socket's clients exclude the tree's own", async () => {
@@ -76,7 +69,7 @@ describe.runIf(hasPs)('macOS back end', () => {
   ])('marks what is unread when %s, and doctor says so', async ([, programs, unread, name]) => {
     const server = await stage.start();
     const platform = mac({ lsof: openFiles(`p${server.pid} f0 tCHR n/dev/null`), ...programs });
-    expect((await inspect(platform, server)).unread).toEqual(unread);
+    expect((await inspect(platform, server)).unread).toEqual(['hangup', ...unread]);
     expect(await problemsOf(platform)).toMatchObject([{ name, detail: expect.stringContaining('none is ended') }]);
   });
 

@@ -17,6 +17,7 @@ test("reads Apple's rows", () => {
     pid: 1,
     ppid: 0,
     pgid: 1,
+    sid: 1,
     rssBytes: 12480 * 1024,
     start: Date.parse('2026-11-05T13:56:03Z'),
     text: '/sbin/launchd',

@@ -38,14 +38,16 @@ export function readRecords(world) {
     .filter(({ baseline }) => baseline);
 }
 
-/** Waits until an after-tool hook, which no agent waits for, has recorded the process; gives the command that started it. */
-export const recorded = (world, { pid, command }) =>
+/** Waits until an after-tool hook, which no agent waits for, has recorded the process; gives the command that started it.
+ * A later call's hook can come first, and is put right by the hook of the call that is `expected`. */
+export const recorded = (world, { pid, command }, expected) =>
   until(
     () => `a record of ${pid} (${command}) among ${JSON.stringify(readRecords(world))}`,
     () =>
       readRecords(world)
         .flatMap(({ processes }) => processes)
-        .find((each) => each.pid === pid && each.startedBy)?.startedBy,
+        .find((each) => each.pid === pid && each.startedBy && each.startedBy === (expected ?? each.startedBy))
+        ?.startedBy,
     20_000,
   );
 

@@ -83,17 +83,47 @@ describe('a recorded job', () => {
 
   test('needs no marker', () => expect(jobVerdict({}, recorded())).toBe('reap'));
   test('is not a stranger with its PID', () => expect(jobVerdict({ age: 59 }, recorded())).toBeUndefined());
-  test('that was disowned is only listed', () =>
-    expect(jobVerdict({}, recorded({ startedBy: 'python3 job.py & disown' }))).toBe('review'));
+  test.each([
+    { startedBy: 'python3 job.py &', detachedWith: ['disown'] },
+    { startedBy: 'python3 job.py & disown' },
+    { startedBy: 'python3 job.py &\\ndisown' },
+    { startedBy: 'python3 job.py & : a long command that an earlier release cut…' },
+  ])('is only listed with %j', (entry) => expect(jobVerdict({}, recorded(entry))).toBe('review'));
 });
 
 describe('detached on purpose', () => {
   test.each([
     ['review', { sid: 10 }],
     ['reap', { sid: 9 }],
-    ['reap', { sid: 10, env: claudeEnv(500, { _: '/usr/bin/python3' }) }],
+    ['review', { sid: 10, env: claudeEnv(500, { _: '/usr/bin/python3' }) }],
+    ['reap', { sid: 10, stdout: 'peer-gone', env: claudeEnv(500, { _: '/usr/bin/python3' }) }],
+    ['review', { sid: 10, stdout: 'peer-gone', env: claudeEnv(500, { _: './ctl' }) }],
+    ['review', { sid: 9, isFork: true }],
+    ['review', { hasWindow: true }],
     ['reap', { sid: 10, stdout: 'peer-gone' }],
   ])('%s: %j', (verdict, fields) => expect(jobVerdict({ env: claudeEnv(500), ...fields }, [crashed])).toBe(verdict));
+
+  const task = {
+    stdout: 'file',
+    stdoutPath: '/tmp/claude-0/shop/00000000-0000-4000-8000-000000000001/tasks/b1.output',
+  };
+  test.each([
+    ['reap', { ...task, env: claudeEnv(500, { _: '/usr/bin/python3' }) }],
+    ['review', { ...task, env: claudeEnv(500, { _: '/usr/bin/nice' }) }],
+    ['review', { stdout: 'null', env: claudeEnv(500, { _: '/usr/bin/python3' }) }],
+  ])('%s where ignored hang-ups are hidden: %j', (verdict, fields) => {
+    expect(jobVerdict({ ...fields, unread: ['hangup'] }, [crashed])).toBe(verdict);
+  });
+
+  test('the rest of a detached job’s pipeline is spared with it', () => {
+    const common = { env: claudeEnv(500), pgid: 9 };
+    const rows = [
+      row(10, 1, JOB, { ...common, stdout: 'peer-alive', ignoresHangup: true }),
+      row(11, 1, 'tee log', { ...common, stdin: 'peer-alive' }),
+      row(12, 1, JOB, common),
+    ];
+    expect(verdictsOn(rows, { sessions: [crashed] })).toEqual({ 10: 'review', 11: 'review', 12: 'reap' });
+  });
 
   test('a nohup child keeps its whole tool shell', () => {
     const rows = [row(10, 1, 'bash -c a;b', { env: claudeEnv(500) }), row(11, 10, JOB, { detached: true })];

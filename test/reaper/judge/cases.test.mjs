@@ -18,10 +18,15 @@ const pidsWith = ({ verdicts }, wanted) =>
     .flatMap(({ tree }) => tree.members.map(({ pid }) => pid))
     .sort((a, b) => a - b);
 
-test.each(cases)('$id', ({ snapshot, reap, review, either = [] }) => {
+test.each(cases)('$id', ({ snapshot, reap, review, listed = [], either = [], mayReview = [] }) => {
   const examination = judge(snapshot);
-  expect(pidsWith(examination, 'reap').filter((pid) => !either.includes(pid))).toEqual(reap.toSorted((a, b) => a - b));
-  expect(pidsWith(examination, 'review')).toEqual(expect.arrayContaining(review));
+  const scored = (verdict, unscored) => pidsWith(examination, verdict).filter((pid) => !unscored.flat().includes(pid));
+  const inOrder = (pids) => pids.toSorted((a, b) => a - b);
+  expect(scored('reap', [either, listed])).toEqual(inOrder(reap));
+  expect(scored('review', [either, listed, mayReview])).toEqual(inOrder(review));
+  expect([...pidsWith(examination, 'reap'), ...pidsWith(examination, 'review')]).toEqual(
+    expect.arrayContaining(listed),
+  );
 });
 
 test.each(cases)('$id is judged the same from its own redacted snapshot', ({ snapshot }) => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { examineRows, row, verdictsOn } from '../../support/tables.mjs';
+import { ago, examineRows, row, verdictsOn } from '../../support/tables.mjs';
 
 const SERVER = 'node /x/node_modules/.bin/notes-mcp';
 const BROWSER = 'chromium --headless --user-data-dir=/tmp/playwright_chromiumdev_profile-a';
@@ -11,6 +11,14 @@ describe('one parentless process', () => {
     ['review', SERVER, { detached: true }],
     ['review', `${SERVER} --daemon`, {}],
     ['review', SERVER, { stdin: 'peer-alive' }],
+    ['review', SERVER, { ignoresHangup: true }],
+    ['review', SERVER, { sid: 10, stdin: 'null', stdout: 'null' }],
+    ['reap', SERVER, { sid: 10, stdin: 'peer-gone', stdout: 'peer-gone' }],
+    ['review', SERVER, { stdin: 'peer-gone', stdout: 'file' }],
+    ['review', SERVER, { stdin: 'peer-gone', stdout: 'peer-alive' }],
+    ['review', SERVER, { stdin: 'null', stdout: 'null', tty: 'pts/1' }],
+    ['reap', SERVER, { stdin: 'peer-gone', stdout: 'peer-gone', tty: 'pts/1' }],
+    ['reap', BROWSER, { sid: 10, stdin: 'null', stdout: 'null' }],
     ['review', SERVER, { listens: [8000] }],
     ['reap', SERVER, { listens: [8000], stdin: 'peer-gone' }],
     ['review', SERVER, { listens: [8000], stdin: 'peer-gone', clients: 1 }],
@@ -89,35 +97,59 @@ describe('parents', () => {
   });
 });
 
-describe('a closed input under a live parent', () => {
+describe('closed streams under a live parent', () => {
   const host = row(5, 1, 'node host.js', { age: 999 });
+  const closed = { stdin: 'peer-gone', stdout: 'peer-gone' };
 
-  test('ends the server with its wrappers, and not the parent', () => {
-    const rows = [
-      host,
-      row(10, 5, 'npm exec notes-mcp'),
-      row(11, 10, 'sh -c notes-mcp'),
-      row(12, 11, SERVER, { stdin: 'peer-gone' }),
-    ];
+  test('end the server with its wrappers, and not the parent', () => {
+    const rows = [host, row(10, 5, 'npm exec notes-mcp'), row(11, 10, 'sh -c notes-mcp'), row(12, 11, SERVER, closed)];
     expect(verdictsOn(rows)).toEqual({ 10: 'reap', 11: 'reap', 12: 'reap' });
   });
 
-  test('leaves a shell that has other work or another input', () => {
-    const rows = [host, row(10, 5, 'sh -c a;b', { stdin: 'terminal' }), row(12, 10, SERVER, { stdin: 'peer-gone' })];
-    expect(verdictsOn(rows)).toEqual({ 12: 'reap' });
-  });
-
   test.each([
-    [undefined, 'claude -p fix', {}],
-    [undefined, `${SERVER} --port 80`, {}],
-    ['review', SERVER, { stdout: 'terminal' }],
-  ])('%s: %s %j', (verdict, command, fields) => {
-    expect(verdictsOn([host, row(10, 5, command, { stdin: 'peer-gone', ...fields })])[10]).toBe(verdict);
+    ['claude -p fix', {}],
+    [`${SERVER} --port 80`, {}],
+    [SERVER, { stdout: 'terminal' }],
+    [SERVER, { stdout: 'file' }],
+    [SERVER, { stdout: 'peer-alive' }],
+    [SERVER, { stdout: undefined }],
+    [SERVER, { tty: 'pts/1' }],
+  ])('say nothing about %s %j', (command, fields) => {
+    expect(verdictsOn([host, row(10, 5, command, { ...closed, ...fields })])).toEqual({});
   });
 
-  test('says nothing about a working server’s own helper', () => {
-    expect(verdictsOn([host, row(10, 5, SERVER), row(11, 10, SERVER, { stdin: 'peer-gone' })])).toEqual({});
+  test.each(['-bash', 'bash deploy.sh', 'sh -c a;b', 'make all', 'xargs -n1 job', 'sudo -u dev job', SERVER])(
+    'say nothing below %s, which waits',
+    (command) => {
+      const rows = [host, row(10, 5, command, { stdin: 'null' }), row(11, 10, SERVER, closed)];
+      expect(verdictsOn(rows)).toEqual({});
+    },
+  );
+
+  test('count below a container’s shell only for what it has adopted', () => {
+    const init = row(1, 0, 'sh -c while sleep 1; do :; done', { age: 999, sid: 1 });
+    const rows = [init, row(10, 1, SERVER, { ...closed, sid: 1 }), row(11, 1, SERVER, { ...closed, sid: 7 })];
+    expect(verdictsOn(rows)).toEqual({ 11: 'reap' });
   });
+});
+
+describe('on Windows', () => {
+  const BASH = '"C:\\Program Files\\Git\\usr\\bin\\bash.exe" /c/tools/notes-mcp';
+  test.each([
+    ['reap', 'notes-mcp.exe', {}],
+    [undefined, 'notes-mcp.exe', { stdin: 'peer-alive' }],
+    ['review', BASH, {}],
+    [undefined, BASH, { stdin: 'peer-alive' }],
+    ['reap', BASH, { stdin: 'peer-gone', stdout: 'peer-gone' }],
+    ['review', BASH, { stdin: 'peer-gone', stdout: 'file' }],
+  ])('%s: %s with no parent and %j', (verdict, command, fields) => {
+    expect(verdictsOn([row(10, 9, command, fields)], { platform: 'win32' })[10]).toBe(verdict);
+  });
+});
+
+test('only a tree that nothing but its youth spares is due', () => {
+  const { verdicts } = examineRows([row(10, 1, SERVER, { age: 2 }), row(11, 1, SERVER, { age: 2, clients: 1 })]);
+  expect(verdicts.map(({ dueAt }) => dueAt)).toEqual([ago(-3), undefined]);
 });
 
 describe('trees', () => {
@@ -138,6 +170,14 @@ describe('trees', () => {
       row(16, 10, 'x', { user: 'root' }),
     ];
     expect(verdictsOn(rows, { config: { protect: ['db'] } })).toEqual({ 10: 'reap', 11: 'reap' });
+  });
+
+  test.each([
+    ['a pipe', { stdout: 'peer-alive' }],
+    ['a terminal of its own', { tty: 'pts/4' }],
+  ])('a tree stays whose protected child has %s from it', (_, fields) => {
+    const rows = [row(10, 1, SERVER), row(11, 10, 'db', fields)];
+    expect(verdictsOn(rows, { config: { protect: ['db'] } })).toEqual({ 10: 'review' });
   });
 
   test('protecting a server protects its wrappers', () => {

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { createContext } from '../../../src/reaper/context.ts';
-import { killChosen } from '../../../src/reaper/kill-chosen.ts';
+import { killChosen, planKill } from '../../../src/reaper/kill/chosen.ts';
+import { readHistory } from '../../../src/store/history.ts';
 import { isLinux, newWorld } from '../../support/live.mjs';
 import { until } from '../../support/until.mjs';
 import { idle, isAlive, statOf } from '../../support/world.mjs';
@@ -70,6 +71,76 @@ describe.runIf(isLinux)('ending a tree', () => {
       { name: 'sleep', outcome: 'skipped', reasons: ['It is protected by "sleep"'] },
     ]);
     expect(members().map((each) => statOf(each).state)).toEqual(['S']);
+  });
+
+  test.each([
+    'timeout 600 bash dev.sh',
+    `bash -c 'trap "kill 0" TERM EXIT; bash dev.sh & wait'`,
+    `set -m; timeout 600 bash dev.sh & wait`,
+  ])('nothing reaches a protected process through %s', async (line) => {
+    const world = newWorld();
+    world.write('reaper/config.json', { protect: ['db.js'] });
+    const db = world.write(
+      'db.js',
+      idle(`for (const name of ['SIGTERM', 'SIGHUP']) process.on(name, () => process.exit());
+      process.on('SIGUSR2', () => ready('answer'));`),
+    );
+    world.write('dev.sh', `sleep 600 & "${node}" ${db} & wait`);
+    const { pid, child, members } = await world.start(['bash', '-c', line], { stdio: 'ignore', detached: true });
+    await killChosen(createContext(world.env), [{ pid: child.pid }]);
+    process.kill(pid, 'SIGUSR2');
+    await world.ready('answer');
+    expect(members()).toEqual([pid]);
+  });
+
+  test('refuses what runs below a protected program, and a parent that a protected child needs', async () => {
+    const below = await setUp('spawn();', { config: { protect: ['victim.js'] } });
+    const child = below.members().find((pid) => pid !== below.pid);
+    expect((await killChosen(below.context, [{ pid: child }])).results).toMatchObject([
+      { outcome: 'skipped', reasons: [expect.stringMatching(/^It runs below victim\.js/)] },
+    ]);
+    const above = await setUp(`require('node:child_process').spawn('cat');`, { config: { protect: ['cat'] } });
+    expect((await killChosen(above.context, [{ pid: above.pid }])).results).toMatchObject([{ outcome: 'skipped' }]);
+    expect([below.members().length, above.members().length]).toEqual([2, 2]);
+  });
+
+  test('signals nothing beyond the plan that was confirmed', async () => {
+    const { members, pid, context } = await setUp(`process.on('SIGUSR2', spawn);`);
+    const confirmed = await planKill(context, [{ pid }]);
+    process.kill(pid, 'SIGUSR2');
+    await until('it has a child', () => members().length === 2);
+    const { results, changed } = await killChosen(context, [{ pid }], { confirmed });
+    expect([results, changed.trees[0].members.length, members().length]).toEqual([[], 2, 2]);
+    expect((await killChosen(context, [{ pid }], { confirmed: changed, mayGrow: true })).results).toHaveLength(2);
+  });
+
+  test('has the intent in the history before the first signal, and then only the result', async () => {
+    const { pid, context } = await setUp('');
+    const seen = [];
+    await killChosen(
+      intercept(context, () => void seen.push(readHistory(context.paths))),
+      [{ pid }],
+    );
+    expect(seen[0]).toMatchObject([{ pid, outcome: 'unconfirmed' }]);
+    expect(readHistory(context.paths)).toMatchObject([{ pid, outcome: 'killed' }]);
+  });
+
+  test.each([
+    ['SIGINT', 'killed'],
+    ['SIGTERM', 'killed'],
+    ['SIGHUP', 'killed'],
+    ['SIGKILL', 'unconfirmed'],
+  ])('a reaper that gets %s while its target is frozen leaves it unfrozen and %s', async (signal, outcome) => {
+    const { world, pid, context } = await setUp('');
+    const preload = world.write(
+      'interrupt.cjs',
+      `const kill = process.kill.bind(process);
+      process.kill = (pid, name) => (kill(pid, name), name === 'SIGSTOP' && kill(process.pid, '${signal}'));`,
+    );
+    const ended = await world.reaper(['kill', String(pid)], { env: { NODE_OPTIONS: `--require "${preload}"` } });
+    expect(ended.signal).toBe(signal);
+    await until('it is not frozen', () => statOf(pid)?.state !== 'T');
+    expect(readHistory(context.paths)).toMatchObject([{ pid, outcome }]);
   });
 
   test('skips a process that changes its command before a signal, and does not leave it stopped', async () => {

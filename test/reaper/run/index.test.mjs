@@ -48,6 +48,30 @@ describe.runIf(isLinux)('run', () => {
     expect((await done).code).toBe(42);
   });
 
+  test('passes further descriptors on, and none of its own', async () => {
+    const world = newWorld();
+    const command = `bash -c 'echo a >&3; echo b >&12; ls /proc/$$/fd | grep -vx 97' 3>out 12>&1 4>/dev/null | cat; cat out`;
+    const outputOf = async (line) => (await world.reaper([], { through: ['bash', '-c', line] })).stdout;
+    const bare = await outputOf(command);
+    expect(bare).toMatch(/^b\n[^]*12\n[^]*a\n$/);
+    expect(await outputOf(`"$0" "$1" run -- ${command}`)).toBe(bare);
+  });
+
+  test('keeps the exit code when the reader of its messages has gone', async () => {
+    const world = newWorld();
+    const { child, done } = world.spawnReaper(['run', '--', 'bash', '-c', jobs(world, { left: '' })]);
+    child.stderr.destroy();
+    expect((await done).code).toBe(0);
+  });
+
+  test('under nohup, its command outlasts a hang-up', async () => {
+    const world = newWorld();
+    const command = ['run', '--', 'bash', '-c', 'kill -HUP $$; echo alive'];
+    const through = ['bash', '-c', 'nohup "$@"; true', 'bash'];
+    expect(await world.reaper(command, { through })).toMatchObject({ stdout: 'alive\n' });
+    expect(await world.reaper(command)).toMatchObject({ code: 129, stdout: '' });
+  });
+
   test('gives 128 + N for a command that a signal ended', async () => {
     expect((await newWorld().reaper(['run', 'sh', '-c', 'kill -9 $$'])).code).toBe(137);
   });

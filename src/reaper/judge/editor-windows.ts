@@ -1,5 +1,5 @@
 import type { ProcessInfo } from '../../platform/types';
-import type { Claim, Facts } from './types';
+import type { Tie, Facts } from './types';
 
 /**
  * Why a parentless process counts as left behind by an editor window. Terminals survive a reload and the extension
@@ -8,7 +8,7 @@ import type { Claim, Facts } from './types';
 export function whyLeftByWindow(
   { table, sessions }: Facts,
   info: ProcessInfo,
-  { session, by }: Claim,
+  { session, by }: Tie,
 ): string | undefined {
   if (by !== 'terminal') {
     return session.state === 'live' || !session.owner ? undefined : 'The extension host that started it has exited';

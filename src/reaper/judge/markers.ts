@@ -2,38 +2,38 @@
 import { AGENTS } from '../../agents/index';
 import type { AgentDescriptor, Marker, SessionKind } from '../../agents/types';
 import type { ProcessInfo } from '../../platform/types';
-import type { Claim, Facts, Session } from './types';
+import type { Tie, Facts, Session } from './types';
 import { HOST_MARKER, RUN_MARKER, TERMINAL_MARKER } from './variables';
 
-export function markerClaimsOf(facts: Facts, info: ProcessInfo): Claim[] {
+export function markerTiesOf(facts: Facts, info: ProcessInfo): Tie[] {
   const { env = {} } = info;
-  const named = (kind: SessionKind, key: string): Claim => ({
+  const named = (kind: SessionKind, key: string): Tie => ({
     session:
       facts.sessions.find((session) => session.kind === kind && session.key === key) ?? unknownSession(kind, key),
     by: 'marker',
   });
-  const claims = AGENTS.flatMap((agent) => {
+  const ties = AGENTS.flatMap((agent) => {
     const marker = agent.markerOf(info);
-    return marker ? agentClaimsOf(facts, info, agent, marker) : [];
+    return marker ? agentTiesOf(facts, info, agent, marker) : [];
   });
-  for (const key of env[RUN_MARKER]?.split(',') ?? []) if (key) claims.push(named('run', key));
-  if (env[HOST_MARKER]) claims.push(named('window', env[HOST_MARKER]));
+  for (const key of env[RUN_MARKER]?.split(',') ?? []) if (key) ties.push(named('run', key));
+  if (env[HOST_MARKER]) ties.push(named('window', env[HOST_MARKER]));
   const terminal = env[TERMINAL_MARKER];
   if (terminal) {
     const windows = facts.sessions.filter(({ kind, ids }) => kind === 'window' && ids.includes(terminal));
     const session =
       windows.find(({ state }) => state === 'live') ?? latestOf(windows) ?? unknownSession('window', terminal);
-    claims.push({ session, by: 'terminal' });
+    ties.push({ session, by: 'terminal' });
   }
-  return claims;
+  return ties;
 }
 
-function agentClaimsOf(
+function agentTiesOf(
   { table, sessions }: Facts,
   info: ProcessInfo,
   { id: kind }: AgentDescriptor,
   marker: Marker,
-): Claim[] {
+): Tie[] {
   const { id = '', taskId } = marker;
   const ofKind = sessions.filter((session) => session.kind === kind);
   const heir = ofKind.find(

@@ -1,0 +1,35 @@
+// An agent ends a hook that outlasts its time-out, and a sweep can wait a minute for a process to exit. So the sweep runs
+// in a process of its own, which the hook may leave behind.
+import { spawn } from 'node:child_process';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Context } from '../reaper/context';
+import type { Sweep } from '../reaper/report';
+import { sweep } from '../reaper/sweep';
+import { withoutMarkers } from '../reaper/judge/variables';
+import { loadConfig } from '../store/config';
+
+const WAIT_MS = 15_000;
+
+/** With `isUnderWay`, `reaped` is what is being ended, and there are no results yet. */
+export async function sweepForHook(context: Context, agent: string): Promise<Sweep & { isUnderWay?: true }> {
+  const preview = await sweep(context, { trigger: 'hook', dryRun: true });
+  if (!loadConfig(context.paths).autoReap) return { ...preview, skipped: 'paused' };
+  if (preview.reaped.length === 0) return preview;
+
+  const child = spawn(process.execPath, [process.argv[1] ?? '', agent, 'sweep'], {
+    env: withoutMarkers(context.env),
+    stdio: ['pipe', 'pipe', 'ignore'],
+    detached: true,
+    windowsHide: true,
+  });
+  child.stdin.on('error', () => undefined).end('{"session_id":"sweep"}');
+  const done = new Promise<unknown>((resolve, reject) => {
+    child.on('error', reject);
+    json(child.stdout).then(resolve, () => reject(new Error('the sweep failed: see "orphan-reaper doctor"')));
+  });
+  const result = (await Promise.race([done, sleep(WAIT_MS, undefined, { ref: false })])) as Sweep | undefined;
+  child.unref();
+  child.stdout.destroy();
+  return result ?? { ...preview, isUnderWay: true };
+}

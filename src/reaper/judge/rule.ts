@@ -1,0 +1,14 @@
+import type { Reason } from '../report';
+import type { Facts, Suspect } from './types';
+
+/** Gives its wording where it applies. */
+export type Rule<Subject = Suspect> = (facts: Facts, subject: Subject) => string | false | undefined;
+
+/** Rules by their codes. A code is given in JSON, so it never changes. */
+export type RuleTable<Subject = Suspect> = Readonly<Record<string, Rule<Subject>>>;
+
+export const reasonsFrom = <Subject>(rules: RuleTable<Subject>, facts: Facts, subject: Subject): Reason[] =>
+  Object.entries(rules).flatMap(([code, rule]) => {
+    const text = rule(facts, subject);
+    return text ? { code, text } : [];
+  });

@@ -1,0 +1,59 @@
+// How a suspect stands to its session.
+import { labelOf } from '../../agents/index';
+import type { AgentMode } from '../../agents/types';
+import { unwrap } from '../programs/program';
+import { isServerProcess } from './endable';
+import type { Table } from './table';
+import { hasLostClient, hasTerminal, inputOf } from './trees';
+import type { Suspect, Tie, Tree } from './types';
+
+const ENDINGS = {
+  live: 'is still running',
+  ended: 'ended cleanly',
+  crashed: 'crashed',
+  unknown: 'may or may not have ended',
+};
+
+/** The state of the agent or `run` session that it is tied to. An editor window's state decides nothing. */
+export const sessionStateOf = ({ tie }: Suspect) => (tie?.session.kind === 'window' ? undefined : tie?.session.state);
+
+/** A session that has crashed has started nothing since. */
+export const isOfCrashedSession = (suspect: Suspect): boolean =>
+  sessionStateOf(suspect) === 'crashed' && suspect.tree.root.start <= (suspect.tie?.session.deadSince ?? Infinity);
+
+/** Everything below `run` is its own to end, terminal and input included. */
+export const isOfCrashedRun = (suspect: Suspect): boolean =>
+  isOfCrashedSession(suspect) && suspect.tie?.session.kind === 'run';
+
+export function agentModeOf(table: Table, { lead }: Tree): AgentMode | undefined {
+  const program = unwrap(table.programOf(lead));
+  return program.role === 'agent' ? program.mode : undefined;
+}
+
+/** A server or hosted agent whose client has gone. */
+export const isDisconnected = (table: Table, tree: Tree): boolean =>
+  agentModeOf(table, tree) === 'hosted'
+    ? inputOf(tree) === 'peer-gone'
+    : isServerProcess(table, tree.lead) && hasLostClient(tree);
+
+export const isAgentInTerminal = (table: Table, tree: Tree): boolean =>
+  agentModeOf(table, tree) !== undefined && hasTerminal(tree.lead) && !isDisconnected(table, tree);
+
+/**
+ * Tool shells lose their parent routinely, so what a live session started is that session's. A browser or server that
+ * nothing is known to hold is still worth a look, as a long session can pile them up.
+ */
+export function isLiveSessionsJob(table: Table, suspect: Suspect): boolean {
+  const { tree, orphaned } = suspect;
+  if (!orphaned || sessionStateOf(suspect) !== 'live') return false;
+  const isWorthALook =
+    isDisconnected(table, tree) ||
+    unwrap(table.programOf(tree.lead)).role === 'browser' ||
+    (isServerProcess(table, tree.lead) && inputOf(tree) === undefined);
+  return tree.endable.length === 0 || !isWorthALook;
+}
+
+export function describeTie({ session: { kind, state, owner }, by }: Tie): string {
+  const session = `${labelOf(kind)} session${owner ? ` (PID ${owner.pid})` : ''}`;
+  return `It was ${by === 'handover' ? 'handed to a background' : 'started by a'} ${session}, which ${ENDINGS[state]}`;
+}

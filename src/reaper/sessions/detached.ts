@@ -1,0 +1,53 @@
+// `disown` leaves no trace in a process. Where no hook saw the command, the agent's transcript is the only witness.
+import fs from 'node:fs';
+import { agentOf } from '../../agents/index';
+import type { Context } from '../context';
+import { waysSeenByHook } from '../judge/detachment';
+import type { Suspect } from '../judge/types';
+import { DETACHING_WAYS, detachingWaysIn } from '../programs/detaching';
+
+/** Longer than any match, so that none is lost between two reads. */
+const OVERLAP = 256;
+const MAX_REMEMBERED = 1000;
+
+/** By path and size, since every scan asks again for as long as the job is listed. */
+const answers = new Map<string, string[]>();
+
+/** Fills in `detachedWith` for each crashed session that has a job whose command no hook saw. */
+export async function readDetachingWays({ env }: Context, suspects: readonly Suspect[]): Promise<void> {
+  const searched = new Set<string>();
+  for (const suspect of suspects) {
+    const session = suspect.tie?.session;
+    if (session?.state !== 'crashed' || waysSeenByHook(suspect)) continue;
+    const agent = agentOf(session.kind);
+    // A job from before /clear has an id that the session's file no longer names.
+    const ids = [session.ids, agent?.markerOf(suspect.tree.root)?.id ?? []].flat();
+    const fresh = [...new Set(ids)].filter((id) => !searched.has(`${session.key} ${id}`));
+    for (const id of fresh) searched.add(`${session.key} ${id}`);
+    const ways = new Set(session.detachedWith);
+    try {
+      const files = fresh.length > 0 ? agent?.transcriptsOf?.(fresh, env) : undefined;
+      for (const file of files ?? []) for (const way of await waysIn(file)) ways.add(way);
+      session.detachedWith = [...ways];
+    } catch {
+      session.detachedWith = DETACHING_WAYS;
+    }
+  }
+}
+
+async function waysIn(file: string): Promise<string[]> {
+  const stats = fs.statSync(file);
+  const key = `${file} ${stats.size}`;
+  if (answers.size > MAX_REMEMBERED) answers.clear();
+  const known = stats.isFile() ? answers.get(key) : [];
+  if (known) return known;
+  const ways = new Set<string>();
+  let tail = '';
+  for await (const chunk of fs.createReadStream(file, 'latin1') as AsyncIterable<string>) {
+    for (const way of detachingWaysIn(tail + chunk)) ways.add(way);
+    // The dot keeps the cut from passing for the start of a command.
+    tail = `.${chunk.slice(-OVERLAP)}`;
+  }
+  answers.set(key, [...ways]);
+  return [...ways];
+}
