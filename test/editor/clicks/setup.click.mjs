@@ -7,7 +7,7 @@ import { processesWith } from '../../real-agents/rig/processes.mjs';
 import { until } from '../../real-agents/rig/wait.mjs';
 import { writeSession } from '../../support/claude-home.mjs';
 import { findEditor } from '../rig/editors.mjs';
-import { untilDead } from '../rig/fixtures.mjs';
+import { isAlive, untilDead } from '../rig/fixtures.mjs';
 import { startEditor } from '../rig/workbench.mjs';
 
 const OWN_SETTINGS = '{\n  "model": "opus"\n}\n';
@@ -122,6 +122,28 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
     await window.run('Connect Agent…');
     await window.option('Claude Code').click();
     await until('the hooks', () => read('.claude', 'settings.json').includes('SessionStart'));
+  });
+
+  test('the scheduled sweep stands down as soon as the extension is uninstalled, with no restart', async (t) => {
+    const other = await startEditor(await findEditor('newest'), {
+      rules: { schedule: {} },
+      prepare: standInSchedulers,
+    });
+    t.after(other.stop);
+    const { env } = other.profile;
+    const its = await other.openWindow();
+    assertStandInsComeFirst(other.profile);
+    await its
+      .toast('also while the editor is closed?')
+      .getByRole('button', { name: 'Install Scheduled Sweep' })
+      .click();
+    await its.toast('Every 15 minutes').waitFor();
+    const table = () => fs.readFileSync(path.join(env.HOME, 'crontab'), 'utf8');
+    const [, command] = /^(?:\S+ ){5}(.*)$/m.exec(table());
+    await other.uninstall(its, { restarts: false });
+    const server = await other.fixtures.orphanedServer('notes-mcp');
+    execFileSync('sh', ['-c', command], { env });
+    assert.deepEqual([isAlive(server.pid), table().trim()], [true, '']);
   });
 
   test('uninstalling the extension removes what it installed', async () => {

@@ -44,7 +44,7 @@ describe('the view', () => {
     await window.clickInline(rowText(listening), 'Kill', window.dialog);
     assert.match(
       await window.dialog.innerText(),
-      new RegExp(`Kill 1 process on .+\\?\\s+tickets-mcp \\(PID ${listening.pid}\\)`),
+      new RegExp(`Kill 1 process on .+\\?\\s+A sweep would leave alone:\\s+• tickets-mcp \\(PID ${listening.pid}\\)`),
     );
     await window.dialog.getByRole('button', { name: 'Cancel' }).click();
     await window.clickInline(rowText(listening), 'Kill', window.dialog);

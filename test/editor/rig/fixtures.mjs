@@ -50,10 +50,15 @@ export function createFixtures(env, node = process.execPath) {
   }
 
   /** `via` is given the command line, and starts it. */
-  async function startIdle(relative, { args = [], port } = {}, via) {
+  async function startIdle(relative, { args = [], port, cwd } = {}, via) {
     const ready = path.join(folder, `${randomUUID()}.json`);
     const fixtureEnv = { FIXTURE_READY: ready, ...(port !== undefined && { FIXTURE_PORT: String(port) }) };
-    await via({ file: node, args: [install(relative, 'idle'), ...args], env: fixtureEnv });
+    const script = install(relative, 'idle');
+    // With `cwd` it is run from its own folder, by its bare name.
+    const place = cwd
+      ? { cwd: path.dirname(script), args: [path.basename(script), ...args] }
+      : { args: [script, ...args] };
+    await via({ file: node, ...place, env: fixtureEnv });
     const started = JSON.parse(
       await until(`${relative} to start`, () => fs.existsSync(ready) && fs.readFileSync(ready, 'utf8')),
     );
@@ -73,6 +78,22 @@ export function createFixtures(env, node = process.execPath) {
     startIdle,
 
     orphanedServer,
+
+    /** A server below a `nodemon` whose own parent has died. */
+    async supervised(name) {
+      const client = startParent('client.js');
+      const nodemon = path.join(folder, 'node_modules/.bin/nodemon');
+      const via = ({ file, args, env: more }) => {
+        fs.writeFileSync(
+          nodemon,
+          `require('child_process').spawn(process.execPath, process.argv.slice(2), { stdio: 'ignore' })`,
+        );
+        return client.spawn({ file, args: [nodemon, ...args], env: { ...more, CLAUDECODE: '1' }, stdio: 'ignore' });
+      };
+      const started = await startIdle(`node_modules/.bin/${name}`, {}, via);
+      await client.crash();
+      return started;
+    },
 
     /** Many small orphans: `sleep` under a server's name. Linux only, where the profile clears them away. */
     async orphanedCopies(name, copies) {
@@ -104,6 +125,11 @@ export function createFixtures(env, node = process.execPath) {
         sessionId,
         workspace,
         start: (relative, options) => startIdle(relative, options, via),
+        /** Below a shell, as a tool call is. */
+        startInShell: (relative) =>
+          startIdle(relative, { cwd: true }, ({ file, args, ...rest }) =>
+            via({ ...rest, file: 'bash', args: ['-c', `"${file}" ${args.join(' ')}; true`] }),
+          ),
         crash: agent.crash,
         exit() {
           fs.rmSync(file);

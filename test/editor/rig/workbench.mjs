@@ -18,7 +18,7 @@ export async function startEditor(editor, options = {}) {
     fixtures,
     openWindow: async (workspace) => workbench(await running.openWindow(workspace)),
     /** VS Code runs an extension's uninstall script when it next starts. */
-    async uninstall({ command, page }) {
+    async uninstall({ command, page }, { restarts = true } = {}) {
       await command('Extensions: Show Installed Extensions');
       await page.locator('.extension-list-item', { hasText: 'Orphan Reaper' }).click();
       await page.locator('.extension-editor').getByRole('button', { name: 'Uninstall' }).first().click();
@@ -27,6 +27,7 @@ export async function startEditor(editor, options = {}) {
         'the editor to notice',
         () => fs.existsSync(obsolete) && fs.readFileSync(obsolete, 'utf8').includes('orphan-reaper'),
       );
+      if (!restarts) return;
       await running.stop();
       running = await editor.start(profile, options);
       await running.openWindow();

@@ -1,0 +1,193 @@
+// What a hurried person's clicks must not harm.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import net from 'node:net';
+import { after, afterEach, before, beforeEach, describe, test } from 'node:test';
+import { until } from '../../real-agents/rig/wait.mjs';
+import { findEditor } from '../rig/editors.mjs';
+import { createFixtures, isAlive, untilDead } from '../rig/fixtures.mjs';
+import { rulesFile, writeRules } from '../rig/profile.mjs';
+import { startEditor } from '../rig/workbench.mjs';
+
+const ON_LABEL = { position: { x: 90, y: 10 } };
+const rowText = ({ pid }) => new RegExp(`PID ${pid}\\b`);
+
+describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures use bash' }, () => {
+  let editor, window, fixtures;
+  const rules = () => JSON.parse(fs.readFileSync(rulesFile(editor.profile.env), 'utf8'));
+  const press = (name) => window.dialog.getByRole('button', { name, exact: true }).click();
+  const listed = async (...processes) => {
+    await window.run('Refresh');
+    for (const each of processes) await window.row(rowText(each)).waitFor();
+  };
+  async function connect(t, { port }) {
+    const client = net.connect(port, '127.0.0.1').on('error', () => {});
+    t.after(() => client.destroy());
+    await once(client, 'connect');
+  }
+  async function fromMenu(text, title) {
+    await window.row(text).click({ button: 'right', ...ON_LABEL });
+    await window.page.getByRole('menuitem', { name: title }).hover();
+    await window.page.keyboard.press('Enter');
+  }
+
+  before(async () => {
+    const settings = { 'orphanReaper.sweepOnOpen': false, 'files.autoSave': 'off' };
+    editor = await startEditor(await findEditor('newest'), { settings });
+    window = await editor.openWindow();
+    await window.openView();
+  });
+  beforeEach(() => (fixtures = createFixtures(editor.profile.env)));
+  afterEach(async () => {
+    await fixtures.dispose();
+    writeRules(editor.profile.env);
+    await window.page.keyboard.press('Escape');
+    await window.command('Notifications: Clear All Notifications');
+  });
+  after(() => editor.stop());
+
+  test('a double-click on the trash icon kills one row', async () => {
+    const [first, second] = [await fixtures.orphanedServer('a-mcp'), await fixtures.orphanedServer('b-mcp')];
+    await listed(first, second);
+    await window.row(rowText(first)).hover();
+    const { x, y, width, height } = await window
+      .row(rowText(first))
+      .getByRole('button', { name: 'Kill' })
+      .boundingBox();
+    await window.page.mouse.click(x + width / 2, y + height / 2);
+    await window.row(rowText(first)).waitFor({ state: 'detached' });
+    await window.page.mouse.move(x + width / 2 + 1, y + height / 2);
+    await window.page.mouse.click(x + width / 2, y + height / 2);
+    await window.page.keyboard.press('Escape');
+    await listed(second);
+    assert.deepEqual(
+      [first, second].map(({ pid }) => isAlive(pid)),
+      [false, true],
+    );
+  });
+
+  test('a row that has gained a client is asked about, and so is one that gains it during the question', async (t) => {
+    const [early, late] = [
+      await fixtures.orphanedServer('a-mcp', { port: 0 }),
+      await fixtures.orphanedServer('b-mcp', { port: 0 }),
+    ];
+    await listed(early, late);
+    await connect(t, early);
+    await window.clickInline(rowText(early), 'Kill', window.dialog);
+    assert.match(await window.dialog.innerText(), /It has 1 connected client/);
+    await press('Cancel');
+
+    await window.run('Kill…');
+    await window.page.locator('.quick-input-header').getByRole('checkbox').click();
+    await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    assert.match(
+      await window.dialog.innerText(),
+      /leave alone:\s+• a-mcp .*1 connected client\.\s+Abandoned:\s+• b-mcp/,
+    );
+    await connect(t, late);
+    await press('Kill');
+    await window.dialog.getByText('This has changed').waitFor();
+    await press('Cancel');
+    assert.ok(isAlive(early.pid) && isAlive(late.pid));
+  });
+
+  test("the question on a live agent's row counts all that is below it", async () => {
+    const claude = fixtures.claude(editor.profile.workspace);
+    const jobs = [await claude.start('a.js'), await claude.start('b.js'), await claude.start('c.js')];
+    process.kill(claude.pid, 'SIGSTOP');
+    await listed(claude);
+    await window.clickInline(rowText(claude), 'Kill', window.dialog);
+    assert.match(await window.dialog.innerText(), /Kill 4 processes/);
+    await press('Kill');
+    await untilDead(claude.pid, ...jobs.map(({ pid }) => pid));
+  });
+
+  test('a young orphan is due, and says when', async () => {
+    writeRules(editor.profile.env, { minAge: '5m' });
+    const server = await fixtures.orphanedServer('notes-mcp');
+    await listed(server);
+    assert.match(await window.row(rowText(server)).innerText(), /due in 4m/);
+    assert.doesNotMatch(
+      await (await window.tooltip(rowText(server), /Due: the first sweep after \d/)).innerText(),
+      /alone/,
+    );
+  });
+
+  test('a supervised child names who would restart it, and offers the root', async () => {
+    const child = await fixtures.supervised('vite');
+    await window.run('Refresh');
+    await window.row('nodemon').click(ON_LABEL);
+    await window.clickInline(rowText(child), 'Kill', window.dialog);
+    assert.match(await window.dialog.innerText(), /nodemon \(PID \d+\) may start vite again/);
+    assert.doesNotMatch(await window.dialog.innerText(), /has exited/);
+    await press('Kill from nodemon Down…');
+    await window.dialog.getByText(/Kill 2 processes/).waitFor();
+    await press('Kill');
+    await untilDead(child.pid);
+  });
+
+  test('Protect takes every selected row', async () => {
+    const servers = [];
+    for (const name of ['a-mcp', 'b-mcp', 'c-mcp']) servers.push(await fixtures.orphanedServer(name));
+    await listed(...servers);
+    await window.row(rowText(servers[0])).click(ON_LABEL);
+    await window.row(rowText(servers[2])).click({ modifiers: ['Shift'], ...ON_LABEL });
+    await window.clickInline(rowText(servers[1]), 'Protect', window.toast('Protected'));
+    assert.deepEqual(rules().protect, ['a-mcp', 'b-mcp', 'c-mcp']);
+    await window.run('Sweep Now');
+    await window.toast('Nothing to sweep up').waitFor();
+  });
+
+  test("Protect on a live session's job names the script, not its shell or its namesake", async () => {
+    const claude = fixtures.claude(editor.profile.workspace);
+    const [shop, blog] = [await claude.startInShell('shop/index.js'), await claude.startInShell('blog/index.js')];
+    await window.run('Refresh');
+    await window.row(/^bash/).nth(1).waitFor();
+    await window.row(/^bash/).first().hover();
+    await window.row(/^bash/).first().getByRole('button', { name: 'Protect' }).click();
+    await window.toast(/Protected ".*\/shop\/index\.js"\. Running now, and never touched: index\.js\./).waitFor();
+    await claude.crash();
+    await window.run('Sweep Now');
+    await untilDead(blog.pid);
+    assert.ok(isAlive(shop.pid));
+  });
+
+  test('Always Reap names one project, and says when it will have no effect', async () => {
+    const claude = fixtures.claude(editor.profile.workspace);
+    const [shop, blog] = [
+      await claude.start('shop/index.js', { cwd: true }),
+      await claude.start('blog/index.js', { cwd: true }),
+    ];
+    await claude.exit();
+    const http = await fixtures.orphanedServer('tickets-mcp', { args: ['--port', '0'], port: 0 });
+    await listed(shop, blog, http);
+    await fromMenu(rowText(shop), 'Always Reap This Program');
+    assert.match(await window.dialog.innerText(), /shop\/index\.js"\?[^]*It matches 1 running process:/);
+    await press('Always Reap');
+    await window.toast('Sweeps now end').waitFor();
+
+    await fromMenu(rowText(http), 'Always Reap This Program');
+    assert.match(await window.dialog.innerText(), /Not ended: It was started as an HTTP server/);
+    await press('Always Reap');
+    await window.toast('but sweeps still spare tickets-mcp').waitFor();
+    await window.run('Sweep Now');
+    await untilDead(shop.pid);
+    assert.ok(isAlive(blog.pid) && isAlive(http.pid));
+  });
+
+  test('a protection outlasts the saving of earlier edits to the rules', async () => {
+    const server = await fixtures.orphanedServer('notes-mcp');
+    await window.run('Open Rules');
+    await window.page.locator('.editor-instance .view-line').first().click();
+    await window.page.keyboard.press('End');
+    await window.page.keyboard.insertText('"grace": "9s",');
+    await listed(server);
+    await window.clickInline(rowText(server), 'Protect', window.toast('Protected'));
+    await window.page.locator('.editor-instance').getByText('notes-mcp').waitFor();
+    await window.command('File: Save');
+    await window.toast('Failed to save').getByRole('button', { name: 'Overwrite' }).click();
+    await until('the save', () => rules().grace === '9s');
+    assert.deepEqual(rules().protect, ['notes-mcp']);
+  });
+});
