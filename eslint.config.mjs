@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** Lowest first. A folder imports only from those before it, and the two front ends not from each other. */
-const LAYERS = ['text', 'platform', 'agents', 'store', 'reaper', 'schedule', 'hooks', 'cli', 'extension'];
+const LAYERS = ['text', 'files', 'platform', 'agents', 'store', 'reaper', 'schedule', 'hooks', 'cli', 'extension'];
 
 function forbiddenIn(layer) {
   const above = layer === 'extension' ? ['cli'] : LAYERS.slice(LAYERS.indexOf(layer) + 1);

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
-import { makePrivateFolder, PRIVATE_FILE, readText } from '../store/files';
+import { readText } from '../files/read';
+import { parseVersioned } from '../files/versioned';
+import { makePrivateFolder, PRIVATE_FILE } from '../files/write';
 import type { Paths } from '../store/paths';
-import { parseVersioned } from '../store/versioned';
 import { cleanText } from '../text/clean';
 import { messageOf } from '../text/errors';
 

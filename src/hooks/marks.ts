@@ -1,5 +1,6 @@
 // Part of hook.js, so it reads records as plain JSON: no schema library, lock or process list stands before a clean exit.
 import fs from 'node:fs';
+import { listFolder } from '../files/read';
 import type { Paths } from '../store/paths';
 import { markEnded, sessionFile, sessionsFolder } from '../store/session-marks';
 import type { HookInput } from './input';
@@ -30,8 +31,7 @@ export function withdrawMarks(paths: Paths, agent: string): void {
 const withdraw = (paths: Paths, key: string): void => fs.rmSync(sessionFile(paths, key, 'open'), { force: true });
 
 function openKeys(paths: Paths, agent: string): string[] {
-  const names = fs.existsSync(sessionsFolder(paths)) ? fs.readdirSync(sessionsFolder(paths)) : [];
-  return names
+  return listFolder(sessionsFolder(paths))
     .filter((name) => name.startsWith(`${agent}-`) && name.endsWith('.open'))
     .map((name) => name.replace(/\.open$/, ''));
 }

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { writePrivate } from '../files/write';
 import { check } from '../platform/portable/check';
 import type { Check } from '../platform/types';
 import { loadConfig } from '../store/config';
-import { writePrivate } from '../store/files';
 import { readSessions } from '../store/sessions';
 import { count } from '../text/format';
 import type { Context } from './context';

@@ -1,8 +1,8 @@
 // VS Code runs an extension's uninstall script only after a restart or two. The job sees sooner that it is unwanted.
 import fs from 'node:fs';
 import path from 'node:path';
-import { listFolder, readText } from '../store/files';
-import { withLock } from '../store/lock';
+import { withLock } from '../files/lock';
+import { listFolder, readText } from '../files/read';
 import type { Paths } from '../store/paths';
 import { jobFile, readJobRecord, writeJobRecord, type JobRecord } from './job';
 import type { ScheduleSource } from './types';

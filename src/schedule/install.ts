@@ -1,6 +1,6 @@
+import { withLock } from '../files/lock';
 import { loadConfig } from '../store/config';
 import { setConfigValue } from '../store/config-edit';
-import { withLock } from '../store/lock';
 import { installRuntime } from '../store/runtime';
 import { cleanText } from '../text/clean';
 import { InputError, messageOf } from '../text/errors';

@@ -2,10 +2,10 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import * as v from 'valibot';
+import { readRecord, writeRecord } from '../files/versioned';
 import type { Paths } from '../store/paths';
 import { runtimePaths } from '../store/runtime';
-import { scheduleFile, readRecord, writeRecord } from './records';
-import { INSTALLERS, SCHEDULER_NAMES, type Job, type ScheduleContext } from './types';
+import { INSTALLERS, RECORD_FORMAT, scheduleFile, SCHEDULER_NAMES, type Job, type ScheduleContext } from './types';
 
 const recordSchema = v.object({
   scheduler: v.picklist(SCHEDULER_NAMES),
@@ -21,10 +21,10 @@ export type JobRecord = v.InferOutput<typeof recordSchema>;
 
 export const jobFile = (paths: Paths): string => scheduleFile(paths, 'job.json');
 
-export const readJobRecord = (file: string): JobRecord | undefined => readRecord(file, recordSchema);
+export const readJobRecord = (file: string): JobRecord | undefined => readRecord(file, RECORD_FORMAT, recordSchema);
 
 export function writeJobRecord(paths: Paths, record: JobRecord | undefined): void {
-  if (record) writeRecord(jobFile(paths), record);
+  if (record) writeRecord(jobFile(paths), RECORD_FORMAT, record);
   else fs.rmSync(jobFile(paths), { force: true });
 }
 

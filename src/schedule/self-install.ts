@@ -37,8 +37,7 @@ export async function selfInstallSchedule({ paths, env }: ScheduleContext, sourc
 /** After a self-install, what to tell the person. Only the first caller gets it. */
 export function takeScheduleNotice(paths: Paths): string | undefined {
   try {
-    if (readFlag(paths)?.state !== 'installed') return undefined;
-    claimTelling(paths);
+    if (readFlag(paths)?.state !== 'installed' || !claimTelling(paths)) return undefined;
   } catch {
     return undefined;
   }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Paths } from '../store/paths';
 import type { Launcher, RuntimeSource } from '../store/runtime';
 
@@ -42,3 +43,8 @@ export interface Scheduler {
   /** Why an active job may still never start. */
   findObstacle?(): Promise<string | undefined>;
 }
+
+/** Of the small JSON files in the state folder's schedule/. */
+export const RECORD_FORMAT = 1;
+
+export const scheduleFile = (paths: Paths, name: string): string => path.join(paths.state, 'schedule', name);

@@ -1,8 +1,8 @@
 import { applyEdits, modify, type JSONPath } from 'jsonc-parser';
+import { withLock } from '../files/lock';
+import { writePrivate } from '../files/write';
 import { parseConfig, readConfigText } from './config';
-import { writePrivate } from './files';
 import { append, nodeAt, remove } from './jsonc-edit';
-import { withLock } from './lock';
 import type { Paths } from './paths';
 
 export type PatternList = 'protect' | 'allow';

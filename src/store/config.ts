@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { readText } from '../files/read';
 import { InputError, messageOf } from '../text/errors';
 import { configSchema, type Config } from './config-schema';
-import { readText } from './files';
 import { parseJsonc } from './jsonc';
 import type { Paths } from './paths';
 

@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
-import { codeOf } from '../text/errors';
-import { PRIVATE_FILE } from './files';
-import { withLock } from './lock';
+import { withLock } from '../files/lock';
+import { parseVersioned } from '../files/versioned';
+import { PRIVATE_FILE } from '../files/write';
 import type { Paths } from './paths';
-import { parseVersioned } from './versioned';
 
 const FORMAT = 1;
 /** When the current file passes this size it replaces the previous one. */
@@ -68,22 +67,15 @@ export async function appendHistory(paths: Paths, entries: readonly (HistoryEntr
 /** Oldest first, without torn lines and those of a newer format. An intent that got no result is `unconfirmed`. */
 export function readHistory(paths: Paths): HistoryEntry[] {
   const schema = v.variant('kind', [entrySchema, intentSchema]);
-  const lines = [previousFile(paths), currentFile(paths)].flatMap(readLines).flatMap((line) => {
-    const stored = parseVersioned(line, FORMAT, schema);
-    return stored.status === 'ok' ? [stored.value] : [];
-  });
+  const lines = [previousFile(paths), currentFile(paths)]
+    .flatMap((file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8').split('\n') : []))
+    .flatMap((line) => {
+      const stored = parseVersioned(line, FORMAT, schema);
+      return stored.status === 'ok' ? [stored.value] : [];
+    });
   const settled = new Set(lines.flatMap((line) => (line.kind === 'process' ? `${line.at} ${line.pid}` : [])));
   return lines.flatMap((line) => {
     if (line.kind !== 'intent') return line;
     return settled.has(`${line.at} ${line.pid}`) ? [] : { ...line, kind: 'process', outcome: 'unconfirmed' };
   });
-}
-
-function readLines(file: string): string[] {
-  try {
-    return fs.readFileSync(file, 'utf8').split('\n');
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return [];
-    throw error;
-  }
 }

@@ -2,13 +2,14 @@
 import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import isBefore from 'semver/functions/lt';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
-import { withLock } from './lock';
+import { withLock } from '../files/lock';
+import { readRecord } from '../files/versioned';
 import type { Paths } from './paths';
 import { copyBuild, pruneCopies, readBuild } from './runtime-copy';
 import { batchLauncher, shellLauncher } from './runtime-launchers';
-import { readVersioned } from './versioned';
 
 export interface RuntimeSource {
   /** The folder that holds the built cli.js. */
@@ -36,7 +37,7 @@ const FORMAT = 1;
 const MAX_EXECUTABLES = 3;
 
 const Installed = v.object({
-  version: v.string(),
+  version: v.pipe(v.string(), v.regex(/^\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/)),
   digest: v.string(),
   copy: v.string(),
   executables: v.array(v.string()),
@@ -75,18 +76,10 @@ export async function removeRuntime(paths: Paths): Promise<void> {
 
 /** The installed copy, with those of its executables that still exist; undefined if it is missing or damaged. */
 export function readRuntime(paths: Paths): InstalledRuntime | undefined {
-  const stored = readVersioned(recordFile(paths), FORMAT, Installed);
-  if (stored.status === 'newer') {
-    throw new Error(`${recordFile(paths)} is from a newer Orphan Reaper. Update this one.`);
-  }
-  if (stored.status !== 'ok' || !existsSync(path.join(copiesFolder(paths), stored.value.copy, 'cli.js'))) {
-    return undefined;
-  }
-  return { ...stored.value, executables: stored.value.executables.filter((file) => existsSync(file)) };
+  const stored = readRecord(recordFile(paths), FORMAT, Installed);
+  if (!stored || !existsSync(path.join(copiesFolder(paths), stored.copy, 'cli.js'))) return undefined;
+  return { ...stored, executables: stored.executables.filter((file) => existsSync(file)) };
 }
-
-const isBefore = (version: string, other: string): boolean =>
-  version !== other && version.localeCompare(other, 'en', { numeric: true }) < 0;
 
 const recordFile = (paths: Paths): string => path.join(runtimePaths(paths).folder, 'runtime.json');
 

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
-import { listFolder } from './files';
+import { listFolder } from '../files/read';
+import { readVersioned } from '../files/versioned';
 import type { Paths } from './paths';
 import { sessionFile, sessionsFolder } from './session-marks';
 import { SESSION_FORMAT } from './sessions';
-import { readVersioned } from './versioned';
 
 const MAX_IDLE_SESSIONS = 100;
 const MAX_IDLE_MS = 7 * 24 * 60 * 60 * 1000;

@@ -2,13 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
 import { SESSION_KINDS, type SessionKind } from '../agents/types';
+import { withLock } from '../files/lock';
+import { listFolder } from '../files/read';
+import { describeNewer, readVersioned, writeRecord } from '../files/versioned';
 import type { Identity } from '../platform/types';
 import { messageOf } from '../text/errors';
-import { listFolder, writePrivate } from './files';
-import { withLock } from './lock';
 import type { Paths } from './paths';
 import { areMarksReliable, sessionFile, sessionKey, sessionsFolder, type Mark } from './session-marks';
-import { readVersioned } from './versioned';
 
 export const SESSION_FORMAT = 1;
 export const MAX_PROCESSES = 1000;
@@ -89,7 +89,7 @@ function readRecord(file: string, warnings: string[]): SessionRecord | undefined
   try {
     const stored = readVersioned(file, SESSION_FORMAT, recordSchema);
     if (stored.status === 'ok') return stored.value;
-    if (stored.status === 'newer') warnings.push(`${file} is from a newer release and was left alone`);
+    if (stored.status === 'newer') warnings.push(describeNewer(file));
     if (stored.status === 'damaged') warnings.push(`${file} is damaged and was not used`);
   } catch (error) {
     warnings.push(`${file} could not be read: ${messageOf(error)}`);
@@ -108,14 +108,13 @@ export async function updateSession(
   const file = sessionFile(paths, key, 'json');
   const update = () => {
     const stored = readVersioned(file, SESSION_FORMAT, recordSchema);
-    if (stored.status === 'newer') throw new Error(`${file} is from a newer release and was left alone`);
     if (stored.status === 'damaged') fs.renameSync(file, `${file}.damaged`);
     const record: SessionRecord =
       stored.status === 'ok' ? stored.value : { kind, clock, owner: { pid, start }, ids: [], processes: [] };
     change(record);
     record.ids = [...new Set(record.ids)].slice(-MAX_IDS);
     record.processes = record.processes.slice(0, MAX_PROCESSES);
-    writePrivate(file, JSON.stringify({ format: SESSION_FORMAT, ...record }));
+    writeRecord(file, SESSION_FORMAT, record);
   };
   await withLock(file, update, waitMs);
   return key;

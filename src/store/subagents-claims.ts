@@ -1,17 +1,16 @@
 // A claim is an empty file that exactly one of any number of hooks and windows gets to create.
 import fs from 'node:fs';
-import path from 'node:path';
-import { codeOf } from '../text/errors';
-import { listFolder, makePrivateFolder, PRIVATE_FILE } from './files';
+import { changedAt, listFolder } from '../files/read';
+import { createOnce } from '../files/write';
 import type { Paths } from './paths';
-import { subagentsState, timeOf } from './subagents-gate';
+import { subagentsState } from './subagents-gate';
 
 const KEPT_MS = 7 * 24 * 3_600_000;
 const PRUNE_EVERY_MS = 3_600_000;
 
 const claimFile = (paths: Paths, name: string): string => subagentsState(paths, 'claims-1', name);
 
-const ageOf = (file: string): number => Date.now() - (timeOf(file) ?? NaN);
+const ageOf = (file: string): number => Date.now() - (changedAt(file) ?? NaN);
 
 /** The claim that a hook leaves when a subagent starts, which shows that hooks reach it, however they were installed. */
 export const hookedClaim = (id: string): string => `hooked.${id}`;
@@ -22,14 +21,7 @@ export const isClaimed = (paths: Paths, name: string): boolean => fs.existsSync(
 export function claim(paths: Paths, name: string, lastsMs = Infinity): boolean {
   const file = claimFile(paths, name);
   if (ageOf(file) > lastsMs) fs.rmSync(file, { force: true });
-  makePrivateFolder(path.dirname(file));
-  try {
-    fs.writeFileSync(file, '', { flag: 'wx', mode: PRIVATE_FILE });
-    return true;
-  } catch (error) {
-    if (codeOf(error) === 'EEXIST') return false;
-    throw error;
-  }
+  return createOnce(file);
 }
 
 /** Takes them all, and is true if any was free. Among callers at the same moment the last free name decides. */
@@ -48,7 +40,7 @@ export function noteHalt(paths: Paths, id: string): boolean {
 }
 
 /** NaN for one that no hook has halted. */
-export const haltedAt = (paths: Paths, id: string): number => timeOf(claimFile(paths, `halted.${id}`)) ?? NaN;
+export const haltedAt = (paths: Paths, id: string): number => changedAt(claimFile(paths, `halted.${id}`)) ?? NaN;
 
 export const countClaims = (paths: Paths, prefix: string, withinMs: number): number =>
   listFolder(claimFile(paths, '')).filter((name) => name.startsWith(prefix) && ageOf(claimFile(paths, name)) < withinMs)

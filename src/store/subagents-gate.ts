@@ -1,6 +1,8 @@
 // Hooks that fire on every tool call test these two empty files in the shell, and start Node only if there may be work.
 import fs from 'node:fs';
 import path from 'node:path';
+import { changedAt } from '../files/read';
+import { touch } from '../files/write';
 import type { Paths } from './paths';
 
 export const subagentsState = (paths: Paths, ...names: string[]): string =>
@@ -13,12 +15,10 @@ export const gateFiles = (paths: Paths) => ({
   checked: subagentsState(paths, 'checked'),
 });
 
-export const timeOf = (file: string): number | undefined => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs;
-
 export const isArmed = (paths: Paths): boolean => fs.existsSync(gateFiles(paths).armed);
 
 export const isConfigUnchecked = (paths: Paths): boolean =>
-  (timeOf(paths.config) ?? -1) > (timeOf(gateFiles(paths).checked) ?? -1);
+  (changedAt(paths.config) ?? -1) > (changedAt(gateFiles(paths).checked) ?? -1);
 
 export const isGateOpen = (paths: Paths): boolean => isArmed(paths) || isConfigUnchecked(paths);
 
@@ -30,9 +30,4 @@ export function updateGate(paths: Paths, isNeeded: () => boolean): void {
   touch(checked);
   if (!isNeeded()) fs.rmSync(armed, { force: true });
   if (isNeeded()) arm(paths);
-}
-
-function touch(file: string): void {
-  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  fs.writeFileSync(file, '', { mode: 0o600 });
 }

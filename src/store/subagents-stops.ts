@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import { listFolder, writePrivate } from './files';
-import { withLock } from './lock';
+import { withLock } from '../files/lock';
+import { listFolder } from '../files/read';
+import { readRecord, readVersioned, writeRecord } from '../files/versioned';
 import type { Paths } from './paths';
 import { arm, subagentsState } from './subagents-gate';
-import { readVersioned } from './versioned';
 
 const FORMAT = 1;
 
@@ -14,7 +14,7 @@ const markSchema = v.looseObject({
   at: v.number(),
   /** Those in the subtree that had not ended by themselves. */
   ids: v.array(v.string()),
-  /** The Claude Code folder whose sessions tell when the mark is over. */
+  /** The agent's folder whose sessions tell when the mark is over. */
   home: v.string(),
   /** Its agent process has ended, so the mark only explains the past. */
   isOver: v.optional(v.boolean()),
@@ -40,15 +40,14 @@ export function readStopMarks(paths: Paths): Map<string, StopMark> {
 export function addStopMark(paths: Paths, id: string, mark: StopMark): Promise<boolean> {
   const file = markFile(paths, id);
   return withLock(file, () => {
-    const stored = readVersioned(file, FORMAT, markSchema);
-    if (stored.status === 'newer') throw new Error(`${file} is from a newer release and was left alone`);
-    const isNew = stored.status !== 'ok' || stored.value.isOver === true;
-    if (isNew) writePrivate(file, JSON.stringify({ format: FORMAT, ...mark }));
+    const stored = readRecord(file, FORMAT, markSchema);
+    const isNew = !stored || stored.isOver === true;
+    if (isNew) writeRecord(file, FORMAT, mark);
     arm(paths);
     return isNew;
   });
 }
 
 export function retireStopMark(paths: Paths, id: string, mark: StopMark): void {
-  writePrivate(markFile(paths, id), JSON.stringify({ format: FORMAT, ...mark, isOver: true }));
+  writeRecord(markFile(paths, id), FORMAT, { ...mark, isOver: true });
 }

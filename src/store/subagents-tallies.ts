@@ -1,10 +1,10 @@
 // Saved tallies let a short-lived process read a transcript from where the last one left off. They are only a cache:
 // whichever of two writers wins has a true tally, and a failure here costs time and nothing else.
 import { tallySchema, type Tally } from '../agents/claude/subagents/tally';
-import { writePrivate } from './files';
+import { readVersioned } from '../files/versioned';
+import { writePrivate } from '../files/write';
 import type { Paths } from './paths';
 import { subagentsState } from './subagents-gate';
-import { readVersioned } from './versioned';
 
 const FORMAT = 1;
 

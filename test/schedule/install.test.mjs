@@ -7,7 +7,7 @@ import { completeSelfInstall } from '../../src/schedule/install';
 import { jobFile } from '../../src/schedule/job';
 import { writeLastRun } from '../../src/schedule/last-run';
 import { loadConfig } from '../../src/store/config';
-import { writePrivate } from '../../src/store/files';
+import { writePrivate } from '../../src/files/write';
 import { resolvePaths } from '../../src/store/paths';
 import { removeRuntime } from '../../src/store/runtime';
 import { createMachine, runFake } from './fake-schedulers.mjs';

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { selfInstallSchedule } from '../../src/schedule/self-install';
 import { writeFlag } from '../../src/schedule/self-install-flag';
-import { writePrivate } from '../../src/store/files';
+import { writePrivate } from '../../src/files/write';
 import { resolvePaths } from '../../src/store/paths';
 
 const realPlatform = process.platform;

@@ -56,6 +56,13 @@ test('an update or a rebuild replaces the copy, and an older version does not', 
   expect(copies()).toHaveLength(2);
 });
 
+test('a release comes after its own beta', async () => {
+  const { cli } = await installRuntime(paths, build('1.0.0-beta.2'));
+  await installRuntime(paths, build('1.0.0'));
+  await installRuntime(paths, build('1.0.0-beta.2'));
+  expect(launch(cli)[0]).toBe('cli 1.0.0');
+});
+
 test('callers at the same time leave the newest version', async () => {
   const sources = ['1.0.0', '3.0.0', '2.0.0', '3.0.0', '1.0.0', '2.0.0'].map((version) => build(version));
   await Promise.all(sources.map((source) => installRuntime(paths, source)));

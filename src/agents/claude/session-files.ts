@@ -1,13 +1,12 @@
 // Claude Code keeps sessions/PID.json while it runs and removes it on every exit that it gets to handle.
 // The format is its own internal one, so whatever does not fit is passed over.
-import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import * as v from 'valibot';
+import { listFolder, readFields } from '../../files/read';
 import type { Snapshot } from '../../platform/types';
 import type { SessionFile } from '../types';
 
-const MAX_FILE_BYTES = 1_000_000;
 const TICK_MS = 10;
 const CLOCK_SLACK_MS = 60_000;
 
@@ -35,7 +34,7 @@ export const claudeHome = (env: NodeJS.ProcessEnv): string =>
 
 export function readSessionFiles(snapshot: Snapshot, env: NodeJS.ProcessEnv): SessionFile[] {
   const home = claudeHome(env);
-  return namesIn(path.join(home, 'sessions')).flatMap((name) => {
+  return listFolder(path.join(home, 'sessions')).flatMap((name) => {
     const session = name.endsWith('.json') ? readJson(path.join(home, 'sessions', name), sessionSchema) : undefined;
     const start = session && startOf(session, snapshot);
     if (!start) return [];
@@ -65,7 +64,7 @@ function startOf(session: Session, snapshot: Snapshot): { value: number; isExact
 
 /** "Move to background" names the old session until the new one's first turn, and the handed-over tasks after it. */
 function adoptedBy(session: Session, home: string): SessionFile['adopted'] {
-  const jobs = namesIn(path.join(home, 'jobs')).flatMap((name) => {
+  const jobs = listFolder(path.join(home, 'jobs')).flatMap((name) => {
     const job = readJson(path.join(home, 'jobs', name, 'state.json'), jobSchema);
     return job && (name === session.jobId || job.sessionId === session.sessionId) ? [job] : [];
   });
@@ -75,19 +74,7 @@ function adoptedBy(session: Session, home: string): SessionFile['adopted'] {
   };
 }
 
-function namesIn(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
-
 function readJson<T>(file: string, schema: v.GenericSchema<unknown, T>): T | undefined {
-  try {
-    if (fs.statSync(file).size > MAX_FILE_BYTES) return undefined;
-    return v.parse(schema, JSON.parse(fs.readFileSync(file, 'utf8')));
-  } catch {
-    return undefined;
-  }
+  const result = v.safeParse(schema, readFields(file));
+  return result.success ? result.output : undefined;
 }

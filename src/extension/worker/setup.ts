@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { SessionKind } from '../../agents/types';
+import { createOnce } from '../../files/write';
 import { describeStatus, hooksStatus, installHooks, isConnected, uninstallHooks } from '../../hooks/install';
 import type { Context } from '../../reaper/context';
 import {
@@ -13,7 +14,6 @@ import {
   takeScheduleNotice,
   uninstallSchedule,
 } from '../../schedule';
-import { makePrivateFolder, PRIVATE_FILE } from '../../store/files';
 import { refreshRuntime, type RuntimeSource } from '../../store/runtime';
 
 export interface ExtensionSource extends RuntimeSource {
@@ -47,9 +47,7 @@ export function createSetupApi(context: Context, source: ExtensionSource) {
   /** True for one caller ever. A file, because the editor's own storage is neither atomic nor per machine. */
   function claimOffer(name: string): boolean {
     try {
-      makePrivateFolder(offers);
-      fs.writeFileSync(path.join(offers, name), '', { flag: 'wx', mode: PRIVATE_FILE });
-      return true;
+      return createOnce(path.join(offers, name));
     } catch {
       return false;
     }

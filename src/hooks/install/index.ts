@@ -1,15 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { withLock } from '../../files/lock';
+import { tryReadText } from '../../files/read';
+import { writePrivate } from '../../files/write';
 import { jobFile } from '../../schedule/job';
-import { writePrivate } from '../../store/files';
-import { withLock } from '../../store/lock';
 import { installRuntime, removeRuntime, type RuntimeSource } from '../../store/runtime';
 import { withdrawMarks } from '../marks';
 import { addEntries, emptyContainers, findEntries, hasEntries, removeEntries } from './merge';
 import { findReceipt, readReceipts, receiptsFile, setReceipt, type Receipt } from './receipts';
 import { readSettings, writeSettings } from './settings-file';
 import { hooksStatus, statusOf, type HooksStatus } from './status';
-import { readCommand, targetOf, type InstallContext, type Target } from './target';
+import { targetOf, type InstallContext, type Target } from './target';
 
 export { describeStatus, diagnoseHooks, hooksStatus, isConnected, type HooksStatus } from './status';
 export type { InstallContext };
@@ -44,7 +45,7 @@ export async function installHooks(context: InstallContext, agent: string, sourc
     if (!hasEntries(text, groups)) writeSettings(settingsFile, addEntries(removeEntries(text, receipt.kept), groups));
     // What the person has asked for on the command line outlasts the extension.
     setReceipt(context.paths, agent, folder, source.by === 'cli' ? { ...receipt, by: 'cli' } : receipt);
-    if (command.file && readCommand(command.file) !== command.text) writePrivate(command.file, command.text);
+    if (command.file && tryReadText(command.file) !== command.text) writePrivate(command.file, command.text);
   });
   return statusOf(context, target);
 }

@@ -2,9 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
-import { writePrivate } from '../../store/files';
+import { readRecord, writeRecord } from '../../files/versioned';
 import type { Paths } from '../../store/paths';
-import { readVersioned } from '../../store/versioned';
 
 const FORMAT = 1;
 
@@ -25,11 +24,8 @@ export type Receipt = v.InferOutput<typeof receipt>;
 
 export const receiptsFile = (paths: Paths): string => path.join(paths.state, 'hooks.json');
 
-export function readReceipts(paths: Paths): Receipt[] {
-  const stored = readVersioned(receiptsFile(paths), FORMAT, v.object({ installs: v.array(receipt) }));
-  if (stored.status === 'newer') throw new Error(`${receiptsFile(paths)} is from a newer release and was left alone`);
-  return stored.status === 'ok' ? stored.value.installs : [];
-}
+export const readReceipts = (paths: Paths): Receipt[] =>
+  readRecord(receiptsFile(paths), FORMAT, v.object({ installs: v.array(receipt) }))?.installs ?? [];
 
 export function findReceipt(paths: Paths, agent: string, folder: string): Receipt | undefined {
   return readReceipts(paths).find((each) => each.agent === agent && each.folder === folder);
@@ -40,5 +36,5 @@ export function setReceipt(paths: Paths, agent: string, folder: string, next?: R
   const others = readReceipts(paths).filter((each) => each.agent !== agent || each.folder !== folder);
   const installs = next ? [...others, next] : others;
   if (installs.length === 0) fs.rmSync(receiptsFile(paths), { force: true });
-  else writePrivate(receiptsFile(paths), JSON.stringify({ format: FORMAT, installs }));
+  else writeRecord(receiptsFile(paths), FORMAT, { installs });
 }

@@ -3,7 +3,8 @@ import path from 'node:path';
 import { parse, parseTree, type ParseError } from 'jsonc-parser';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
-import { makePrivateFolder, PRIVATE_FILE, readText } from '../../store/files';
+import { readText } from '../../files/read';
+import { makePrivateFolder, PRIVATE_FILE } from '../../files/write';
 import { parseJsonc } from '../../store/jsonc';
 import { InputError, messageOf } from '../../text/errors';
 

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { AGENTS } from '../../agents';
 import type { AgentId } from '../../agents/types';
+import { tryReadText } from '../../files/read';
 import type { Check } from '../../platform/types';
 import { readRuntime } from '../../store/runtime';
 import { messageOf } from '../../text/errors';
@@ -9,7 +10,7 @@ import { lastFailure, logFile } from '../log';
 import { findEntries, hasEntries } from './merge';
 import { findReceipt } from './receipts';
 import { parseSettings, readSettings } from './settings-file';
-import { readCommand, targetOf, type InstallContext, type Target } from './target';
+import { targetOf, type InstallContext, type Target } from './target';
 
 export interface HooksStatus {
   agent: AgentId;
@@ -47,7 +48,7 @@ export function statusOf({ paths }: InstallContext, target: Target): HooksStatus
     const faults = [
       !hasEntries(text, groups) && 'The hooks differ from those of this release.',
       command.file !== undefined &&
-        readCommand(command.file) !== command.text &&
+        tryReadText(command.file) !== command.text &&
         `${command.file} is missing or changed.`,
       !readRuntime(paths)?.executables.length && 'The program that the hooks run, or its Node, is gone.',
     ].filter((fault) => fault !== false);

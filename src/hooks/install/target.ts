@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { AGENTS } from '../../agents';
 import type { AgentDescriptor } from '../../agents/types';
+import { tryReadText } from '../../files/read';
 import type { Paths } from '../../store/paths';
 import { runtimePaths } from '../../store/runtime';
 import { InputError } from '../../text/errors';
@@ -48,12 +49,4 @@ export function targetOf({ paths, env }: InstallContext, id: string, at?: string
   };
 }
 
-export function readCommand(file: string): string | undefined {
-  try {
-    return fs.readFileSync(file, 'utf8');
-  } catch {
-    return undefined;
-  }
-}
-
-const isOurs = (file: string): boolean => readCommand(file)?.includes('orphan-reaper-hook') ?? false;
+const isOurs = (file: string): boolean => tryReadText(file)?.includes('orphan-reaper-hook') ?? false;

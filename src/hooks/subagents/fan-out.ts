@@ -1,8 +1,8 @@
-import { asId, type Fields } from '../../agents/claude/subagents/fields';
 import { loadSettings } from '../../reaper/subagents/limits';
 import { claimFor, describeFanOut, FAN_OUT_WINDOW_MS } from '../../reaper/subagents/notices';
 import type { Paths } from '../../store/paths';
 import { claim, countClaims } from '../../store/subagents-claims';
+import { asId, type Fields } from '../../text/fields';
 import type { Handler } from './index';
 
 /** Counts launches as they are asked for, before any has files. It warns, and refuses nothing. */

@@ -1,7 +1,7 @@
-import type { Fields } from '../../agents/claude/subagents/fields';
 import { lineageOf } from '../../agents/claude/subagents/meta';
 import type { Paths } from '../../store/paths';
 import { readStopMarks, type StopMark } from '../../store/subagents-stops';
+import type { Fields } from '../../text/fields';
 import { foldersOf } from './input';
 
 /** The stop on a subagent or an ancestor. Going by ancestry also covers the children that it started since. */

@@ -1,5 +1,5 @@
-import type { Fields } from '../../agents/claude/subagents/fields';
 import type { Context } from '../../reaper/context';
+import type { Fields } from '../../text/fields';
 
 export type Handler = (input: Fields, context: Context) => Promise<object | undefined>;
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { asFields, asId, asText, type Fields } from '../../agents/claude/subagents/fields';
 import { relatedFolders, subagentsFolder } from '../../agents/claude/subagents/folders';
 import { cleanText } from '../../text/clean';
+import { asFields, asId, asText, type Fields } from '../../text/fields';
 
 export interface Task {
   id: string;

@@ -1,7 +1,7 @@
-import { asId } from '../../agents/claude/subagents/fields';
 import type { Row } from '../../reaper/subagents/row';
 import { subtreeOf } from '../../reaper/subagents/table';
 import { claim, isClaimed } from '../../store/subagents-claims';
+import { asId } from '../../text/fields';
 import { stopInForce } from './in-force';
 import type { Handler } from './index';
 import { runningTasks, type Task } from './input';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Fields } from '../../agents/claude/subagents/fields';
 import type { Row } from '../../reaper/subagents/row';
 import { readSessionTable } from '../../reaper/subagents/session-table';
 import type { Paths } from '../../store/paths';
+import type { Fields } from '../../text/fields';
 import { foldersOf } from './input';
 
 const WAIT_MS = 600;

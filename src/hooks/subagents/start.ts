@@ -1,7 +1,7 @@
-import { asId } from '../../agents/claude/subagents/fields';
 import { lifecycleContract } from '../../reaper/subagents/contract';
 import { loadSettings, refreshGate } from '../../reaper/subagents/limits';
 import { claim, hookedClaim, pruneSubagentState } from '../../store/subagents-claims';
+import { asId } from '../../text/fields';
 import { logFailure } from '../log';
 import { stopInForce } from './in-force';
 import type { Handler } from './index';

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { asFields, asId, type Fields } from '../../agents/claude/subagents/fields';
 import { lineageOf } from '../../agents/claude/subagents/meta';
 import type { Context } from '../../reaper/context';
 import { exceededLimit, hasLimits, loadSettings, refreshGate } from '../../reaper/subagents/limits';
 import { readSessionTable } from '../../reaper/subagents/session-table';
 import type { Paths } from '../../store/paths';
 import { isConfigUnchecked } from '../../store/subagents-gate';
+import { asFields, asId, type Fields } from '../../text/fields';
 import { logFailure } from '../log';
 import type { Halt } from './halt';
 import { stopInForce } from './in-force';

@@ -1,9 +1,10 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pace } from '../../files/pace';
 import { attachTcp } from '../portable/tcp';
 import type { Platform, ProcessInfo, Snapshot } from '../types';
 import { markUnread } from '../unread';
 import type { Api } from './api';
-import { type Details, readDetails, readOwnUser } from './details';
+import { readDetails, readOwnUser, type Details } from './details';
 import { diagnoseNative } from './diagnose';
 import { areListed, keyOf } from './identities';
 import type { SystemProcess } from './parse-structures';
@@ -13,8 +14,6 @@ import { createStreamReader } from './streams';
 import { readProcessTable, readTcpSockets, readWindowOwners } from './system-tables';
 import { signalProcess } from './terminate';
 
-/** The calls are synchronous, and the editor's extension host is shared. */
-const SLICE_MS = 8;
 /** CPU time advances in steps of 15.6 ms. */
 const CPU_SAMPLE_MS = 150;
 
@@ -102,12 +101,9 @@ const sampleCpu = (rows: readonly SystemProcess[]): CpuSample => ({
 
 async function mapInSlices<T, R>(items: readonly T[], map: (item: T) => R): Promise<R[]> {
   const results: R[] = [];
-  let sliceEnd = performance.now() + SLICE_MS;
   for (const item of items) {
     results.push(map(item));
-    if (performance.now() < sliceEnd) continue;
-    await nextTurn();
-    sliceEnd = performance.now() + SLICE_MS;
+    await pace();
   }
   return results;
 }

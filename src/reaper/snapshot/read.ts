@@ -1,6 +1,6 @@
+import { readText } from '../../files/read';
 import type { Identity, Snapshot } from '../../platform/types';
 import type { Config } from '../../store/config';
-import { readText } from '../../store/files';
 import { parseJsonc } from '../../store/jsonc';
 import { InputError, messageOf } from '../../text/errors';
 import type { Examination } from '../examine';

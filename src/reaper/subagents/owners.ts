@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { readSessionFiles } from '../../agents/claude/session-files';
-import { entriesOf, statOf, versionOf } from '../../agents/claude/subagents/folders';
-import { readFields } from '../../agents/claude/subagents/meta';
+import { listFolder, readFields, statOf, versionOf } from '../../files/read';
 import type { Identity, Snapshot } from '../../platform/types';
 import { sessionsFolder } from '../../store/session-marks';
 import { readSessions } from '../../store/sessions';
@@ -87,7 +86,7 @@ export function createOwnerFinder({ platform, paths, env }: Context, claudeHome:
 
   return async (warnings) => {
     const folder = path.join(claudeHome, 'sessions');
-    const files = entriesOf(folder).map(({ name }) => path.join(folder, name));
+    const files = listFolder(folder).map((name) => path.join(folder, name));
     const current = [sessionsFolder(paths), folder, ...files].map((file) => versionOf(statOf(file)));
     if (current.length !== versions.length || current.some((version, index) => version !== versions[index])) {
       if (clock || current.some((version) => version !== 0)) await reread(warnings);

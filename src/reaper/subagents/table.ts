@@ -1,9 +1,9 @@
 import { mergeMetas } from '../../agents/claude/subagents/meta';
-import { pace } from '../../agents/claude/subagents/pace';
 import type { Part } from '../../agents/claude/subagents/parts';
 import { emptyTally, type Tally } from '../../agents/claude/subagents/tally';
 import { addTokens } from '../../agents/claude/subagents/tokens';
 import { readTranscripts } from '../../agents/claude/subagents/transcript';
+import { pace } from '../../files/pace';
 import type { Paths } from '../../store/paths';
 import type { StopMark } from '../../store/subagents-stops';
 import { loadTally, saveTally } from '../../store/subagents-tallies';

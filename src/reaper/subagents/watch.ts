@@ -1,8 +1,9 @@
 import { claudeHome } from '../../agents/claude/session-files';
 import { createFolderFinder } from '../../agents/claude/subagents/discover';
-import { mainTranscriptOf, sessionIdOf, statOf } from '../../agents/claude/subagents/folders';
+import { mainTranscriptOf, sessionIdOf } from '../../agents/claude/subagents/folders';
 import { refreshListing, type Listing } from '../../agents/claude/subagents/parts';
 import { isTurnOver } from '../../agents/claude/subagents/turn';
+import { statOf } from '../../files/read';
 import { readStopMarks, type StopMark } from '../../store/subagents-stops';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';

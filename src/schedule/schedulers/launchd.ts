@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { writePrivate } from '../../store/files';
+import { writePrivate } from '../../files/write';
 import type { Job, Scheduler } from '../types';
 import { demand, succeeds } from './command';
 import { agentLabel, agentPlist } from './launchd-plist';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { writePrivate } from '../../store/files';
+import { writePrivate } from '../../files/write';
 import type { Job, Scheduler } from '../types';
 import { demand, succeeds } from './command';
 import { serviceUnit, timerUnit } from './systemd-units';

@@ -2,12 +2,12 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { systemFile } from '../../platform/windows/system-file';
 import type { Job, Scheduler } from '../types';
 import { ask, demand, refusal } from './command';
 import { taskXml } from './task-xml';
 
-const systemFolder = (): string => path.win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32');
-const schtasks = (): string => path.win32.join(systemFolder(), 'schtasks.exe');
+const schtasks = (): string => systemFile('schtasks.exe');
 
 /** All of a machine's users share one list of tasks. */
 const taskName = (job: Job): string => `${job.name}-${os.userInfo().username}`;
@@ -20,7 +20,7 @@ export const taskScheduler: Scheduler = {
   async install(job) {
     const file = path.join(path.dirname(job.file), 'task.xml');
     // schtasks.exe rejects UTF-8.
-    fs.writeFileSync(file, `\uFEFF${taskXml(job, systemFolder(), new Date())}`, 'utf16le');
+    fs.writeFileSync(file, `\uFEFF${taskXml(job, systemFile('.'), new Date())}`, 'utf16le');
     await demand(schtasks(), ['/create', '/tn', taskName(job), '/xml', file, '/f']);
   },
 

@@ -1,7 +1,8 @@
 import path from 'node:path';
+import { pace } from '../../../files/pace';
+import { listFolder, statOf, versionOf } from '../../../files/read';
 import { messageOf } from '../../../text/errors';
-import { entriesOf, foldersIn, relatedFolders, sessionIdOf, statOf, subagentsFolder, versionOf } from './folders';
-import { pace } from './pace';
+import { foldersIn, relatedFolders, sessionIdOf, subagentsFolder } from './folders';
 
 /** How long a session that is over stays in the table. */
 const RECENT_MS = 24 * 3_600_000;
@@ -29,7 +30,7 @@ export function createFolderFinder(claudeHome: string): FindFolders {
 
   async function survey(): Promise<void> {
     surveyWarnings = [];
-    for (const { name } of entriesOf(root)) {
+    for (const name of listFolder(root)) {
       const project = path.join(root, name);
       const version = versionOf(statOf(project));
       await pace();

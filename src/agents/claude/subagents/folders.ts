@@ -1,13 +1,10 @@
 // Claude Code keeps projects/PROJECT/SESSION/subagents/agent-ID.jsonl, and agent-ID.meta.json beside it.
-import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf } from '../../../text/errors';
-import { asId } from './fields';
-import { pace } from './pace';
+import { pace } from '../../../files/pace';
+import { listFolder, statOf } from '../../../files/read';
+import { asId } from '../../../text/fields';
 
 const RELATED_WITHIN_MS = 7 * 24 * 3_600_000;
-/** A second change within one tick of the file system's clock leaves the time of modification as it was. */
-const COARSEST_TICK_MS = 2000;
 
 export const subagentsFolder = (project: string, sessionId: string): string =>
   path.join(project, sessionId, 'subagents');
@@ -16,39 +13,15 @@ export const sessionIdOf = (folder: string): string => path.basename(path.dirnam
 
 export const mainTranscriptOf = (folder: string): string => `${path.dirname(folder)}.jsonl`;
 
-/** Undefined for whatever is missing or out of reach. */
-export function statOf(file: string): fs.Stats | undefined {
-  try {
-    return fs.statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-/** Equal for as long as a file or folder is certain not to have changed. */
-export function versionOf(stats: fs.Stats | undefined): number {
-  if (!stats) return 0;
-  return Math.abs(Date.now() - stats.ctimeMs) < COARSEST_TICK_MS ? NaN : stats.ctimeMs;
-}
-
-export function entriesOf(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return [];
-    throw error;
-  }
-}
-
 export const agentIdsIn = (folder: string): Set<string> =>
-  new Set(entriesOf(folder).flatMap(({ name }) => asId(/^agent-(.+)\.(?:jsonl|meta\.json)$/.exec(name)?.[1]) ?? []));
+  new Set(listFolder(folder).flatMap((name) => asId(/^agent-(.+)\.(?:jsonl|meta\.json)$/.exec(name)?.[1]) ?? []));
 
 /** A project's subagent folders, each with the time when it last gained a file. */
 export async function foldersIn(project: string): Promise<Map<string, number>> {
   const folders = new Map<string, number>();
-  for (const entry of entriesOf(project)) {
-    if (entry.isFile()) continue;
-    const folder = subagentsFolder(project, entry.name);
+  for (const name of listFolder(project)) {
+    if (name.endsWith('.jsonl')) continue;
+    const folder = subagentsFolder(project, name);
     const stats = statOf(folder);
     if (stats) folders.set(folder, stats.mtimeMs);
     await pace();

@@ -1,9 +1,6 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { asId, asText, parseFields, type Fields } from './fields';
-import { statOf } from './folders';
-
-const MAX_FILE_BYTES = 1_000_000;
+import { readFields } from '../../../files/read';
+import { asId, asText } from '../../../text/fields';
 
 export interface Meta {
   parentId?: string;
@@ -27,17 +24,6 @@ export function readMeta(folder: string, id: string): Meta | undefined {
       isFinished: fields.finished === true,
     }
   );
-}
-
-/** Undefined while the file is missing or half written. */
-export function readFields(file: string): Fields | undefined {
-  const stats = statOf(file);
-  if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
-  try {
-    return parseFields(fs.readFileSync(file, 'utf8'));
-  } catch {
-    return undefined;
-  }
 }
 
 /** From a subagent's meta files, oldest first. After /clear, older releases write one with neither parent nor description. */

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
-import { agentIdsIn, sessionIdOf, statOf, versionOf } from './folders';
+import { pace } from '../../../files/pace';
+import { statOf, versionOf } from '../../../files/read';
+import { agentIdsIn, sessionIdOf } from './folders';
 import { metaFile, readMeta, transcriptFile, type Meta } from './meta';
-import { pace } from './pace';
 import type { TranscriptFile } from './transcript';
 
 /** What one session's folder holds of one subagent. /clear copies the meta file and starts a new transcript. */

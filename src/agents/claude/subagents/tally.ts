@@ -1,6 +1,6 @@
 // What is kept of a subagent's transcripts: numbers, times and ids, of bounded size, and none of the conversation.
 import * as v from 'valibot';
-import { asFields, asId, asText, type Fields } from './fields';
+import { asFields, asId, asText, type Fields } from '../../../text/fields';
 import { toTokens, type Usage } from './tokens';
 
 /** A message has a row for each content block, and these lie close together. */

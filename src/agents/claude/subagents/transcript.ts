@@ -1,4 +1,4 @@
-import { readRows } from './rows';
+import { readRows } from '../../../files/json-lines';
 import { countRow, emptyTally, type Tally } from './tally';
 
 export interface TranscriptFile {

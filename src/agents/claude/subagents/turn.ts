@@ -1,5 +1,5 @@
-import { asFields } from './fields';
-import { readRows } from './rows';
+import { readRows } from '../../../files/json-lines';
+import { asFields } from '../../../text/fields';
 
 const TAIL_BYTES = 256 * 1024;
 

@@ -1,21 +1,11 @@
 import fs from 'node:fs';
-import path from 'node:path';
-import type writeFileAtomic from 'write-file-atomic';
 import { codeOf, InputError } from '../text/errors';
+import { parseFields, type Fields } from '../text/fields';
 import { formatBytes } from '../text/format';
 
-export const PRIVATE_FILE = 0o600;
-
-export function makePrivateFolder(folder: string): void {
-  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-}
-
-/** Readers see the old content or the new, whenever the writer dies. */
-export function writePrivate(file: string, content: string): void {
-  makePrivateFolder(path.dirname(file));
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- it loads worker_threads, which a plain scan can do without
-  (require('write-file-atomic') as typeof writeFileAtomic).sync(file, content, { mode: PRIVATE_FILE });
-}
+const MAX_FIELDS_BYTES = 1_000_000;
+/** A second change within one tick of the file system's clock leaves the time of modification as it was. */
+const COARSEST_TICK_MS = 2000;
 
 /** Undefined for a missing file. Refuses one that is past `maxBytes` without reading further, be it a pipe or device. */
 export function readText(file: string, maxBytes: number): string | undefined {
@@ -58,7 +48,36 @@ export function listFolder(folder: string): string[] {
   try {
     return fs.readdirSync(folder);
   } catch (error) {
-    if (codeOf(error) === 'ENOENT') return [];
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return [];
     throw error;
   }
 }
+
+/** Undefined for whatever is missing or out of reach. */
+export function statOf(file: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export const changedAt = (file: string): number | undefined => statOf(file)?.mtimeMs;
+
+/** Equal for as long as a file or folder is certain not to have changed. */
+export function versionOf(stats: fs.Stats | undefined): number {
+  if (!stats) return 0;
+  return Math.abs(Date.now() - stats.ctimeMs) < COARSEST_TICK_MS ? NaN : stats.ctimeMs;
+}
+
+/** Another program's small file. Undefined while it is missing or cannot be read. */
+export function tryReadText(file: string): string | undefined {
+  try {
+    return statOf(file)?.isFile() ? readText(file, MAX_FIELDS_BYTES) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined also while it is half written. */
+export const readFields = (file: string): Fields | undefined => parseFields(tryReadText(file) ?? '');

@@ -1,4 +1,4 @@
-// Claude Code's files are internals that change between releases, so any field may be missing or of another type.
+// An agent's files and events are internals that change between releases, so any field may be missing or of another type.
 export type Fields = Readonly<Record<string, unknown>>;
 
 export const asFields = (value: unknown): Fields => (typeof value === 'object' && value ? (value as Fields) : {});

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../text/errors';
-import { makePrivateFolder } from './files';
+import { makePrivateFolder } from './write';
 
 /** A holder refreshes its lock twice in this time. One that died is taken over after it. */
 const STALE_MS = 5000;

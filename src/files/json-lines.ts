@@ -1,6 +1,6 @@
 import fs from 'node:fs';
+import { parseFields, type Fields } from '../text/fields';
 import { createAbridger } from './abridge';
-import { parseFields, type Fields } from './fields';
 import { pace } from './pace';
 
 const CHUNK_BYTES = 256 * 1024;

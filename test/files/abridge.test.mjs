@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createAbridger } from '../../../../src/agents/claude/subagents/abridge';
+import { createAbridger } from '../../src/files/abridge';
 
 function abridge(text, step = Infinity) {
   const bytes = Buffer.from(text);

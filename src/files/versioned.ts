@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { InputError } from '../text/errors';
-import { readText } from './files';
+import { readText } from './read';
+import { writePrivate } from './write';
 
 export type Stored<T> =
   | { status: 'ok'; value: T }
@@ -8,6 +9,22 @@ export type Stored<T> =
   | { status: 'missing' | 'newer' | 'damaged' };
 
 const MAX_STATE_BYTES = 4_000_000;
+
+export const describeNewer = (file: string): string =>
+  `${file} is from a newer release and was left alone. Update Orphan Reaper.`;
+
+/** Undefined where the file is missing or damaged. Throws where a later release wrote it. */
+export function readRecord<T>(file: string, format: number, schema: v.GenericSchema<unknown, T>): T | undefined {
+  const stored = readVersioned(file, format, schema);
+  if (stored.status === 'newer') throw new Error(describeNewer(file));
+  return stored.status === 'ok' ? stored.value : undefined;
+}
+
+/** Throws rather than replace what a later release wrote. */
+export function writeRecord(file: string, format: number, record: object): void {
+  readRecord(file, format, v.unknown());
+  writePrivate(file, `${JSON.stringify({ format, ...record })}\n`);
+}
 
 /** Reads a JSON state file that has a `format` number. Throws where the system cannot read it. */
 export function readVersioned<T>(file: string, format: number, schema: v.GenericSchema<unknown, T>): Stored<T> {
