@@ -1,20 +1,56 @@
-import type { AgentMode } from './types';
+import type { Fields } from '../text/fields';
 
-/** One finished shell call, as an after-tool event describes it. */
-export interface ShellCall {
-  /** The background task that it became. */
+/** How one invocation of an agent's program is used. */
+export type AgentMode =
+  | 'interactive'
+  /** Given one task on its command line. */
+  | 'one-shot'
+  /** Driven by another program over standard input. */
+  | 'hosted'
+  /** Parentless by design. */
+  | 'daemon'
+  /** Holds a background session for a daemon. */
+  | 'background-host';
+
+/** What one of the agent's events says, whatever its own shape. */
+export interface HookEvent {
+  sessionId?: string;
+  cwd?: string;
+  /** Why a session starts, in the agent's words. */
+  source?: string;
+  /** A start that the person would not know of. */
+  isCompaction?: boolean;
+  /** An end after which the agent lives on under a new id. */
+  isCleared?: boolean;
+  /** The settings file that has been edited. */
+  changedFile?: string;
+  /** After a shell call: its command, the background task that it became, and what the agent says it started. */
+  command?: string;
   taskId?: string;
-  /** The process groups and processes that the agent says it started. */
   pids?: number[];
   durationMs?: number;
 }
 
-/** How an agent is connected. All three keep `{hooks: {EVENT: [{matcher, hooks: [ENTRY]}]}}` in a JSON file. */
+/** One hook that we want in an agent's settings. */
+export interface WantedHook {
+  command: string;
+  matcher?: string;
+  timeoutMs: number;
+  isAsync: boolean;
+  shell?: 'powershell';
+}
+
+/** How an agent is connected: through `{hooks: {EVENT: [ITEM]}}` in a JSON file. */
 export interface AgentHooks {
-  /** The agent's per-user folder. */
-  folder(env: NodeJS.ProcessEnv): string;
-  /** The file in `folder` that holds hooks. */
+  /** In the agent's home. */
   settingsFile: string;
+  /** An ITEM: an entry that holds the command, or a group with such an entry in its `hooks`. */
+  itemFor(hook: WantedHook): Fields;
+  readEvent(input: Fields): HookEvent;
+  /** What a hook prints to show the person a line. */
+  showLine(text: string): object;
+  /** A shell pattern for an end event's input that `isCleared`. */
+  clearedPattern?: string;
   events: {
     start: string;
     afterShell: readonly string[];
@@ -26,25 +62,37 @@ export interface AgentHooks {
   shellTool: string;
   /** The longest that the agent allows its end hook. */
   endTimeoutMs: number;
-  /** The unit of an entry's `timeout`. */
-  timeoutUnitMs: number;
-  /** Whether an entry can be `async`. Elsewhere the after-tool hook puts itself in the background. */
-  hasAsync: boolean;
-  /** What else each entry says. */
-  entryFields?: Readonly<Record<string, string>>;
+  /** Whether a hook can be asynchronous. Elsewhere the after-tool hook puts itself in the background. */
+  hasAsync?: boolean;
   /** What runs a hook's command on Windows. `git-bash` falls back to PowerShell; `any` is that or cmd.exe. */
   windowsShell: 'git-bash' | 'powershell' | 'any';
+  /** The variable that tells the agent where Git Bash is. */
+  bashVariable?: string;
   /** The variable that gives hooks the agent's PID. */
   pidVariable?: string;
   /** The modes in which every clean exit was seen to run the end hook. Only there does its absence prove a crash. */
   reportsExitIn: readonly AgentMode[];
-  readShellCall?(input: Readonly<Record<string, unknown>>): ShellCall;
-  /** The format of its custom commands, which are files in `commands` under `folder`. */
+  /** The format of its custom commands, which are files in `commands` in its home. */
   commandFormat?: 'md' | 'toml';
   /** Why these settings keep any hook from running. */
-  disabledBy?(settings: Readonly<Record<string, unknown>>): string | undefined;
-  /** Whether these settings enable our plugin. */
-  hasPlugin?(settings: Readonly<Record<string, unknown>>): boolean;
-  /** What the person does after installing. */
-  nextStep: string;
+  disabledBy?(settings: Fields): string | undefined;
+  plugin?: AgentPlugin;
+  /** What the person does after installing, if anything. */
+  nextStep?: string;
+}
+
+/** The same hooks and /check as a self-contained plugin. */
+export interface AgentPlugin {
+  /** The shell's words for the plugin's own folder. */
+  root: string;
+  /** Its files by path, with the plugin itself in the folder `name`. */
+  files(contents: {
+    name: string;
+    version: string;
+    description: string;
+    hooks: object;
+    check: string;
+  }): Record<string, unknown>;
+  isEnabled(settings: Fields): boolean;
+  removeCommand: string;
 }

@@ -1,23 +1,11 @@
 import type { Identity, ProcessInfo, Snapshot } from '../platform/types';
-import type { AgentHooks } from './hook-types';
+import type { AgentHooks, AgentMode } from './hook-types';
+import type { AgentSubagents } from './subagent-types';
 
-export const SESSION_KINDS = ['claude', 'codex', 'gemini', 'run', 'window'] as const;
-export type SessionKind = (typeof SESSION_KINDS)[number];
-export type AgentId = Exclude<SessionKind, 'run' | 'window'>;
+/** An agent's id, `run` or `window`. Stored records may also name an agent of a later release. */
+export type SessionKind = string;
 export const SESSION_STATES = ['live', 'ended', 'crashed', 'unknown'] as const;
 export type SessionState = (typeof SESSION_STATES)[number];
-
-/** How one invocation of an agent's program is used. */
-export type AgentMode =
-  | 'interactive'
-  /** Given one task on its command line. */
-  | 'one-shot'
-  /** Driven by another program over standard input. */
-  | 'hosted'
-  /** Parentless by design. */
-  | 'daemon'
-  /** Holds a background session for a daemon. */
-  | 'background-host';
 
 /** What a process's markers say about the session that started it. */
 export interface Marker {
@@ -33,22 +21,25 @@ export interface SessionFile {
   owner: Identity;
   /** False where `owner.start` is only a moment shortly after the agent's start. */
   isStartExact: boolean;
+  /** By the agent's own word, in milliseconds since the epoch. */
+  startedAt?: number;
   id?: string;
   workspace?: string;
-  /** Hosted by the agent's daemon. */
-  isBackground: boolean;
   /** The sessions and tasks whose jobs were handed to this one. */
   adopted?: { ids: string[]; taskIds: string[] };
 }
 
 export interface AgentDescriptor {
-  id: AgentId;
+  /** Lower-case letters. It is stored, and stands in installed hooks. */
+  id: string;
   label: string;
   /** Executable or entry script names, lower case and without extension. */
   programs: readonly string[];
   packages: readonly string[];
   /** Matches an executable's path that has neither name. */
   installPath?: RegExp;
+  /** The program name of its desktop app, which is never touched. */
+  app?: string;
   modeOf(args: readonly string[]): AgentMode;
   /** The environment variables that `markerOf` reads. No others are ever kept. */
   variables: readonly string[];
@@ -60,9 +51,24 @@ export interface AgentDescriptor {
   toolCommand?: RegExp;
   /** Matches the working folder of a plugin's server. */
   pluginFolder?: RegExp;
+  home?: AgentHome;
   /** The files that hold these sessions' commands. */
-  transcriptsOf?(ids: readonly string[], env: NodeJS.ProcessEnv): string[];
+  transcriptsOf?(ids: readonly string[], home: string): string[];
   /** For an agent that keeps a file per session and removes it on a clean exit. */
-  readSessionFiles?(snapshot: Snapshot, env: NodeJS.ProcessEnv): SessionFile[];
-  hooks: AgentHooks;
+  sessionFiles?: {
+    /** What is watched for a change to them. */
+    watched(home: string): string[];
+    read(home: string, snapshot: Snapshot): SessionFile[];
+  };
+  hooks?: AgentHooks;
+  subagents?: AgentSubagents;
 }
+
+/** The agent's per-user folder. */
+export interface AgentHome {
+  /** The variable that moves it. */
+  variable: string;
+  folder(env: NodeJS.ProcessEnv): string;
+}
+
+export type HookedAgent = AgentDescriptor & Required<Pick<AgentDescriptor, 'hooks' | 'home'>>;

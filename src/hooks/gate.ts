@@ -1,7 +1,8 @@
 // The text of dist/hook-gate.sh, which a launcher sources before it starts Node. It does in a millisecond or two what
 // needs no Node, and otherwise falls through with the input intact. hook.js does all the same where there is no sh.
 import path from 'node:path';
-import { AGENTS } from '../agents';
+import { HOOKED_AGENTS } from '../agents';
+import type { HookedAgent } from '../agents/types';
 import { sessionsFolder } from '../store/session-marks';
 import { gateFiles } from '../store/subagents-gate';
 import { MAX_INPUT_BYTES } from './input';
@@ -12,9 +13,12 @@ export function gateScript(): string {
   const sessions = quote(sessionsFolder(paths));
   const { armed, checked } = gateFiles(paths);
   const isShut = `[ -d ${sessions} ] && [ ! -e ${quote(armed)} ] && { [ ! -e "$reaper_config" ] || { [ -e ${quote(checked)} ] && [ ! "$reaper_config" -nt ${quote(checked)} ]; }; }`;
-  const namedPids = AGENTS.flatMap(({ id, hooks: { pidVariable } }) =>
+  const namedPids = HOOKED_AGENTS.flatMap(({ id, hooks: { pidVariable } }) =>
     pidVariable ? `[ "$1" != ${id} ] || reaper_pid=$${pidVariable}` : [],
   );
+
+  const anyOf = (patternOf: (agent: HookedAgent) => string | undefined): string =>
+    HOOKED_AGENTS.flatMap((agent) => (patternOf(agent) ? `'${agent.id} '${patternOf(agent) ?? ''}` : [])).join(' | ');
 
   // The folders are those of resolvePaths. Where they are guessed wrong nothing is found there, and Node decides.
   return `# Part of Orphan Reaper's hooks. Arguments: AGENT ACTION.
@@ -37,11 +41,11 @@ reaper_gate_is_shut() { ${isShut}; }
 
 case "$1 $2" in
   *' subagents-gated')
-    # Claude Code reports a hook that leaves its input unread.
+    # An agent may report a hook that leaves its input unread.
     if reaper_gate_is_shut; then exec head -c ${MAX_INPUT_BYTES + 1} >/dev/null; fi ;;
   *' subagents')
     reaper_read
-    case $reaper_input in *'"hook_event_name":"Stop"'*'"background_tasks":[]'*) reaper_gate_is_shut && exit 0 ;; esac
+    case "$1 $reaper_input" in ${anyOf((agent) => agent.subagents?.idlePattern)}) reaper_gate_is_shut && exit 0 ;; esac
     exec <<END
 $reaper_input
 END
@@ -54,7 +58,7 @@ END
     for reaper_mark in ${sessions}/"$1-$reaper_pid"-*.open; do
       [ -e "$reaper_mark" ] || break
       [ -n "$reaper_input" ] || reaper_read
-      case $reaper_input in *'"reason":"clear"'*) exit 0 ;; esac
+      case "$1 $reaper_input" in ${anyOf((agent) => agent.hooks.clearedPattern)}) exit 0 ;; esac
       mv -f "$reaper_mark" "\${reaper_mark%.open}.ended" || rm -f "$reaper_mark"
     done
     [ -z "$reaper_input" ] || exit 0 ;;

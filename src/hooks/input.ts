@@ -1,11 +1,13 @@
 import fs from 'node:fs';
+import type { AgentHooks, HookEvent } from '../agents/hook-types';
 import { codeOf } from '../text/errors';
+import { parseFields, type Fields } from '../text/fields';
 
 export const MAX_INPUT_BYTES = 16_000_000;
 const CHUNK_BYTES = 65_536;
 
-/** An event as the agent sends it. */
-export type HookInput = Readonly<Record<string, unknown>> & { readonly session_id: string };
+/** An event, with the fields that the agent sent. */
+export type HookInput = HookEvent & { sessionId: string; fields: Fields };
 
 /** Reads the descriptor itself, since setting up `process.stdin` takes longer than all else that an idle hook does. */
 export function readInput(): Buffer {
@@ -26,15 +28,11 @@ export function readInput(): Buffer {
   throw new Error(`The input is larger than the limit of ${MAX_INPUT_BYTES / 1e6} MB`);
 }
 
-export function parseInput(bytes: Buffer): HookInput {
-  let input: Partial<HookInput> | null;
-  try {
-    input = JSON.parse(new TextDecoder().decode(bytes)) as typeof input;
-  } catch {
-    // The parser's own message quotes the input, which is conversation text.
-    throw new Error('The input is not JSON');
-  }
-  const id: unknown = input?.session_id;
-  if (typeof id !== 'string' || !/^[\w.:-]{1,200}$/.test(id)) throw new Error('The input has no valid session_id');
-  return input as HookInput;
+export function parseInput(bytes: Buffer, hooks: AgentHooks): HookInput {
+  // The parser's own message would quote the input, which is conversation text.
+  const fields = parseFields(new TextDecoder().decode(bytes));
+  if (!fields) throw new Error('The input is not JSON');
+  const { sessionId = '', ...event } = hooks.readEvent(fields);
+  if (!/^[\w.:-]{1,200}$/.test(sessionId)) throw new Error('The input has no valid session id');
+  return { ...event, sessionId, fields };
 }

@@ -1,47 +1,34 @@
 // dist/hook-main.js: all that hook.js leaves out. Each action's code is evaluated only when it is asked for.
-import { agentOf } from '../agents';
-import type { SessionKind } from '../agents/types';
+import { HOOKED_AGENTS } from '../agents';
 import { cleanText } from '../text/clean';
 import { messageOf } from '../text/errors';
 import type { HookInput } from './input';
-import { subagentHooks } from './subagents';
 
 export { logFailure } from './log';
 
 const loadContext = async () => (await import('../reaper/context')).createContext();
 
 /** Gives what the hook prints. `parentPid` is the former parent of a hook that went into the background, or NaN. */
-export async function dispatch(
-  agentId: string,
-  action: string,
-  input: HookInput,
-  parentPid: number,
-): Promise<object | undefined> {
-  const agent = agentOf(agentId as SessionKind);
-  if (!agent) throw new Error(`"${agentId}" is not an agent`);
-  switch (action) {
-    case 'start':
-      return (await import('./start')).startSession(await loadContext(), agent, input);
-    // Not an installed hook: the start hook runs it.
-    case 'sweep':
-      return (await import('../reaper/sweep')).sweep(await loadContext(), { trigger: 'hook' });
-    case 'record':
-      await (await import('./record')).recordCall(await loadContext(), agent, input, parentPid);
-      return undefined;
-    case 'end':
-      await (await import('./end')).endByAncestry(await loadContext(), agent, input);
-      return undefined;
-    case 'reconfigure':
-      (await import('./reconfigure')).reviewMarks(await loadContext(), agent, input);
-      return undefined;
-    case 'subagents':
-    case 'subagents-gated':
-      return subagentHooks
-        .find(({ event, gated = false }) => event === input.hook_event_name && gated === (action === 'subagents-gated'))
-        ?.handle(input, await loadContext());
-    default:
-      throw new Error(`"${action}" is not a hook`);
+export async function dispatch(agentId: string, action: string, input: HookInput, parentPid: number): Promise<unknown> {
+  // hook.js has a copy of the descriptors of its own, and they are compared by identity.
+  const agent = HOOKED_AGENTS.find(({ id }) => id === agentId);
+  if (!agent) return undefined;
+  const context = await loadContext();
+  if (action === 'start') return (await import('./start')).startSession(context, agent, input);
+  if (action === 'record') return (await import('./record')).recordJobs(context, agent, input, parentPid);
+  if (action === 'end') return (await import('./owner')).endByAncestry(context, agent, input);
+  if (action === 'reconfigure') {
+    (await import('./reconfigure')).reviewMarks(context, agent, input);
+    return undefined;
   }
+  if (action !== 'subagents' && action !== 'subagents-gated') throw new Error(`"${action}" is not a hook`);
+  return (await import('./subagents')).handleSubagentEvent(context, agent, action, input.fields);
+}
+
+/** Not an installed hook: the start hook runs it, and may not stay for the answer. */
+export async function sweepForParent(): Promise<void> {
+  const done = await (await import('../reaper/sweep')).sweep(await loadContext(), { trigger: 'hook' });
+  process.stdout.on('error', () => undefined).write(JSON.stringify(done));
 }
 
 export async function runCheck(action: string, args: readonly string[]): Promise<void> {

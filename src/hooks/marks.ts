@@ -12,14 +12,14 @@ import type { HookInput } from './input';
  */
 export function endById(paths: Paths, agent: string, input: HookInput): boolean {
   const keys = openKeys(paths, agent);
-  const own = keys.filter((key) => mayHaveId(paths, key, input.session_id));
+  const own = keys.filter((key) => mayHaveId(paths, key, input.sessionId));
   for (const key of own) endSession(paths, key, input);
   return own.length === keys.length;
 }
 
-export function endSession(paths: Paths, key: string, { reason }: HookInput): void {
+export function endSession(paths: Paths, key: string, { isCleared }: HookInput): void {
   // After /clear the agent lives on under a new id, and the start hook that records it sets the mark again.
-  if (reason === 'clear') withdraw(paths, key);
+  if (isCleared) withdraw(paths, key);
   else markEnded(paths, key);
 }
 

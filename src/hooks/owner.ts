@@ -1,8 +1,13 @@
-import type { AgentDescriptor } from '../agents/types';
+import type { HookedAgent } from '../agents/types';
 import type { ProcessInfo } from '../platform/types';
+import type { Context } from '../reaper/context';
+import { listTable } from '../reaper/examine';
 import type { Table } from '../reaper/judge/table';
+import { sessionKey } from '../store/session-marks';
+import type { HookInput } from './input';
+import { endSession } from './marks';
 
-export interface Owner {
+interface HookOwner {
   info: ProcessInfo;
   /** Whether a clean exit is sure to clear an `open` mark. */
   reportsExit: boolean;
@@ -11,7 +16,7 @@ export interface Owner {
 export const selfIn = (table: Table): ProcessInfo | undefined => table.get(table.snapshot.selfPid ?? NaN);
 
 /** The agent process that runs this hook. A PID in the environment may be an outer session's, so a nearer agent wins. */
-export function findOwner(agent: AgentDescriptor, table: Table, env: NodeJS.ProcessEnv): Owner | undefined {
+export function findOwner(agent: HookedAgent, table: Table, env: NodeJS.ProcessEnv): HookOwner | undefined {
   const { pidVariable, reportsExitIn } = agent.hooks;
   const named = pidVariable && env[pidVariable] ? Number(env[pidVariable]) : undefined;
   const self = selfIn(table);
@@ -25,4 +30,11 @@ export function findOwner(agent: AgentDescriptor, table: Table, env: NodeJS.Proc
     return { info, reportsExit: reportsExitIn.includes(mode) && (named ?? info.pid) === info.pid };
   }
   return undefined;
+}
+
+/** The end hook's last resort, after the gate has gone by PID and hook.js by id. */
+export async function endByAncestry(context: Context, agent: HookedAgent, input: HookInput): Promise<void> {
+  const table = await listTable(context);
+  const owner = findOwner(agent, table, context.env);
+  if (owner) endSession(context.paths, sessionKey(agent.id, owner.info, table.snapshot.clock), input);
 }

@@ -1,10 +1,8 @@
-import { claude } from '../agents/claude/descriptor';
+import { HOOKED_AGENTS } from '../agents';
 import { commandFile } from './check/command-file';
 import { hookGroups } from './table';
 
 const NAME = 'orphan-reaper';
-// Run through sh, since an archive or a Windows checkout loses the executable bit.
-const invocation = { prefix: 'sh "${CLAUDE_PLUGIN_ROOT}/dist/orphan-reaper-hook"' };
 
 /** A plugin cannot record where Node is. Without one on PATH it borrows the launcher of an installed copy. */
 const LAUNCHER = `#!/bin/sh
@@ -25,20 +23,24 @@ exit 0
 
 /** The marketplace's files by path, apart from the built program, which goes into `orphan-reaper/dist`. */
 export function pluginFiles(version: string, description: string): Record<string, string> {
-  const json = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}\n`;
-  const author = { name: 'Orphan Reaper' };
-  return {
-    '.claude-plugin/marketplace.json': json({
+  const files = HOOKED_AGENTS.flatMap((agent) => {
+    const { plugin } = agent.hooks;
+    // Run through sh, since an archive or a Windows checkout loses the executable bit.
+    const command = { prefix: `sh "${plugin?.root ?? ''}/dist/orphan-reaper-hook"` };
+    const contents = {
       name: NAME,
-      owner: author,
+      version,
       description,
-      plugins: [{ name: NAME, source: `./${NAME}`, description }],
-    }),
-    [`${NAME}/.claude-plugin/plugin.json`]: json({ name: NAME, version, description, author, license: 'MIT' }),
-    [`${NAME}/hooks/hooks.json`]: json({ hooks: hookGroups(claude, invocation) }),
-    // As a skill with a name it answers to /check, and not only to /orphan-reaper:check.
-    [`${NAME}/skills/check/SKILL.md`]: commandFile(claude, invocation).replace('---\n', '---\nname: check\n'),
-    [`${NAME}/dist/orphan-reaper-hook`]: LAUNCHER,
-    [`${NAME}/dist/package.json`]: json({ type: 'commonjs' }),
-  };
+      hooks: hookGroups(agent, command),
+      check: commandFile(agent, command),
+    };
+    return Object.entries(plugin?.files(contents) ?? {});
+  });
+  files.push([`${NAME}/dist/orphan-reaper-hook`, LAUNCHER], [`${NAME}/dist/package.json`, { type: 'commonjs' }]);
+  return Object.fromEntries(
+    files.map(([file, content]) => [
+      file,
+      typeof content === 'string' ? content : `${JSON.stringify(content, undefined, 2)}\n`,
+    ]),
+  );
 }

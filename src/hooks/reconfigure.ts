@@ -1,4 +1,4 @@
-import type { AgentDescriptor } from '../agents/types';
+import type { HookedAgent } from '../agents/types';
 import type { HookInput } from './input';
 import { parseSettings, readSettings } from './install/settings-file';
 import { statusOf } from './install/status';
@@ -6,7 +6,7 @@ import { targetOf, type InstallContext } from './install/target';
 import { withdrawMarks } from './marks';
 
 /** Settings that take the end hook from running sessions would make their clean exits look like crashes. */
-export function reviewMarks(context: InstallContext, agent: AgentDescriptor, { file_path: file }: HookInput): void {
+export function reviewMarks(context: InstallContext, agent: HookedAgent, { changedFile: file }: HookInput): void {
   const { state, hasPlugin, settingsFile } = statusOf(context, targetOf(context, agent.id));
   const mayEndHooks = (changed: string): boolean => {
     const text = readSettings(changed, [])?.trim() || '{}';
@@ -17,9 +17,7 @@ export function reviewMarks(context: InstallContext, agent: AgentDescriptor, { f
   };
   let isSafe = false;
   try {
-    isSafe =
-      (state === 'connected' || hasPlugin) &&
-      !(typeof file === 'string' && file.endsWith('.json') && mayEndHooks(file));
+    isSafe = (state === 'connected' || hasPlugin) && !(file?.endsWith('.json') && mayEndHooks(file));
   } finally {
     if (!isSafe) withdrawMarks(context.paths, agent.id);
   }

@@ -4,9 +4,9 @@ import { spawn } from 'node:child_process';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '../reaper/context';
+import { withoutMarkers } from '../reaper/judge/variables';
 import type { Sweep } from '../reaper/report';
 import { sweep } from '../reaper/sweep';
-import { withoutMarkers } from '../reaper/judge/variables';
 import { loadConfig } from '../store/config';
 
 const WAIT_MS = 15_000;
@@ -19,11 +19,10 @@ export async function sweepForHook(context: Context, agent: string): Promise<Swe
 
   const child = spawn(process.execPath, [process.argv[1] ?? '', agent, 'sweep'], {
     env: withoutMarkers(context.env),
-    stdio: ['pipe', 'pipe', 'ignore'],
+    stdio: ['ignore', 'pipe', 'ignore'],
     detached: true,
     windowsHide: true,
   });
-  child.stdin.on('error', () => undefined).end('{"session_id":"sweep"}');
   const done = new Promise<unknown>((resolve, reject) => {
     child.on('error', reject);
     json(child.stdout).then(resolve, () => reject(new Error('the sweep failed: see "orphan-reaper doctor"')));

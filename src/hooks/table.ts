@@ -1,9 +1,10 @@
 // The one hook table. The installer, the plugin and the dispatcher are all made from it.
-import type { AgentDescriptor } from '../agents/types';
-import { subagentHooks } from './subagents';
+import type { HookedAgent } from '../agents/types';
+import type { Fields } from '../text/fields';
+import { actionFor } from './subagents/moments';
 
 /** A hook's second argument, after the agent. Installed settings hold these words, so later releases must take them. */
-export type Action =
+type HookAction =
   | 'start'
   /** Records what a shell call left. */
   | 'record'
@@ -15,30 +16,30 @@ export type Action =
   /** The same, on every tool call, and so behind the subagents' gate. */
   | 'subagents-gated';
 
-interface Row {
+interface HookRow {
   event: string;
   matcher?: string;
-  action: Action;
+  action: HookAction;
   timeoutMs: number;
 }
 
-export interface Invocation {
+export interface HookCommand {
   /** The start of a command line that runs hook.js. */
   prefix: string;
   shell?: 'powershell';
 }
 
-export type HookGroups = Record<string, { matcher?: string; hooks: [Record<string, unknown>] }[]>;
+export type HookGroups = Record<string, Fields[]>;
 
 /** Longer than a scan through PowerShell and the wait for the sweep. */
 const SWEEP_TIMEOUT_MS = 45_000;
 const TIMEOUT_MS = 30_000;
 
-export function hookRows({ id, hooks }: AgentDescriptor): Row[] {
+function hookRows({ hooks, subagents }: HookedAgent): HookRow[] {
   const record = hooks.hasAsync ? 'record' : 'record-later';
   return [
     { event: hooks.events.start, action: 'start', timeoutMs: SWEEP_TIMEOUT_MS },
-    ...hooks.events.afterShell.map((event): Row => ({
+    ...hooks.events.afterShell.map((event): HookRow => ({
       event,
       matcher: hooks.shellTool,
       action: record,
@@ -48,28 +49,23 @@ export function hookRows({ id, hooks }: AgentDescriptor): Row[] {
     ...(hooks.events.reconfigure
       ? [{ event: hooks.events.reconfigure, action: 'reconfigure', timeoutMs: TIMEOUT_MS } as const]
       : []),
-    ...(id === 'claude' ? subagentHooks : []).map(({ event, matcher, gated }): Row => ({
+    ...(subagents?.hooks ?? []).map(({ event, matcher, moment }): HookRow => ({
       event,
       matcher,
-      action: gated ? 'subagents-gated' : 'subagents',
+      action: actionFor(moment),
       timeoutMs: TIMEOUT_MS,
     })),
   ];
 }
 
 /** The table as the `hooks` value of an agent's settings. */
-export function hookGroups(agent: AgentDescriptor, { prefix, shell }: Invocation): HookGroups {
+export function hookGroups(agent: HookedAgent, { prefix, shell }: HookCommand): HookGroups {
   const groups: HookGroups = {};
   for (const { event, matcher, action, timeoutMs } of hookRows(agent)) {
-    const entry = {
-      type: 'command',
-      ...agent.hooks.entryFields,
-      command: `${prefix} ${agent.id} ${action}`,
-      timeout: timeoutMs / agent.hooks.timeoutUnitMs,
-      ...(shell && { shell }),
-      ...(action === 'record' && { async: true }),
-    };
-    (groups[event] ??= []).push({ ...(matcher && { matcher }), hooks: [entry] });
+    const command = `${prefix} ${agent.id} ${action}`;
+    (groups[event] ??= []).push(
+      agent.hooks.itemFor({ command, matcher, timeoutMs, isAsync: action === 'record', shell }),
+    );
   }
   return groups;
 }

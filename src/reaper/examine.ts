@@ -1,5 +1,5 @@
-import { loadConfig, type Config } from '../store/config';
 import type { Platform, ProcessInfo } from '../platform/types';
+import { loadConfig, type Config } from '../store/config';
 import type { Context } from './context';
 import { candidatesOf, needsFolder, surroundingsOf } from './judge/candidates';
 import { decide, findSuspects } from './judge/index';
@@ -9,8 +9,8 @@ import type { Facts, Rules, Suspect, Verdict } from './judge/types';
 import { MARKER_VARIABLES, SCOPE_MARKER } from './judge/variables';
 import { localFiles, rulesOf } from './rules';
 import { readDetachingWays } from './sessions/detached';
-import { gatherSessions } from './sessions/gather';
 import { recordObservations } from './sessions/observe';
+import { resolveSessions } from './sessions/resolve';
 
 /** One judged snapshot. It still holds raw process text: front ends get views of it. */
 export interface Examination {
@@ -28,13 +28,15 @@ export interface ExamineOptions {
   config?: Config;
 }
 
-const lastPrograms = new WeakMap<Platform, Table['programs']>();
+const lastTables = new WeakMap<Platform, Table>();
 const inspected = new WeakSet<ProcessInfo>();
+
+export const lastTable = ({ platform }: Context): Table | undefined => lastTables.get(platform);
 
 /** A fresh listing, with nothing inspected yet. */
 export async function listTable({ platform }: Pick<Context, 'platform'>, isQuick = false): Promise<Table> {
-  const table = createTable(await platform.list({ isQuick }), lastPrograms.get(platform));
-  lastPrograms.set(platform, table.programs);
+  const table = createTable(await platform.list({ isQuick }), lastTables.get(platform)?.programs);
+  lastTables.set(platform, table);
   return table;
 }
 
@@ -56,7 +58,7 @@ export async function examine(context: Context, options: ExamineOptions = {}): P
   const warnings: string[] = [];
   const table = await listTable(context, isQuick);
   await inspectOrigin(context, [...candidatesOf(table), ...placedByRules(table, rules)]);
-  const facts = { table, sessions: await gatherSessions(context, table, warnings), rules };
+  const facts = { table, sessions: await resolveSessions(context, table, warnings), rules };
 
   const suspects = findSuspects(facts);
   const orphans = suspects.filter((suspect) => suspect.orphaned && !isLiveSessionsJob(table, suspect));

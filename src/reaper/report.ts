@@ -64,7 +64,7 @@ export interface Finding {
 export interface SessionView {
   key: string;
   kind: SessionKind;
-  /** "Claude Code", "run", "Editor window". */
+  /** The agent's name, "run" or "Editor window". */
   label: string;
   state: SessionState;
   /** The agent, `run` or extension host process. */

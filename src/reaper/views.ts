@@ -86,7 +86,7 @@ export function viewSession(facts: Facts, session: Session, processes: readonly 
   return {
     key,
     kind,
-    label: labelOf(kind),
+    label: cleanText(labelOf(kind), MAX_NAME),
     state,
     owner,
     ids: ids.map((id) => cleanText(id)),

@@ -1,11 +1,12 @@
 // An editor window as a session. Its owner is the extension host, which is this process.
 import { createHash } from 'node:crypto';
 import { markEnded, markOpen } from '../store/session-marks';
-import { updateSession, type SessionOwner } from '../store/sessions';
+import { type SessionOwner } from '../store/sessions';
 import type { Context } from './context';
 import { listTable } from './examine';
 import type { Table } from './judge/table';
 import { HOST_MARKER, TERMINAL_MARKER } from './judge/variables';
+import { recordStart, recordTerminals } from './sessions/records';
 
 export interface WindowSession {
   key: string;
@@ -20,9 +21,9 @@ export async function openWindow(context: Context, { workspace }: { workspace?: 
     .update(workspace ?? '')
     .digest('hex')
     .slice(0, 16);
-  const key = await updateSession(context.paths, selfAs('window', await listTable(context)), (record) => {
-    record.workspace = workspace;
-    record.ids.push(id);
+  const { key } = await recordStart(context.paths, selfAs('window', await listTable(context)), {
+    workspace,
+    ids: [id],
   });
   markOpen(context.paths, key);
   return { key, terminalEnv: { [TERMINAL_MARKER]: id }, hostEnv: { [HOST_MARKER]: key } };
@@ -31,15 +32,12 @@ export async function openWindow(context: Context, { workspace }: { workspace?: 
 /** Records the window's terminal shells, by which a terminal's processes are judged after a reload too. */
 export async function noteTerminals(context: Context, pids: readonly number[]): Promise<void> {
   const table = await listTable(context);
-  await updateSession(context.paths, selfAs('window', table), (record) => {
-    const shells = [
-      ...pids.map((pid) => table.get(pid)),
-      ...(record.terminals ?? []).map((shell) => table.find(shell)),
-    ];
-    record.terminals = [...new Set(shells)].flatMap((shell) =>
-      shell && table.find(shell) ? { pid: shell.pid, start: shell.start } : [],
-    );
-  });
+  await recordTerminals(
+    context.paths,
+    selfAs('window', table),
+    table,
+    pids.flatMap((pid) => table.get(pid) ?? []),
+  );
 }
 
 export function closeWindow({ paths }: Pick<Context, 'paths'>, key: string): void {

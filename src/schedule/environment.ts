@@ -1,10 +1,9 @@
 import path from 'node:path';
+import { AGENTS } from '../agents';
 
 const FOLDER_VARIABLES = [
   'ORPHAN_REAPER_HOME',
-  'CLAUDE_CONFIG_DIR',
-  'CODEX_HOME',
-  'GEMINI_CLI_HOME',
+  ...AGENTS.flatMap(({ home }) => home?.variable ?? []),
   'HOME',
   'USERPROFILE',
   'APPDATA',

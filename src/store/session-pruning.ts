@@ -5,7 +5,7 @@ import { listFolder } from '../files/read';
 import { readVersioned } from '../files/versioned';
 import type { Paths } from './paths';
 import { sessionFile, sessionsFolder } from './session-marks';
-import { SESSION_FORMAT } from './sessions';
+import { isOurKey, SESSION_FORMAT } from './sessions';
 
 const MAX_IDLE_SESSIONS = 100;
 const MAX_IDLE_MS = 7 * 24 * 60 * 60 * 1000;
@@ -19,7 +19,7 @@ export function pruneSessions(paths: Paths, inUse: ReadonlySet<string>): void {
   const idle = new Map<string, { files: string[]; changedAt: number }>();
   for (const name of listFolder(folder)) {
     const [key = ''] = name.split('.');
-    if (inUse.has(key)) continue;
+    if (inUse.has(key) || !isOurKey(key)) continue;
     const file = path.join(folder, name);
     const entry = idle.get(key) ?? { files: [], changedAt: 0 };
     entry.files.push(file);

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
-import { SESSION_KINDS, type SessionKind } from '../agents/types';
+import { isKnownKind } from '../agents';
+import type { SessionKind } from '../agents/types';
 import { withLock } from '../files/lock';
 import { listFolder } from '../files/read';
 import { describeNewer, readVersioned, writeRecord } from '../files/versioned';
@@ -18,7 +19,7 @@ const identity = v.object({ pid: v.number(), start: v.number() });
 
 // Loose, so that fields which a later release adds within this format survive an update by this one.
 const recordSchema = v.looseObject({
-  kind: v.picklist(SESSION_KINDS),
+  kind: v.string(),
   clock: v.string(),
   owner: identity,
   ids: v.array(v.string()),
@@ -33,6 +34,11 @@ const recordSchema = v.looseObject({
   inherited: v.optional(v.record(v.string(), v.string())),
   /** What was parentless before, so not this session's doing. */
   baseline: v.optional(v.array(identity)),
+  /** The latest start event's id and source, and its time, by which its twin from a second set of hooks is known. */
+  startEvent: v.optional(v.string()),
+  startEventAt: v.optional(v.number()),
+  /** When the latest shell calls ended. */
+  callEnds: v.optional(v.array(v.number())),
   /** A window's terminal shells. */
   terminals: v.optional(v.array(identity)),
   /** Processes known to be this session's, by observed ancestry or by a hook with corroboration. */
@@ -63,6 +69,9 @@ export interface SessionOwner {
   owner: Identity;
 }
 
+/** A later release may keep records for an agent that this one does not know. They are left alone. */
+export const isOurKey = (key: string): boolean => isKnownKind(key.split('-', 1)[0] ?? '');
+
 /** The sessions recorded under one clock. A record that cannot be used is a warning, and leaves its session unknown. */
 export function readSessions(paths: Paths, clock: string, warnings: string[]): StoredSession[] {
   let names: Set<string>;
@@ -77,7 +86,7 @@ export function readSessions(paths: Paths, clock: string, warnings: string[]): S
     return names.has(`${key}.open`) && areMarksReliable(paths) ? 'open' : undefined;
   };
   return [...names]
-    .filter((name) => name.endsWith(`-${clock}.json`))
+    .filter((name) => name.endsWith(`-${clock}.json`) && isOurKey(name))
     .flatMap((name) => {
       const key = path.basename(name, '.json');
       const record = readRecord(sessionFile(paths, key, 'json'), warnings);

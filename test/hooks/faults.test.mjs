@@ -3,6 +3,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { AGENTS } from '../../src/agents';
+import { agentOf } from '../../src/agents';
 import { MAX_INPUT_BYTES, parseInput } from '../../src/hooks/input';
 import { lastFailure, logFailure, MAX_LOG_BYTES } from '../../src/hooks/log';
 import { createScene } from './fake-agent.mjs';
@@ -11,8 +12,8 @@ describe.each(process.platform === 'win32' ? ['node'] : ['node', 'sh'])('through
   test.each([
     ['start', '', /not JSON/],
     ['record', '{"prompt": "my secret', /^The input is not JSON$/],
-    ['end', 'null', /no valid session_id/],
-    ['subagents', '{"session_id": "../../x"}', /no valid session_id/],
+    ['end', 'null', /not JSON/],
+    ['subagents', '{"session_id": "../../x"}', /no valid session id/],
     ['dance', '{"session_id": "s"}', /"dance" is not a hook/],
   ])('%s with %j is logged, and exits with 0 in silence', async (action, input, message) => {
     const scene = await createScene(via);
@@ -62,13 +63,13 @@ test('any bytes are an event with a safe id, or one of two refusals', () => {
   const json = fc.oneof(fc.jsonValue(), fc.record({ session_id: fc.oneof(fc.string(), fc.jsonValue()) }));
   const outcomeOf = (bytes) => {
     try {
-      return parseInput(Buffer.from(bytes)).session_id;
+      return parseInput(Buffer.from(bytes), agentOf('claude').hooks).sessionId;
     } catch (error) {
       return error.message;
     }
   };
   const property = fc.property(fc.oneof(fc.uint8Array(), json.map(JSON.stringify)), (bytes) => {
-    expect(outcomeOf(bytes)).toMatch(/^(?:[\w.:-]+|The input is not JSON|The input has no valid session_id)$/);
+    expect(outcomeOf(bytes)).toMatch(/^(?:[\w.:-]+|The input is not JSON|The input has no valid session id)$/);
   });
   fc.assert(property, { seed: 6, numRuns: 500 });
 });
@@ -83,7 +84,7 @@ test("a command's own output cannot name another process as Gemini's", () => {
   );
   const property = fc.property(fc.array(fc.oneof(lure, fc.string())), (parts) => {
     const llmContent = `<untrusted_context>\nOutput: ${parts.join('')}\nProcess Group PGID: 42\n</untrusted_context>`;
-    expect(readShellCall({ tool_response: { llmContent } })).toEqual({ pids: [42] });
+    expect(readEvent({ tool_response: { llmContent } })).toEqual({ pids: [42] });
   });
   fc.assert(property, { seed: 6, numRuns: 300 });
 });

@@ -52,16 +52,26 @@ test('pruning keeps the sessions in use and the latest 100 others, for a week', 
     fs.writeFileSync(sessionFile(paths, key, 'json'), '{"format":1}');
     fs.utimesSync(sessionFile(paths, key, 'json'), 0, Date.now() / 1000 - hours * 3600);
   };
-  const kept = () => (pruneSessions(paths, new Set(['used'])), fs.readdirSync(sessionsFolder(paths)).sort());
-  hoursAgo('used', 9999);
-  hoursAgo('old', 200);
-  expect(kept()).toEqual(['used.json']);
-  for (let hours = 0; hours < 120; hours += 1) hoursAgo(`s${hours}`, hours);
-  expect(kept()).toEqual(['used.json', ...Array.from({ length: 100 }, (_, hours) => `s${hours}.json`)].sort());
+  const kept = () => (pruneSessions(paths, new Set(['run-used'])), fs.readdirSync(sessionsFolder(paths)).sort());
+  hoursAgo('run-used', 9999);
+  hoursAgo('run-old', 200);
+  expect(kept()).toEqual(['run-used.json']);
+  for (let hours = 0; hours < 120; hours += 1) hoursAgo(`run-s${hours}`, hours);
+  expect(kept()).toEqual(['run-used.json', ...Array.from({ length: 100 }, (_, hours) => `run-s${hours}.json`)].sort());
 });
 
 test.skipIf(process.platform === 'win32')('only the user can read them', async () => {
   const paths = scratchPaths();
   const file = sessionFile(paths, await create(paths, 5), 'json');
   expect([sessionsFolder(paths), file].map((each) => fs.statSync(each).mode & 0o777)).toEqual([0o700, 0o600]);
+});
+
+test('a record of an agent that this release does not know is left alone, with no warning', async () => {
+  const paths = scratchPaths();
+  const key = await updateSession(paths, { kind: 'future', clock: 'c', owner: { pid: 5, start: 5 } }, () => {});
+  fs.utimesSync(sessionFile(paths, key, 'json'), 0, 0);
+  const warnings = [];
+  expect([readSessions(paths, 'c', warnings), warnings]).toEqual([[], []]);
+  pruneSessions(paths, new Set());
+  expect(fs.existsSync(sessionFile(paths, key, 'json'))).toBe(true);
 });

@@ -4,7 +4,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { subagentHooks } from '../../src/hooks/subagents';
+import { agentOf } from '../../src/agents';
+import { handleSubagentEvent } from '../../src/hooks/subagents';
 import { createContext } from '../../src/reaper/context';
 import { listSubagents } from '../../src/reaper/subagents';
 import { writeSession } from './claude-home.mjs';
@@ -44,9 +45,12 @@ export async function setUpSubagents(settings) {
     table: async (from = context) =>
       Object.fromEntries((await listSubagents(from)).subagents.map((row) => [row.description, row])),
     hook: (event, input, { gated = event.endsWith('ToolUse'), from = session } = {}) =>
-      subagentHooks
-        .find((row) => row.event === event && Boolean(row.gated) === gated)
-        .handle({ hook_event_name: event, session_id: from.id, transcript_path: from.transcript, ...input }, context),
+      handleSubagentEvent(context, agentOf('claude'), gated ? 'subagents-gated' : 'subagents', {
+        hook_event_name: event,
+        session_id: from.id,
+        transcript_path: from.transcript,
+        ...input,
+      }),
     /** Gives the PID. */
     async shell(taskId) {
       const output = path.join(home, 'claude-0', 'project', session.id, 'tasks', `${taskId}.output`);

@@ -1,6 +1,5 @@
 // Claude Code keeps sessions/PID.json while it runs and removes it on every exit that it gets to handle.
 // The format is its own internal one, so whatever does not fit is passed over.
-import os from 'node:os';
 import path from 'node:path';
 import * as v from 'valibot';
 import { listFolder, readFields } from '../../files/read';
@@ -27,31 +26,34 @@ const jobSchema = v.object({
   fan: v.nullish(v.array(v.object({ id: v.optional(v.string()) }))),
 });
 
-type Session = v.InferOutput<typeof sessionSchema>;
+type StatedSession = v.InferOutput<typeof sessionSchema>;
 
-export const claudeHome = (env: NodeJS.ProcessEnv): string =>
-  env.CLAUDE_CONFIG_DIR ? path.resolve(env.CLAUDE_CONFIG_DIR) : path.join(os.homedir(), '.claude');
+export const sessionFiles = {
+  watched(home: string): string[] {
+    const folder = path.join(home, 'sessions');
+    return [folder, ...listFolder(folder).map((name) => path.join(folder, name))];
+  },
+  read,
+};
 
-export function readSessionFiles(snapshot: Snapshot, env: NodeJS.ProcessEnv): SessionFile[] {
-  const home = claudeHome(env);
+function read(home: string, snapshot: Snapshot): SessionFile[] {
   return listFolder(path.join(home, 'sessions')).flatMap((name) => {
     const session = name.endsWith('.json') ? readJson(path.join(home, 'sessions', name), sessionSchema) : undefined;
     const start = session && startOf(session, snapshot);
     if (!start) return [];
-    const isBackground = session.kind === 'bg';
     return {
       owner: { pid: session.pid, start: start.value },
       isStartExact: start.isExact,
       id: session.sessionId,
       workspace: session.cwd,
-      isBackground,
-      adopted: isBackground ? adoptedBy(session, home) : undefined,
+      startedAt: session.startedAt,
+      adopted: session.kind === 'bg' ? adoptedBy(session, home) : undefined,
     };
   });
 }
 
 /** Undefined for a file from another boot or PID namespace, whose PID means nothing here. */
-function startOf(session: Session, snapshot: Snapshot): { value: number; isExact: boolean } | undefined {
+function startOf(session: StatedSession, snapshot: Snapshot): { value: number; isExact: boolean } | undefined {
   if (snapshot.clock === 'wall') return { value: session.startedAt, isExact: false };
   const value = Number(session.procStart) * TICK_MS;
   const namespace = /pid:\[(\d+)\]/.exec(session.pidDomain ?? '')?.[1];
@@ -63,7 +65,7 @@ function startOf(session: Session, snapshot: Snapshot): { value: number; isExact
 }
 
 /** "Move to background" names the old session until the new one's first turn, and the handed-over tasks after it. */
-function adoptedBy(session: Session, home: string): SessionFile['adopted'] {
+function adoptedBy(session: StatedSession, home: string): SessionFile['adopted'] {
   const jobs = listFolder(path.join(home, 'jobs')).flatMap((name) => {
     const job = readJson(path.join(home, 'jobs', name, 'state.json'), jobSchema);
     return job && (name === session.jobId || job.sessionId === session.sessionId) ? [job] : [];

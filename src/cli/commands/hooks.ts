@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Argument, type Command } from 'commander';
-import { AGENTS } from '../../agents/index';
-import type { AgentId } from '../../agents/types';
+import { agentOf, HOOKED_AGENTS } from '../../agents/index';
 import type * as Installer from '../../hooks/install/index';
 import { resolvePaths } from '../../store/paths';
 import { cleanText } from '../../text/clean';
@@ -16,7 +15,7 @@ interface Options {
   json?: boolean;
 }
 
-const IDS = AGENTS.map(({ id }) => id);
+const IDS = HOOKED_AGENTS.map(({ id }) => id);
 
 export function register(program: Command): void {
   const hooks = program.command('hooks').description('connect an agent, so that its sessions are tracked');
@@ -32,14 +31,14 @@ export function register(program: Command): void {
   add('status', 'show which agents are connected', 'all').action(status);
 }
 
-async function load(agent: AgentId | undefined) {
+async function load(agent: string | undefined) {
   const installer = await import('../../hooks/install/index');
   const context = { paths: resolvePaths(), env: process.env };
   const statuses = installer.hooksStatus(context).filter((each) => !agent || each.agent === agent);
   return { installer, context, statuses };
 }
 
-async function install(agent: AgentId | undefined, options: Options): Promise<void> {
+async function install(agent: string | undefined, options: Options): Promise<void> {
   const { installer, context, statuses } = await load(agent);
   const chosen = statuses.filter(({ isPresent }) => agent ?? isPresent);
   if (chosen.length === 0) throw new InputError(`No agent's folder was found. Name the agent: ${IDS.join(', ')}`);
@@ -52,12 +51,14 @@ async function install(agent: AgentId | undefined, options: Options): Promise<vo
   });
 }
 
-async function uninstall(agent: AgentId | undefined, options: Options): Promise<void> {
+async function uninstall(agent: string | undefined, options: Options): Promise<void> {
   const { installer, context, statuses } = await load(agent);
   await changeEach(statuses, options, async (before) => {
     const after = await installer.uninstallHooks(context, before.agent);
     const done = before.state === 'absent' ? 'no hooks were installed' : `removed the hooks from ${after.settingsFile}`;
-    const plugin = after.hasPlugin ? ' The plugin stays: "claude plugin uninstall orphan-reaper" removes it.' : '';
+    const plugin = after.hasPlugin
+      ? ` The plugin stays: "${agentOf(after.agent)?.hooks?.plugin?.removeCommand ?? ''}" removes it.`
+      : '';
     return [after, `${after.label}: ${done}.${plugin}`];
   });
 }
@@ -83,7 +84,7 @@ async function changeEach(
   if (json) printJson({ agents });
 }
 
-async function status(agent: AgentId | undefined, { json }: Options): Promise<void> {
+async function status(agent: string | undefined, { json }: Options): Promise<void> {
   const { installer, statuses } = await load(agent);
   if (json) {
     printJson({ agents: statuses });

@@ -6,7 +6,7 @@ import { hasFailed } from '../render-results';
 export function register(program: Command): void {
   const subagents = program
     .command('subagents')
-    .description("list Claude Code's subagents with their tokens, or stop one")
+    .description("list agents' subagents with their tokens, or stop one")
     .option('--json', JSON_HELP)
     .action(async ({ json }: { json?: boolean }) => {
       const { listSubagents } = await import('../../reaper/subagents');
@@ -22,11 +22,10 @@ export function register(program: Command): void {
     .argument('<id>', 'an id from "orphan-reaper subagents"')
     .option('--json', JSON_HELP)
     .action(async (id: string, _options: unknown, command: Command) => {
-      const { hooksStatus, isConnected } = await import('../../hooks/install');
+      const { connectionsOf } = await import('../../hooks/install');
       const { stopSubagent } = await import('../../reaper/subagents');
       const context = createContext();
-      const hooksInstalled = hooksStatus(context).some((status) => status.agent === 'claude' && isConnected(status));
-      const stop = await stopSubagent(context, id, { hooksInstalled });
+      const stop = await stopSubagent(context, id, connectionsOf(context));
       if (command.optsWithGlobals().json) printJson(stop);
       else (stop.outcome === 'needs-hooks' ? printError : print)(stop.message);
       printWarnings(stop.warnings);

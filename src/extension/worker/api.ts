@@ -1,5 +1,6 @@
 // Everything that the extension host can ask of the reaper. Arguments and results are plain data.
 import fs from 'node:fs';
+import { connectionsOf } from '../../hooks/install';
 import type { Identity } from '../../platform/types';
 import type { Context } from '../../reaper/context';
 import { explain } from '../../reaper/explain';
@@ -109,10 +110,7 @@ export function createApi(context: Context, monitor: Monitor, source: ExtensionS
     }),
     setAutoReap: changing((isOn: boolean) => setConfigValue(paths, ['autoReap'], isOn)),
 
-    stopSubagent: changing((id: string) => {
-      const hooksInstalled = setup.agents().some((agent) => agent.id === 'claude' && agent.isConnected);
-      return stopSubagent(context, id, { hooksInstalled });
-    }),
+    stopSubagent: changing((id: string) => stopSubagent(context, id, connectionsOf(context))),
     claimNotice: (notice: SubagentNotice) => claimNotice(context, notice),
     lifecycleContract: () => lifecycleContract(loadConfig(paths)),
   };

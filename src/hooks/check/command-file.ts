@@ -1,11 +1,11 @@
 // The custom command behind /check. The agent lists and asks; only the person chooses.
-import type { AgentDescriptor } from '../../agents/types';
-import type { Invocation } from '../table';
+import type { HookedAgent } from '../../agents/types';
+import type { HookCommand } from '../table';
 
 const DESCRIPTION = 'List what AI coding sessions left running, and choose what to kill';
 
 /** The text of check.md or check.toml. */
-export function commandFile({ id, hooks }: AgentDescriptor, { prefix, shell }: Invocation): string {
+export function commandFile({ id, hooks }: HookedAgent, { prefix, shell }: HookCommand): string {
   const list = `${prefix} ${id} check`;
   if (hooks.commandFormat === 'toml') {
     const prompt = instructions(`!{${list}}`, `${prefix} ${id}`, '{{args}}');

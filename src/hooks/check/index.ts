@@ -5,6 +5,7 @@ import { scan } from '../../reaper/scan';
 import { listSubagents, renderSubagents, stopSubagent } from '../../reaper/subagents';
 import { cleanText } from '../../text/clean';
 import { InputError } from '../../text/errors';
+import { connectionsOf } from '../install/status';
 import { renderCheck } from './render';
 
 export interface CheckResult {
@@ -46,5 +47,5 @@ export async function killForCheck(context: Context, ids: readonly string[]): Pr
 
 export async function stopForCheck(context: Context, [id]: readonly string[]): Promise<CheckResult> {
   if (id === undefined) throw new InputError('Name the subagent to stop by its id.');
-  return { text: (await stopSubagent(context, id, { hooksInstalled: true })).message, isFailure: false };
+  return { text: (await stopSubagent(context, id, connectionsOf(context))).message, isFailure: false };
 }

@@ -10,9 +10,9 @@ import { addEntries, emptyContainers, findEntries, hasEntries, removeEntries } f
 import { findReceipt, readReceipts, receiptsFile, setReceipt, type Receipt } from './receipts';
 import { readSettings, writeSettings } from './settings-file';
 import { hooksStatus, statusOf, type HooksStatus } from './status';
-import { targetOf, type InstallContext, type Target } from './target';
+import { targetOf, type AgentInstall, type InstallContext } from './target';
 
-export { describeStatus, diagnoseHooks, hooksStatus, isConnected, type HooksStatus } from './status';
+export { connectionsOf, describeStatus, diagnoseHooks, hooksStatus, isConnected, type HooksStatus } from './status';
 export type { InstallContext };
 
 export interface HooksSource extends RuntimeSource {
@@ -67,9 +67,10 @@ export async function removeExtensionHooks(context: InstallContext): Promise<voi
   if (failures.length > 0) throw failures[0];
 }
 
-const read = ({ settingsFile, groups }: Target): string | undefined => readSettings(settingsFile, Object.keys(groups));
+const read = ({ settingsFile, groups }: AgentInstall): string | undefined =>
+  readSettings(settingsFile, Object.keys(groups));
 
-function uninstall({ paths }: InstallContext, target: Target): Promise<void> {
+function uninstall({ paths }: InstallContext, target: AgentInstall): Promise<void> {
   const { agent, folder, settingsFile, command } = target;
   return withLock(receiptsFile(paths), () => {
     const { created = [], kept = [], blank } = findReceipt(paths, agent.id, folder) ?? {};

@@ -1,46 +1,47 @@
 // Our entries in the text of an agent's settings.
 import { isDeepStrictEqual } from 'node:util';
-import * as v from 'valibot';
-import type { HookGroups } from '../table';
 import { append, nodeAt, remove, type Location } from '../../store/jsonc-edit';
+import { asFields, asText } from '../../text/fields';
+import type { HookGroups } from '../table';
 import { parseSettings } from './settings-file';
 
 const OUR_COMMAND = /[\\/]orphan-reaper-hook(\.cmd)?['"] [a-z]+ /;
-const anyGroup = v.object({ hooks: v.array(v.unknown()) });
-const ourEntry = v.object({ command: v.pipe(v.string(), v.regex(OUR_COMMAND)) });
 
+/** One of our entries: where it is, and the item that it would be if it were alone in its group. */
 interface Found {
   event: string;
-  group: number;
-  index: number;
-  entry: unknown;
+  location: Location;
+  item: unknown;
 }
 
+const isOurs = (entry: unknown): boolean =>
+  Object.values(asFields(entry)).some((value) => OUR_COMMAND.test(asText(value) ?? ''));
+
 export function findEntries(text: string): Found[] {
-  return Object.entries(parseSettings(text).hooks ?? {}).flatMap(([event, groups]) =>
-    (Array.isArray(groups) ? groups : []).flatMap((each: unknown, group) =>
-      (v.is(anyGroup, each) ? each.hooks : []).flatMap((entry, index) =>
-        v.is(ourEntry, entry) ? [{ event, group, index, entry }] : [],
-      ),
-    ),
+  return Object.entries(parseSettings(text).hooks ?? {}).flatMap(([event, items]) =>
+    (Array.isArray(items) ? items : []).flatMap((item: unknown, at): Found[] => {
+      const { hooks, matcher } = asFields(item);
+      if (!Array.isArray(hooks)) return isOurs(item) ? [{ event, location: ['hooks', event, at], item }] : [];
+      return hooks.flatMap((entry: unknown, index) => {
+        const alone = { ...(matcher !== undefined && { matcher }), hooks: [entry] };
+        return isOurs(entry) ? { event, location: ['hooks', event, at, 'hooks', index], item: alone } : [];
+      });
+    }),
   );
 }
 
 /** Whether our entries are exactly those wanted, wherever the agent or the person has moved them. */
 export function hasEntries(text: string, wanted: HookGroups): boolean {
   const found = findEntries(text);
-  const rows = Object.entries(wanted).flatMap(([event, groups]) => groups.map((group) => ({ event, ...group })));
-  const isFound = (row: (typeof rows)[number]) =>
-    found.some(
-      ({ event, group, entry }) =>
-        event === row.event &&
-        nodeAt(text, ['hooks', event, group, 'matcher'])?.value === row.matcher &&
-        isDeepStrictEqual(entry, row.hooks[0]),
-    );
-  return found.length === rows.length && rows.every(isFound);
+  const isFound = (event: string, item: unknown) =>
+    found.some((each) => each.event === event && isDeepStrictEqual(each.item, item));
+  return (
+    found.length === Object.values(wanted).flat().length &&
+    Object.entries(wanted).every(([event, items]) => items.every((item) => isFound(event, item)))
+  );
 }
 
-/** Ours go last, since Codex ties its trust in a hook to the hook's position. */
+/** Ours go last, since an agent may tie its trust in a hook to the hook's position. */
 export function addEntries(original: string, wanted: HookGroups): string {
   let text = nodeAt(original, ['hooks']) ? original : append(original, [], {}, 'hooks');
   for (const [event, groups] of Object.entries(wanted)) {
@@ -53,9 +54,9 @@ export function addEntries(original: string, wanted: HookGroups): string {
 /** Also removes each list or object that this leaves empty, unless it is in `kept` or holds a comment. */
 export function removeEntries(original: string, kept: readonly string[]): string {
   let text = original;
-  for (const { event, group, index } of findEntries(original).reverse()) {
-    text = remove(text, ['hooks', event, group, 'hooks', index]);
-    if (isEmpty(text, ['hooks', event, group, 'hooks'])) text = remove(text, ['hooks', event, group]);
+  for (const { event, location: entry } of findEntries(original).reverse()) {
+    text = remove(text, entry);
+    if (entry.at(-2) === 'hooks' && isEmpty(text, entry.slice(0, -1))) text = remove(text, entry.slice(0, -2));
     for (const location of [['hooks', event], ['hooks']]) {
       if (isEmpty(text, location) && !kept.includes(location.join('.'))) text = remove(text, location);
     }

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { AGENTS } from '../../agents';
-import type { AgentId } from '../../agents/types';
+import { HOOKED_AGENTS } from '../../agents';
 import { tryReadText } from '../../files/read';
 import type { Check } from '../../platform/types';
 import { readRuntime } from '../../store/runtime';
@@ -10,16 +9,16 @@ import { lastFailure, logFile } from '../log';
 import { findEntries, hasEntries } from './merge';
 import { findReceipt } from './receipts';
 import { parseSettings, readSettings } from './settings-file';
-import { targetOf, type InstallContext, type Target } from './target';
+import { targetOf, type AgentInstall, type InstallContext } from './target';
 
 export interface HooksStatus {
-  agent: AgentId;
+  agent: string;
   label: string;
   /** Of the hooks in its settings. Installing again mends `outdated`. */
   state: 'connected' | 'outdated' | 'absent' | 'unreadable';
   /** The agent's folder exists. */
   isPresent: boolean;
-  /** The Claude Code plugin is enabled, which does the same without them. */
+  /** Our plugin is enabled, which does the same without them. */
   hasPlugin: boolean;
   settingsFile: string;
   installedBy?: 'cli' | 'extension';
@@ -34,15 +33,15 @@ export const isConnected = ({ state, hasPlugin }: HooksStatus): boolean =>
   hasPlugin || state === 'connected' || state === 'outdated';
 
 export const hooksStatus = (context: InstallContext): HooksStatus[] =>
-  AGENTS.map(({ id }) => statusOf(context, targetOf(context, id)));
+  HOOKED_AGENTS.map(({ id }) => statusOf(context, targetOf(context, id)));
 
-export function statusOf({ paths }: InstallContext, target: Target): HooksStatus {
+export function statusOf({ paths }: InstallContext, target: AgentInstall): HooksStatus {
   const { agent, folder, settingsFile, groups, command } = target;
   const base = { agent: agent.id, label: agent.label, isPresent: fs.existsSync(folder), settingsFile };
   try {
     const text = readSettings(settingsFile, Object.keys(groups))?.trim() || '{}';
     const settings = parseSettings(text);
-    const hasPlugin = agent.hooks.hasPlugin?.(settings) ?? false;
+    const hasPlugin = agent.hooks.plugin?.isEnabled(settings) ?? false;
     if (findEntries(text).length === 0) return { ...base, state: 'absent', hasPlugin, problems: [] };
 
     const faults = [
@@ -63,7 +62,7 @@ export function statusOf({ paths }: InstallContext, target: Target): HooksStatus
         ...faults.map((fault) => `${fault} Install the hooks again.`),
         ...(disabledBy ? [`No hook runs while ${disabledBy} in ${settingsFile}.`] : []),
       ],
-      nextStep: agent.hooks.nextStep + usage,
+      nextStep: (agent.hooks.nextStep ?? 'Sessions that start from now on are tracked.') + usage,
     };
   } catch (error) {
     return { ...base, state: 'unreadable', hasPlugin: false, problems: [messageOf(error)] };
@@ -92,3 +91,7 @@ export function diagnoseHooks(context: InstallContext): Check[] {
   }
   return checks;
 }
+
+/** For `stopSubagent`, which must not promise what no hook will do. */
+export const connectionsOf = (context: InstallContext) => (agent: string) =>
+  isConnected(statusOf(context, targetOf(context, agent)));

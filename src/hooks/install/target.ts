@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { AGENTS } from '../../agents';
-import type { AgentDescriptor } from '../../agents/types';
+import { HOOKED_AGENTS } from '../../agents';
+import type { HookedAgent } from '../../agents/types';
 import { tryReadText } from '../../files/read';
 import type { Paths } from '../../store/paths';
 import { runtimePaths } from '../../store/runtime';
@@ -16,8 +16,8 @@ export interface InstallContext {
 }
 
 /** What an install puts where, for one agent. */
-export interface Target {
-  agent: AgentDescriptor;
+export interface AgentInstall {
+  agent: HookedAgent;
   folder: string;
   settingsFile: string;
   groups: HookGroups;
@@ -28,11 +28,11 @@ export interface Target {
 /** The second is for someone who has a /check of their own. */
 const COMMAND_NAMES = ['check', 'check-orphans'];
 
-export function targetOf({ paths, env }: InstallContext, id: string, at?: string): Target {
-  const agent = AGENTS.find((each) => each.id === id);
-  if (!agent) throw new InputError(`"${id}" is not an agent: use ${AGENTS.map((each) => each.id).join(', ')}`);
+export function targetOf({ paths, env }: InstallContext, id: string, at?: string): AgentInstall {
+  const agent = HOOKED_AGENTS.find((each) => each.id === id);
+  if (!agent) throw new InputError(`"${id}" is not an agent: use ${HOOKED_AGENTS.map((each) => each.id).join(', ')}`);
   const { settingsFile, commandFormat } = agent.hooks;
-  const folder = at ?? agent.hooks.folder(env);
+  const folder = at ?? agent.home.folder(env);
   const invocation = invocationOf(agent, runtimePaths(paths).hook, env);
   const files = commandFormat
     ? COMMAND_NAMES.map((name) => path.join(folder, 'commands', `${name}.${commandFormat}`))

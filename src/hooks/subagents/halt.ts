@@ -1,26 +1,60 @@
-import type { Context } from '../../reaper/context';
-import { readSessionTable } from '../../reaper/subagents/session-table';
-import { endShells, findShells } from '../../reaper/subagents/shells';
-import { markSubtree, recordStops } from '../../reaper/subagents/stop';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { exceededLimit, hasLimits, loadSettings, refreshGate } from '../../reaper/subagents/limits';
 import { subtreeOf } from '../../reaper/subagents/table';
 import { noteHalt } from '../../store/subagents-claims';
+import { isConfigUnchecked } from '../../store/subagents-gate';
+import { logFailure } from '../log';
+import { lineageOf, readOwnSubagents, stopInForce, type Handler, type HookCall } from './call';
 
-export interface Halt {
-  folders: readonly string[];
-  id: string;
-  reason: string;
-  trigger: string;
-  /** A shell that this very call started, which the transcript does not name yet. */
-  justStarted?: string;
+const WRITE_DELAY_MS = 500;
+
+/** Halts a subagent that was told to stop, or is past a limit. */
+export const haltIfDue: Handler = async (call) => {
+  const [{ paths }, id] = [call.context, call.event.subagentId];
+  try {
+    if (isConfigUnchecked(paths)) refreshGate(paths);
+  } catch (error) {
+    logFailure(paths, 'updating the gate', error);
+  }
+  if (!id) return undefined;
+
+  const mark = await stopInForce(call, id);
+  const reason = mark?.reason ?? (await checkLimits(call, id));
+  if (!reason) return undefined;
+  // Whatever fails here, the subagent is still halted.
+  await carryOut(call, id, { reason, trigger: mark?.trigger ?? 'hook' }).catch((error: unknown) =>
+    logFailure(paths, 'stopping a subagent', error),
+  );
+  return { halt: `Orphan Reaper stopped this subagent. ${reason}.` };
+};
+
+const find = async (call: HookCall, id: string, only?: readonly string[]) =>
+  (await readOwnSubagents(call, only)).find(({ view }) => view.id === id);
+
+async function checkLimits(call: HookCall, id: string): Promise<string | undefined> {
+  const settings = loadSettings(call.context.paths);
+  if (!hasLimits(settings)) return undefined;
+  const ids = settings.maxOrphanTime ? (await lineageOf(call, id)).slice(0, 2) : [id];
+  let self = await find(call, id, ids);
+  // A parent can be marked finished before its last message is written, and so seem to have ended earlier than it did.
+  if (self?.view.orphaned && self.parent?.phase === 'working' && exceededLimit(self.view, settings)) {
+    await sleep(WRITE_DELAY_MS);
+    self = await find(call, id, ids);
+  }
+  return self && exceededLimit(self.view, settings);
 }
 
-/** What goes with halting a subagent: its subtree is marked, its shells are ended, and history is told once. */
-export async function halt(context: Context, { folders, id, justStarted, ...cause }: Halt): Promise<void> {
-  const { paths } = context;
-  const self = (await readSessionTable(paths, folders)).find(({ view }) => view.id === id);
+/** What goes with a halt: its subtree is marked, its shells are ended, and history is told once. */
+async function carryOut(call: HookCall, id: string, cause: { reason: string; trigger: string }): Promise<void> {
+  const { context, event } = call;
+  const { markSubtree, recordStops } = await import('../../reaper/subagents/stop');
+  const { endShells, findShells } = await import('../../reaper/subagents/shells');
+  const self = await find(call, id);
   if (!self) return;
   if (!self.mark || self.mark.isOver) await markSubtree(context, self, cause);
-  if (noteHalt(paths, id)) await recordStops(paths, [self], 'stopped', cause);
-  const shells = await findShells(context, subtreeOf(self), justStarted);
-  await endShells(context, shells, { id, trigger: cause.trigger });
+  if (noteHalt(context.paths, id)) await recordStops(context.paths, [self], 'stopped', cause);
+  await endShells(context, await findShells(context, subtreeOf(self), event.startedTask), {
+    id,
+    trigger: cause.trigger,
+  });
 }

@@ -1,29 +1,28 @@
+import type { Moment } from '../../agents/subagent-types';
+import type { AgentDescriptor } from '../../agents/types';
 import type { Context } from '../../reaper/context';
 import type { Fields } from '../../text/fields';
+import type { Handler } from './call';
+import { giveContract, remind } from './contract';
+import { haltIfDue } from './halt';
+import { momentOf } from './moments';
+import { tellOfFanOut, tellOfTurnEnd } from './notices';
 
-export type Handler = (input: Fields, context: Context) => Promise<object | undefined>;
-
-export interface SubagentHook {
-  event: string;
-  matcher?: string;
-  /** Fires on every tool call, and has nothing to do unless `isGateOpen`. An event has at most one row of each kind. */
-  gated?: true;
-  handle: Handler;
-}
-
-const lazily =
-  (load: () => Promise<{ handle: Handler }>): Handler =>
-  async (input, context) =>
-    (await load()).handle(input, context);
-
-/** Each is safe to run twice at once, as it is where both the plugin and the installed hooks are present. */
-export const subagentHooks: readonly SubagentHook[] = [
-  { event: 'SubagentStart', handle: lazily(() => import('./start')) },
-  { event: 'SubagentStop', handle: lazily(() => import('./reminder')) },
-  { event: 'Stop', handle: lazily(() => import('./turn-end')) },
-  // Older releases call the tool Task.
-  { event: 'PreToolUse', matcher: 'Agent|Task', handle: lazily(() => import('./fan-out')) },
-  { event: 'PreToolUse', gated: true, handle: lazily(() => import('./tool-call')) },
+const HANDLERS: Record<Moment, Handler> = {
+  start: giveContract,
+  return: remind,
+  'turn-end': tellOfTurnEnd,
+  launch: tellOfFanOut,
+  'before-tool': haltIfDue,
   // Spares the request that would follow a call which was under way when the stop came.
-  { event: 'PostToolUse', gated: true, handle: lazily(() => import('./tool-call')) },
-];
+  'after-tool': haltIfDue,
+};
+
+export async function handleSubagentEvent(context: Context, agent: AgentDescriptor, action: string, input: Fields) {
+  const { subagents } = agent;
+  const moment = momentOf(agent, action, input);
+  if (!subagents || !moment) return undefined;
+  const event = subagents.readEvent(input);
+  const reply = await HANDLERS[moment]({ context, agent: { ...agent, subagents }, event, input });
+  return reply && subagents.formatReply(reply, event);
+}

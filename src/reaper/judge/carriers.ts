@@ -2,7 +2,7 @@
 // once started hands the session's markers to everything that anyone starts through it later.
 import type { ProcessInfo } from '../../platform/types';
 import { carrierKindOf, leaderOf } from './ownership';
-import type { Table } from './table';
+import { mayPrecede, type Table } from './table';
 import type { Session } from './types';
 import { CARRIER_HINTS, carrierHintsOf } from './variables';
 
@@ -16,7 +16,7 @@ export function cameThroughCarrier(
   const hints = Object.entries(carrierHintsOf(info.env ?? {}));
   const isNewSince = (env: ProcessInfo['env']): boolean =>
     env !== undefined && hints.some(([name, value]) => env[name] !== value);
-  const earlier = marked.filter((carrier) => carrier !== info && !(carrier.start > info.start));
+  const earlier = marked.filter((carrier) => carrier !== info && mayPrecede(carrier, info));
 
   if (earlier.some((carrier) => isNewSince(carrier.env))) return true;
   if (
@@ -38,7 +38,7 @@ function namesLaterCarrier(table: Table, [name, value]: [string, string], { owne
   const pid = CARRIER_HINTS[name]?.exec(value)?.[1];
   if (pid === undefined || !owner) return false;
   const carrier = table.get(Number(pid));
-  return !carrier || !(carrier.start <= owner.start);
+  return !carrier || (carrier.start !== owner.start && mayPrecede(owner, carrier));
 }
 
 export const liveCarriersOf = (table: Table): ProcessInfo[] =>

@@ -2,7 +2,8 @@
 import { AGENTS } from '../../agents/index';
 import type { AgentDescriptor, Marker, SessionKind } from '../../agents/types';
 import type { ProcessInfo } from '../../platform/types';
-import type { Tie, Facts, Session } from './types';
+import { mayPrecede } from './table';
+import type { Facts, Session, Tie } from './types';
 import { HOST_MARKER, RUN_MARKER, TERMINAL_MARKER } from './variables';
 
 export function markerTiesOf(facts: Facts, info: ProcessInfo): Tie[] {
@@ -47,7 +48,7 @@ function agentTiesOf(
   const found = marker.pids.map((pid) => {
     // Whatever has had the PID since before this process started is the agent, under any name.
     const agent = table.get(pid);
-    const isAlive = agent !== undefined && agent.state !== 'zombie' && !(agent.start > info.start);
+    const isAlive = agent !== undefined && agent.state !== 'zombie' && mayPrecede(agent, info);
     const session = latestOf(
       earlier.filter(({ owner, state }) => owner?.pid === pid && (!isAlive || state === 'live')),
     );
@@ -61,11 +62,13 @@ function agentTiesOf(
 }
 
 /** Of nested sessions, the innermost. */
-export const latestOf = (sessions: readonly Session[]): Session | undefined =>
-  sessions.reduce<Session | undefined>(
-    (latest, next) => (latest?.owner && !((next.owner?.start ?? NaN) >= latest.owner.start) ? latest : next),
+export function latestOf(sessions: readonly Session[]): Session | undefined {
+  const startOf = ({ owner }: Session): number => (owner && Number.isFinite(owner.start) ? owner.start : -Infinity);
+  return sessions.reduce<Session | undefined>(
+    (latest, next) => (latest && startOf(latest) > startOf(next) ? latest : next),
     undefined,
   );
+}
 
 const unknownSession = (kind: SessionKind, name: string): Session => ({
   key: `unknown-${kind}-${name.replace(/[^\w-]/g, '').slice(0, 64)}`,

@@ -1,6 +1,6 @@
 // How a suspect stands to its session.
+import type { AgentMode } from '../../agents/hook-types';
 import { labelOf } from '../../agents/index';
-import type { AgentMode } from '../../agents/types';
 import { unwrap } from '../programs/program';
 import { isServerProcess } from './endable';
 import type { Table } from './table';

@@ -97,3 +97,7 @@ export const identityKey = ({ pid, start }: Identity): string => `${pid}-${start
 
 export const describe = (table: Table, info: ProcessInfo): string =>
   `${table.programOf(info).name || 'an unreadable process'} (${info.pid})`;
+
+/** Whether `a` started no later than `b`, or a start is not known and so it may have. */
+export const mayPrecede = (a: Pick<Identity, 'start'>, b: Pick<Identity, 'start'>): boolean =>
+  Number.isNaN(a.start - b.start) || a.start <= b.start;

@@ -1,4 +1,5 @@
 // Programs with a fixed role. A new one is a row, or a name in a row.
+import { AGENTS } from '../../agents/index';
 import type { Invocation } from './invocation';
 
 export interface KnownProgram {
@@ -64,12 +65,12 @@ const KNOWN: readonly KnownProgram[] = [
       (?:idea|pycharm|webstorm|goland|clion|rider|phpstorm|rubymine)(?:64)? studio64 com\\.intellij\\.idea\\.Main
       gnome-terminal\\S* konsole xterm alacritty kitty wezterm-gui ghostty foot WindowsTerminal mintty
       explorer nautilus dolphin slack discord spotify obsidian thunderbird soffice(?:\\.bin)? gimp\\S* inkscape blender vlc evince okular eog
-      claude-desktop`),
+      ${AGENTS.flatMap(({ app }) => app ?? []).join(' ')}`),
   },
   { ...APP, path: /\/code-server(?:[^/]*)?\/out\/node\/entry/ },
 ];
 
-/** Where installed desktop apps live. Claude's and Codex's have the same file names as their agents. */
+/** Where installed desktop apps live. An agent's app can have the same file name as the agent. */
 const APP_FOLDER =
   /\.app\/Contents\/MacOS\/|\/WindowsApps\/|\/AppData\/Local\/(?:AnthropicClaude|[^/]+\/app-\d[^/]*)\/|\/AppData\/Local\/Programs\/[^/]+\/[^/]+$|\.AppImage$/i;
 

@@ -1,7 +1,8 @@
 // Identifies a program by its executable, package, entry script or subcommand, and never by its data arguments.
 import { posix } from 'node:path';
+import type { AgentMode } from '../../agents/hook-types';
 import { AGENTS } from '../../agents/index';
-import type { AgentDescriptor, AgentMode } from '../../agents/types';
+import type { AgentDescriptor } from '../../agents/types';
 import type { PlatformName, ProcessInfo } from '../../platform/types';
 import { browserOf, type Browser } from './browsers';
 import { parseInvocation, type Invocation } from './invocation';
@@ -70,7 +71,7 @@ function roleOf(invocation: Invocation, depth: number): Role {
 
 function isAgent({ stem, entry, form, isAmbiguous, package: name = '' }: Invocation, agent: AgentDescriptor): boolean {
   if (form === 'bare' || form === 'module' || isAmbiguous) return false;
-  // Its package also holds tools such as ripgrep, and anyone's script can be called gemini.py.
+  // Its package also holds tools such as ripgrep, and anyone's script can have an agent's name.
   if (agent.packages.includes(name)) {
     return /^(?:cli|index|)$/.test(stem) || entry === name || agent.programs.includes(stem);
   }

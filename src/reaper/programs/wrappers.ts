@@ -11,7 +11,7 @@ export interface Wrapping {
   isPackage?: boolean;
 }
 
-interface Launcher extends OptionSyntax {
+interface WrapperSyntax extends OptionSyntax {
   name: RegExp;
   /** The subcommands after which a command follows. With any other it is a wrapper that does not say what it runs. */
   verbs?: readonly string[];
@@ -29,12 +29,12 @@ const UV: OptionSyntax = {
     /^(?:-[qvUn]|--(?:quiet|verbose|isolated|frozen|locked|offline|refresh|upgrade|active|script|native-tls|no-[a-z]+))$/,
 };
 
-const LAUNCHERS: readonly Launcher[] = [
+const WRAPPERS: readonly WrapperSyntax[] = [
   { name: /^(?:npx|npx-cli|pnpx|bunx)$/, ...NPM, isPackage: true },
   { name: /^(?:npm|npm-cli|pnpm|yarn|bun)$/, ...NPM, verbs: ['exec', 'x', 'dlx'], isPackage: true },
   { name: /^uvx$/, ...UV, isPackage: true },
   { name: /^(?:uv|pipx|poetry|pdm)$/, ...UV, verbs: ['tool', 'uvx', 'run'], isPackage: true },
-  // Claude's desktop app starts its servers through `disclaimer`.
+  // A macOS app may start its servers through `disclaimer`.
   { name: /^(?:env|nohup|setsid|disclaimer)$/, switches: /^-[fiw]$/ },
   { name: /^(?:timeout|nice|stdbuf|winpty)$/, verbs: [] },
 ];
@@ -46,19 +46,19 @@ export function wrappingOf({ stem, args, form }: Invocation): Wrapping | undefin
   if (name === 'cmd') return shellCommand(args, /^\/c$/i, '"');
   if (name === 'powershell' || name === 'pwsh') return shellCommand(args, /^-(?:c|command|f|file)$/i, `"'`);
 
-  const launcher = LAUNCHERS.find((row) => row.name.test(name));
-  if (!launcher || (name === 'bun' && /^(?:-[ep]|--eval|--print|test|repl|)$/.test(args[0] ?? ''))) return undefined;
-  let index = findOperand(args, 0, launcher);
-  const isVerb = (): boolean => index !== undefined && launcher.verbs?.includes(args[index] ?? '') === true;
-  if (launcher.verbs && !isVerb()) return {};
-  while (index !== undefined && isVerb()) index = findOperand(args, index + 1, launcher);
+  const syntax = WRAPPERS.find((row) => row.name.test(name));
+  if (!syntax || (name === 'bun' && /^(?:-[ep]|--eval|--print|test|repl|)$/.test(args[0] ?? ''))) return undefined;
+  let index = findOperand(args, 0, syntax);
+  const isVerb = (): boolean => index !== undefined && syntax.verbs?.includes(args[index] ?? '') === true;
+  if (syntax.verbs && !isVerb()) return {};
+  while (index !== undefined && isVerb()) index = findOperand(args, index + 1, syntax);
   if (index === undefined) return {};
 
   const [first = '', ...rest] = withoutAssignments(args.slice(index));
   const folder = optionValue(args.slice(0, index), /^--directory$/);
   const isFile = isScriptFile(first) || /^(?:[./\\]|[a-z]:)/i.test(first);
   const entry = isFile && folder && !posix.isAbsolute(first) ? `${folder}/${first}` : first;
-  return { words: [entry, ...rest], isPackage: launcher.isPackage && !isFile };
+  return { words: [entry, ...rest], isPackage: syntax.isPackage && !isFile };
 }
 
 /** A shell wraps when it is given a command, and says what it runs only when that is one simple command. */

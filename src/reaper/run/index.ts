@@ -3,13 +3,14 @@ import fs from 'node:fs';
 import { loadConfig } from '../../store/config';
 import type { KillResult } from '../../store/history';
 import { markEnded, markOpen, sessionFile, sessionKey } from '../../store/session-marks';
-import { updateSession, type SessionOwner } from '../../store/sessions';
+import { type SessionOwner } from '../../store/sessions';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
 import { formatDuration } from '../../text/format';
 import type { Context } from '../context';
 import { examine, listTable } from '../examine';
 import { carrierHintsOf, RUN_MARKER } from '../judge/variables';
+import { recordStart } from '../sessions/records';
 import { selfAs } from '../window';
 import { endCommand, endOffspring } from './clean-up';
 import { startCommand } from './command';
@@ -87,9 +88,7 @@ export async function runCommand(context: Context, argv: readonly string[], maxR
 }
 
 async function register({ paths, platform }: Context, self: SessionOwner, run: Run): Promise<void> {
-  await updateSession(paths, self, (record) =>
-    Object.assign(record, { workspace: process.cwd(), inherited: run.session.inherited }),
-  );
+  await recordStart(paths, self, { workspace: process.cwd(), inherited: run.session.inherited });
   markOpen(paths, run.session.key);
   if (platform.fileAt) run.tagFile = fs.realpathSync(sessionFile(paths, run.session.key, 'open'));
 }

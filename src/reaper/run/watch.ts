@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { updateSession, type SessionOwner } from '../../store/sessions';
+import { type SessionOwner } from '../../store/sessions';
 import type { Context } from '../context';
 import { listTable } from '../examine';
 import { identityKey } from '../judge/table';
+import { recordMembers } from '../sessions/records';
 import type { Command } from './command';
 import { findOffspring, type Run } from './offspring';
 
@@ -22,9 +23,7 @@ export async function watch(
   const record = async (): Promise<void> => {
     const before = run.members.map(identityKey).join();
     await findOffspring(context, await listTable(context, true), run);
-    if (run.members.map(identityKey).join() === before) return;
-    const processes = run.members.map(({ pid, start }) => ({ pid, start }));
-    await updateSession(context.paths, self, (stored) => Object.assign(stored, { processes }), 0);
+    if (run.members.map(identityKey).join() !== before) await recordMembers(context.paths, self, run.members);
   };
   // Most trees take their shape in the first moments.
   for (let pause = 100; ; pause = Math.min(pause * 2, WATCH_MS)) {

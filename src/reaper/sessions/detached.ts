@@ -26,7 +26,7 @@ export async function readDetachingWays({ env }: Context, suspects: readonly Sus
     for (const id of fresh) searched.add(`${session.key} ${id}`);
     const ways = new Set(session.detachedWith);
     try {
-      const files = fresh.length > 0 ? agent?.transcriptsOf?.(fresh, env) : undefined;
+      const files = fresh.length > 0 && agent?.home ? agent.transcriptsOf?.(fresh, agent.home.folder(env)) : undefined;
       for (const file of files ?? []) for (const way of await waysIn(file)) ways.add(way);
       session.detachedWith = [...ways];
     } catch {
@@ -39,7 +39,7 @@ async function waysIn(file: string): Promise<string[]> {
   const stats = fs.statSync(file);
   const key = `${file} ${stats.size}`;
   if (answers.size > MAX_REMEMBERED) answers.clear();
-  const known = stats.isFile() ? answers.get(key) : [];
+  const known = answers.get(key);
   if (known) return known;
   const ways = new Set<string>();
   let tail = '';

@@ -1,6 +1,6 @@
 // The snapshot file. Its times are wall-clock text, and every field but a process's PID may be missing.
 import * as v from 'valibot';
-import { SESSION_KINDS, SESSION_STATES } from '../../agents/types';
+import { SESSION_STATES } from '../../agents/types';
 
 export const SNAPSHOT_FORMAT = 1;
 export const MAX_SNAPSHOT_BYTES = 32_000_000;
@@ -63,7 +63,7 @@ const processSchema = object({
 
 const sessionSchema = object({
   key: text,
-  kind: oneOf(SESSION_KINDS),
+  kind: text,
   state: oneOf(SESSION_STATES),
   owner: maybe(object(identity)),
   ids: list(text),

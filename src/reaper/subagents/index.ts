@@ -1,5 +1,4 @@
-export { lifecycleContract } from './contract';
+export { lifecycleContract } from './limits';
 export { claimNotice, listSubagents } from './list';
-export { describeDetail, describeState, formatTokens, renderSubagents } from './render';
+export { formatTokens, renderSubagents } from './render';
 export { stopSubagent } from './stop';
-export type * from './types';

@@ -6,10 +6,20 @@ import { messageOf } from '../../text/errors';
 import { count, formatDuration } from '../../text/format';
 import type { SubagentView } from './types';
 
-export type Settings = Config['subagents'];
+const CONTRACT = [
+  'Lifecycle contract. You are responsible for every subagent and background command that you start.',
+  '1. Before you give your final answer, each of them must have finished or been stopped by you.',
+  '2. If one is stuck or no longer needed, stop it instead of waiting for it. Waiting for useful work is fine.',
+  '3. Pass this contract on to every subagent that you start.',
+].join('\n');
+
+/** The config's text, else the built-in one, which is also what there is to copy where the config turns it off. */
+export const lifecycleContract = ({ subagents }: Pick<Config, 'subagents'>): string => subagents.contract || CONTRACT;
+
+type SubagentSettings = Config['subagents'];
 
 /** An invalid config sets no limits, as it stops all automatic kills. What the person asked for still happens. */
-export function loadSettings(paths: Paths, warnings: string[] = []): Settings {
+export function loadSettings(paths: Paths, warnings: string[] = []): SubagentSettings {
   try {
     return loadConfig(paths).subagents;
   } catch (error) {
@@ -18,11 +28,11 @@ export function loadSettings(paths: Paths, warnings: string[] = []): Settings {
   }
 }
 
-export const hasLimits = ({ maxRuntime, tokenBudget, maxOrphanTime }: Settings): boolean =>
+export const hasLimits = ({ maxRuntime, tokenBudget, maxOrphanTime }: SubagentSettings): boolean =>
   [maxRuntime, tokenBudget, maxOrphanTime].some(Boolean);
 
 /** Why this subagent must stop, if it must. A limit of 0 is off. */
-export function exceededLimit(view: SubagentView, settings: Settings): string | undefined {
+export function exceededLimit(view: SubagentView, settings: SubagentSettings): string | undefined {
   const { maxRuntime, tokenBudget, maxOrphanTime } = settings;
   if (maxRuntime && view.runtimeMs > maxRuntime) {
     return `It ran for longer than subagents.maxRuntime (${formatDuration(maxRuntime)})`;

@@ -1,41 +1,108 @@
 import fs from 'node:fs';
-import { claudeHome } from '../../agents/claude/session-files';
+import { AGENTS } from '../../agents/index';
+import type { SubagentFiles } from '../../agents/subagent-types';
+import type { AgentDescriptor } from '../../agents/types';
 import { pruneSubagentState } from '../../store/subagents-claims';
 import { subagentsState } from '../../store/subagents-gate';
-import { retireStopMark } from '../../store/subagents-stops';
+import { readStopMarks, retireStopMark, type StopMark } from '../../store/subagents-stops';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
+import { groupBy } from '../../text/group';
 import type { Context } from '../context';
+import { currentSessions, type CurrentSessions } from '../sessions/current';
 import { loadSettings, refreshGate } from './limits';
 import { claimFor, fanOutNotice, turnEndNotice, workOf } from './notices';
-import { groupBy } from '../../text/group';
+import type { HostSession, Subagent } from './subagent';
+import { buildTable } from './table';
 import type { SubagentNotice, SubagentReport } from './types';
-import { readTable, type Table } from './watch';
 
 /** In a handoff to the background, a subagent is briefly without a process. */
 const HANDOFF_MS = 60_000;
 const TIDY_EVERY_MS = 60_000;
 
-const tidiedAt = new WeakMap<Context, number>();
+/** What stays with a context between calls. */
+interface Memory {
+  watchers: Map<AgentDescriptor, ReturnType<SubagentFiles['watch']>>;
+  /** Two readings at once would count the same rows into one tally. */
+  queue: Promise<unknown>;
+  tidiedAt: number;
+}
+
+const memories = new WeakMap<Context, Memory>();
+
+function memoryOf(context: Context): Memory {
+  const memory = memories.get(context) ?? { watchers: new Map(), queue: Promise.resolve(), tidiedAt: -Infinity };
+  memories.set(context, memory);
+  return memory;
+}
 
 /** The subagents of live sessions and of those that started one within a day. Keep the context for repeat calls. */
-export async function listSubagents(context: Context): Promise<SubagentReport> {
-  const table = await readTable(context);
-  const { rows, idleFolders, warnings } = table;
-  const live = rows.filter(({ isLive, isUnplaced }) => isLive && !isUnplaced);
+export async function listSubagents(context: Context, current?: CurrentSessions): Promise<SubagentReport> {
+  const warnings: string[] = [];
+  const subagents = await readSubagents(context, warnings, current);
+  const live = subagents.filter(({ isLive, isUnplaced }) => isLive && !isUnplaced);
   const notices: (SubagentNotice | undefined)[] = [];
   const settings = live.length > 0 ? loadSettings(context.paths, warnings) : undefined;
-  for (const [folder, members] of groupBy(live, (row) => row.folder)) {
-    const running = idleFolders.has(folder) ? members.filter(({ view }) => view.state === 'running') : [];
-    notices.push(turnEndNotice(folder, running.map(workOf)));
-    notices.push(settings && fanOutNotice(folder, members, settings.fanOutWarning));
+  for (const [sessionId, members] of groupBy(live, (subagent) => subagent.sessionId)) {
+    const { agent } = members[0];
+    const running = members.filter(({ view }) => view.state === 'running');
+    const isIdle = running.length > 0 && (await memoryOf(context).watchers.get(agent)?.isTurnOver(sessionId));
+    if (isIdle) notices.push(turnEndNotice(agent, sessionId, running.map(workOf)));
+    notices.push(settings && fanOutNotice(agent, sessionId, members, settings.fanOutWarning));
   }
   try {
-    tidy(context, table);
+    tidy(context, subagents);
   } catch (error) {
-    warnings.push(`Old subagent records could not be removed: ${cleanText(messageOf(error))}`);
+    warnings.push(`Old subagent records could not be removed: ${messageOf(error)}`);
   }
-  return { subagents: rows.map(({ view }) => view), notices: notices.flatMap((notice) => notice ?? []), warnings };
+  return {
+    subagents: subagents.map(({ view }) => view),
+    notices: notices.flatMap((notice) => notice ?? []),
+    warnings: warnings.map((warning) => cleanText(warning)),
+  };
+}
+
+export function readSubagents(context: Context, warnings: string[], current?: CurrentSessions): Promise<Subagent[]> {
+  const memory = memoryOf(context);
+  const reading = memory.queue.then(async () => read(context, current ?? (await currentSessions(context)), warnings));
+  memory.queue = reading.catch(() => undefined);
+  return reading;
+}
+
+async function read(context: Context, current: CurrentSessions, warnings: string[]): Promise<Subagent[]> {
+  const { paths, env } = context;
+  const { watchers } = memoryOf(context);
+  warnings.push(...current.warnings);
+  let marks = new Map<string, StopMark>();
+  try {
+    marks = readStopMarks(paths);
+  } catch (error) {
+    warnings.push(`Stop marks could not be read: ${messageOf(error)}`);
+  }
+  const found: Subagent[][] = [];
+  for (const agent of AGENTS) {
+    if (!agent.subagents || !agent.home) continue;
+    const watcher =
+      watchers.get(agent) ??
+      (await agent.subagents.loadFiles()).watch(agent.home.folder(env), subagentsState(paths, 'tallies'));
+    watchers.set(agent, watcher);
+    const sessions = hostsAmong(current, agent);
+    const records = await watcher.list(
+      sessions.filter(({ state }) => state === 'live'),
+      warnings,
+    );
+    found.push(await buildTable(records, { agent, paths, sessions, marks }, { warnings }));
+  }
+  return found.flat();
+}
+
+function hostsAmong({ sessions, table: { snapshot } }: CurrentSessions, agent: AgentDescriptor): HostSession[] {
+  return sessions.flatMap(({ key, kind, state, owner, ids, adopted, workspace, statedStart = Infinity }) => {
+    if (kind !== agent.id || !owner) return [];
+    // A start that is worked out from the time since boot moves when the clock is set, as it is when a WSL machine wakes.
+    const startedAt = Math.min(statedStart, snapshot.takenAt - snapshot.now + owner.start);
+    return { key, state, pid: owner.pid, startedAt, ids: [...(adopted?.ids ?? []), ...ids], workspace };
+  });
 }
 
 /** Whether this window is the one to announce the notice. Where that cannot be recorded, none is, rather than all, always. */
@@ -46,16 +113,17 @@ export function claimNotice({ paths }: Pick<Context, 'paths'>, notice: SubagentN
 }
 
 /** Ends the stops whose agent process is gone, which closes the hooks' gate again. */
-function tidy(context: Context, { rows, marks }: Table): void {
+function tidy(context: Context, subagents: readonly Subagent[]): void {
   const { paths, env } = context;
-  if (performance.now() - (tidiedAt.get(context) ?? -Infinity) < TIDY_EVERY_MS) return;
-  tidiedAt.set(context, performance.now());
+  const memory = memoryOf(context);
+  if (performance.now() - memory.tidiedAt < TIDY_EVERY_MS) return;
+  memory.tidiedAt = performance.now();
   if (!fs.existsSync(subagentsState(paths))) return;
-  for (const [id, mark] of marks) {
-    if (mark.isOver || mark.home !== claudeHome(env)) continue;
-    const row = rows.find(({ view }) => view.id === id);
-    const lastSeenAt = Math.max(mark.at, row?.endedAt ?? 0);
-    if (!row?.isLive && Date.now() - lastSeenAt > HANDOFF_MS) retireStopMark(paths, id, mark);
+  for (const [id, mark] of readStopMarks(paths)) {
+    if (mark.isOver || !AGENTS.some(({ home }) => home?.folder(env) === mark.home)) continue;
+    const subagent = subagents.find(({ view }) => view.id === id);
+    const lastSeenAt = Math.max(mark.at, subagent?.endedAt ?? 0);
+    if (!subagent?.isLive && Date.now() - lastSeenAt > HANDOFF_MS) retireStopMark(paths, id, mark);
   }
   pruneSubagentState(paths);
   refreshGate(paths);

@@ -1,9 +1,9 @@
-import { sessionIdOf } from '../../agents/claude/subagents/folders';
+import type { AgentDescriptor } from '../../agents/types';
 import type { Paths } from '../../store/paths';
 import { claim, claimAny } from '../../store/subagents-claims';
 import { count, formatDuration } from '../../text/format';
 import { formatTokens } from './render';
-import type { Row } from './row';
+import type { Subagent } from './subagent';
 import type { SubagentNotice } from './types';
 
 /** "Sudden" means within this time. */
@@ -14,7 +14,7 @@ const FAN_OUT_QUIET_MS = 10 * 60_000;
 const MAX_NAMED = 3;
 
 /** Each is told once: the editor's windows together, the agent's own screen, and the model that does the spawning. */
-export type Audience = 'editor' | 'agent' | 'model';
+type Audience = 'editor' | 'agent' | 'model';
 
 export interface Work {
   id: string;
@@ -22,30 +22,34 @@ export interface Work {
   rootId: string;
   description: string;
   /** Missing for a shell, and for a subagent too young to have files. */
-  row?: Row;
+  subagent?: Subagent;
   isShell?: boolean;
 }
 
-export function rootOf(row: Row): Row {
-  let root = row;
+export function rootOf(subagent: Subagent): Subagent {
+  let root = subagent;
   while (root.parent) root = root.parent;
   return root;
 }
 
-export const workOf = (row: Row): Work => ({
-  id: row.view.id,
-  rootId: rootOf(row).view.id,
-  description: row.view.description,
-  row,
+export const workOf = (subagent: Subagent): Work => ({
+  id: subagent.view.id,
+  rootId: rootOf(subagent).view.id,
+  description: subagent.view.description,
+  subagent,
 });
 
 /** What still runs below a main agent whose turn is over. */
-export function turnEndNotice(folder: string, allWork: readonly Work[]): SubagentNotice | undefined {
-  const work = allWork.filter(({ row }) => !row?.view.stopping);
+export function turnEndNotice(
+  { label }: AgentDescriptor,
+  sessionId: string,
+  allWork: readonly Work[],
+): SubagentNotice | undefined {
+  const work = allWork.filter(({ subagent }) => !subagent?.view.stopping);
   if (work.length === 0) return undefined;
   const subagents = work.filter(({ isShell }) => !isShell);
   const shells = work.length - subagents.length;
-  const tokensOf = ({ row }: Work) => row?.view.tokens.total ?? 0;
+  const tokensOf = ({ subagent }: Work) => subagent?.view.tokens.total ?? 0;
   const total = subagents.reduce((sum, each) => sum + tokensOf(each), 0);
   const what = [
     ...(subagents.length > 0 ? [count(subagents.length, 'subagent')] : []),
@@ -58,28 +62,33 @@ export function turnEndNotice(folder: string, allWork: readonly Work[]): Subagen
   return {
     id: `turn-end.${keys.join('.')}`,
     kind: 'turn-end',
-    message: `Claude Code's turn ended with ${what.join(' and ')} still running: ${named.map(describe).join(', ')}${rest}.${sum}`,
+    message: `${label}'s turn ended with ${what.join(' and ')} still running: ${named.map(describe).join(', ')}${rest}.${sum}`,
     subagentIds: subagents.map(({ id }) => id),
     keys,
-    sessionIds: [sessionIdOf(folder)],
-    workspace: work[0]?.row?.view.workspace,
+    sessionIds: [sessionId],
+    workspace: work[0]?.subagent?.view.workspace,
   };
 }
 
-function describe({ description, row, isShell }: Work): string {
-  if (!row) return `"${description}" (${isShell ? 'shell' : 'just started'})`;
-  const { orphaned, runtimeMs, tokens } = row.view;
+function describe({ description, subagent, isShell }: Work): string {
+  if (!subagent) return `"${description}" (${isShell ? 'shell' : 'just started'})`;
+  const { orphaned, runtimeMs, tokens } = subagent.view;
   const facts = `${formatDuration(runtimeMs)}, ${formatTokens(tokens.total)} tokens`;
   return `"${description}" (${orphaned ? 'orphaned, ' : ''}${facts})`;
 }
 
-export const describeFanOut = (started: number): string =>
-  `A Claude Code session started ${count(started, 'subagent')} within a minute.`;
+export const describeFanOut = ({ label }: AgentDescriptor, started: number): string =>
+  `A ${label} session started ${count(started, 'subagent')} within a minute.`;
 
 /** The largest recent burst among one session's subagents, if it reaches the threshold. */
-export function fanOutNotice(folder: string, rows: readonly Row[], threshold: number): SubagentNotice | undefined {
+export function fanOutNotice(
+  agent: AgentDescriptor,
+  sessionId: string,
+  subagents: readonly Subagent[],
+  threshold: number,
+): SubagentNotice | undefined {
   const since = Date.now() - FAN_OUT_NEWS_MS;
-  const recent = rows.filter(({ startedAt }) => startedAt > since).sort((a, b) => a.startedAt - b.startedAt);
+  const recent = subagents.filter(({ startedAt }) => startedAt > since).sort((a, b) => a.startedAt - b.startedAt);
   let [first, best] = [0, { first: 0, size: 0 }];
   for (const [index, { startedAt }] of recent.entries()) {
     while (startedAt - (recent[first]?.startedAt ?? startedAt) > FAN_OUT_WINDOW_MS) first++;
@@ -92,10 +101,10 @@ export function fanOutNotice(folder: string, rows: readonly Row[], threshold: nu
   return {
     id: `fan-out.${burst[0]?.id ?? ''}`,
     kind: 'fan-out',
-    message: `${describeFanOut(burst.length)} Still running: ${running}. Tokens so far: ${formatTokens(total)}.`,
+    message: `${describeFanOut(agent, burst.length)} Still running: ${running}. Tokens so far: ${formatTokens(total)}.`,
     subagentIds: burst.map(({ id }) => id),
-    keys: [sessionIdOf(folder)],
-    sessionIds: [sessionIdOf(folder)],
+    keys: [sessionId],
+    sessionIds: [sessionId],
     workspace: burst[0]?.workspace,
   };
 }

@@ -29,15 +29,19 @@ export const formatAgo = (time: string): string =>
 
 /** Each session's subagents, under a heading for the session. */
 export function bySession(subagents: readonly SubagentView[]): { heading: string; subagents: SubagentView[] }[] {
-  let session = '';
+  let key = '';
   const groups = groupBy(
     subagents,
-    ({ depth, sessionIds }) => (session = depth === 1 ? (sessionIds.at(-1) ?? '') : session),
+    ({ depth, session, sessionIds }) => (key = depth === 1 ? (session ?? sessionIds.at(-1) ?? '') : key),
   );
-  return [...groups].map(([id, members]) => {
-    const { agentPid, workspace } = members[0];
+  return [...groups.values()].map((members) => {
+    const { agentPid, sessionState, workspace } = members[0];
+    const id = members.findLast(({ depth }) => depth === 1)?.sessionIds.at(-1) ?? '';
+    const state = { live: ` (PID ${agentPid ?? ''})`, crashed: ' (crashed)', ended: ' (ended)', unknown: '' }[
+      sessionState ?? 'unknown'
+    ];
     const total = members.reduce((sum, { tokens }) => sum + tokens.total, 0);
-    const place = `${workspace ? ` in ${workspace}` : ''}${agentPid ? ` (PID ${agentPid})` : ''}`;
+    const place = `${workspace ? ` in ${workspace}` : ''}${state}`;
     const figures = `${count(members.length, 'subagent')}, ${formatTokens(total)} tokens`;
     return { heading: `Session ${id.slice(0, 8)}${place}: ${figures}`, subagents: members };
   });

@@ -1,4 +1,4 @@
-import { claudeHome } from '../../agents/claude/session-files';
+import type { AgentDescriptor } from '../../agents/types';
 import { appendHistory } from '../../store/history';
 import type { Paths } from '../../store/paths';
 import { hookedClaim, isClaimed } from '../../store/subagents-claims';
@@ -7,27 +7,27 @@ import { cleanText } from '../../text/clean';
 import { InputError, messageOf } from '../../text/errors';
 import { count } from '../../text/format';
 import type { Context } from '../context';
-import type { Row } from './row';
+import { readSubagents } from './list';
 import { endShells, findShells } from './shells';
+import type { Subagent } from './subagent';
 import { subtreeOf } from './table';
 import type { SubagentStop } from './types';
-import { readTable } from './watch';
 
 type Cause = Pick<StopMark, 'reason' | 'trigger'>;
 
 const ON_REQUEST: Cause = { reason: 'Stopped on request', trigger: 'manual' };
 
-const NEEDS_HOOKS =
-  'Stopping one subagent needs Orphan Reaper\'s hooks in Claude Code. Run "orphan-reaper hooks install claude" or ' +
-  '"Connect Agent…", and try again. Without them, stop it from /tasks in Claude Code.';
+const describeNeedForHooks = ({ id, label, subagents }: AgentDescriptor): string =>
+  `Stopping one subagent needs Orphan Reaper's hooks in ${label}. Run "orphan-reaper hooks install ${id}" or ` +
+  `"Connect Agent…", and try again. Without them, stop it from ${subagents?.stopScreen ?? ''} in ${label}.`;
 
 /** Marks a subagent and its subtree to be stopped at their next tool calls, and ends their background shells now. */
 export async function stopSubagent(
   context: Context,
   id: string,
-  { hooksInstalled = false } = {},
+  isConnected: (agent: string) => boolean = () => false,
 ): Promise<SubagentStop> {
-  const root = (await readTable(context)).rows.find(({ view }) => view.id === id);
+  const root = (await readSubagents(context, [])).find(({ view }) => view.id === id);
   if (!root) {
     throw new InputError(`No subagent has the id "${cleanText(id, 100)}". "orphan-reaper subagents" lists them.`);
   }
@@ -46,8 +46,8 @@ export async function stopSubagent(
   if (running.length === 0 && shells.length === 0) {
     return { outcome: 'not-running', message: `${name} is ${root.view.state}, and nothing runs below it.`, ...nothing };
   }
-  if (!hooksInstalled && !subtree.some(({ view }) => isClaimed(context.paths, hookedClaim(view.id)))) {
-    return { outcome: 'needs-hooks', message: NEEDS_HOOKS, ...nothing };
+  if (!isConnected(root.agent.id) && !subtree.some(({ view }) => isClaimed(context.paths, hookedClaim(view.id)))) {
+    return { outcome: 'needs-hooks', message: describeNeedForHooks(root.agent), ...nothing };
   }
 
   // The mark comes first, because the end of a shell wakes the subagent that started it.
@@ -78,25 +78,32 @@ export async function stopSubagent(
   };
 }
 
-function describeStopping(root: Row, running: readonly Row[]): string {
+function describeStopping(root: Subagent, running: readonly Subagent[]): string {
   const name = `"${root.view.description}"`;
-  const below = running.filter((row) => row !== root).length;
+  const below = running.filter((subagent) => subagent !== root).length;
   if (below === 0) return `${name} will stop at its next tool call.`;
   const who = `${running.includes(root) ? `${name} and ` : ''}${count(below, 'subagent')} below ${running.includes(root) ? 'it' : name}`;
   return `${who} will stop at ${running.length === 1 ? 'its' : 'their'} next tool call.`;
 }
 
 /** False where it was marked already. */
-export function markSubtree({ paths, env }: Context, root: Row, cause: Cause): Promise<boolean> {
-  const ids = subtreeOf(root).flatMap((row) => (row === root || row.view.state === 'running' ? row.view.id : []));
-  return addStopMark(paths, root.view.id, { ...cause, at: Date.now(), ids, home: claudeHome(env) });
+export function markSubtree({ paths, env }: Context, root: Subagent, cause: Cause): Promise<boolean> {
+  const ids = subtreeOf(root).flatMap((subagent) =>
+    subagent === root || subagent.view.state === 'running' ? subagent.view.id : [],
+  );
+  return addStopMark(paths, root.view.id, { ...cause, at: Date.now(), ids, home: root.agent.home?.folder(env) ?? '' });
 }
 
-export function recordStops(paths: Paths, rows: readonly Row[], outcome: 'stop-requested' | 'stopped', cause: Cause) {
+export function recordStops(
+  paths: Paths,
+  subagents: readonly Subagent[],
+  outcome: 'stop-requested' | 'stopped',
+  cause: Cause,
+) {
   const common = { kind: 'subagent' as const, at: new Date().toISOString(), trigger: cause.trigger, outcome };
   return appendHistory(
     paths,
-    rows.map(({ view }) => ({
+    subagents.map(({ view }) => ({
       ...common,
       id: view.id,
       name: view.description,

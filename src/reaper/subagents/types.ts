@@ -1,8 +1,7 @@
 // What front ends receive: plain data whose text is already redacted, shortened and free of control characters.
-import type { Tokens } from '../../agents/claude/subagents/tokens';
+import type { Tokens } from '../../agents/subagent-types';
+import type { SessionState } from '../../agents/types';
 import type { KillResult } from '../report';
-
-export type { Tokens };
 
 /** `dead`: it had not ended when its agent process did. */
 export type SubagentState = 'running' | 'finished' | 'stopped' | 'dead';
@@ -35,6 +34,9 @@ export interface SubagentView {
   subtreeTokens: Tokens;
   /** The ids of the sessions that it ran in, oldest first. */
   sessionIds: string[];
+  /** The `SessionView.key` and state of the session that it runs or ran in, where that is known. */
+  session?: string;
+  sessionState?: SessionState;
   /** The agent process that it runs or ran in, where that is known. */
   agentPid?: number;
   workspace?: string;

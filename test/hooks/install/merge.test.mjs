@@ -82,3 +82,11 @@ test('entries of another release or place are ours, but not the wanted ones', ()
   expect(findEntries(text)).toHaveLength(1);
   expect(hasEntries(text, WANTED)).toBe(false);
 });
+
+test('entries that stand in no group are added, found and removed too', () => {
+  const original = '{\n  "version": 1,\n  "hooks": { "start": [{ "bash": "mine" }] }\n}\n';
+  const wanted = { start: [{ type: 'command', bash: "'/x/orphan-reaper-hook' other start" }] };
+  const added = addEntries(original, wanted);
+  expect([hasEntries(original, wanted), hasEntries(added, wanted)]).toEqual([false, true]);
+  expect(removeEntries(added, [])).toBe(original);
+});

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { createContext } from '../../../src/reaper/context';
 import { stopSubagent } from '../../../src/reaper/subagents';
-import { subagentHooks } from '../../../src/hooks/subagents';
+import { agentOf } from '../../../src/agents';
 import { readHistory } from '../../../src/store/history';
 import { isGateOpen } from '../../../src/store/subagents-gate';
 import { rows, writeSession } from '../../support/claude-home.mjs';
@@ -76,7 +76,7 @@ test('a stop halts the subtree, later children too, and neither a sibling, the p
   const { context, session, hook } = await setUpSubagents();
   const top = session.subagent('top');
   const [target, sibling] = ['target', 'sibling'].map((name) => session.subagent(name, { parent: top }));
-  await stopSubagent(context, target.id, { hooksInstalled: true });
+  await stopSubagent(context, target.id, () => true);
   const late = session.subagent('late', { parent: target });
   fs.writeFileSync(context.paths.config, '{ not a config');
 
@@ -102,7 +102,7 @@ test('a stop also works on the files of release 2.1.220, which notes no halt and
   from.subagent(undefined, { id: child.id, at });
   expect(await table()).toMatchObject({ child: { parentId: parent.id }, quiet: { state: 'running' } });
 
-  await stopSubagent(context, parent.id, { hooksInstalled: true });
+  await stopSubagent(context, parent.id, () => true);
   for (const { id } of [child, quiet]) expect(await hook('PreToolUse', { agent_id: id }, { from })).toMatchObject(HALT);
   quiet.append(rows.result());
   expect(await table()).toMatchObject({ parent: { stopping: true }, quiet: { state: 'stopped' } });
@@ -148,7 +148,7 @@ test("a parent's last message that is written late does not count against its ch
 test.runIf(process.platform === 'linux')('a shell that was started as the stop came is ended too', async () => {
   const { context, session, hook, shell } = await setUpSubagents();
   const { id } = session.subagent('worker');
-  await stopSubagent(context, id, { hooksInstalled: true });
+  await stopSubagent(context, id, () => true);
   const pid = await shell('blate');
   await hook('PostToolUse', { agent_id: id, tool_response: { backgroundTaskId: 'blate' } });
   expect(readHistory(context.paths).at(-1)).toMatchObject({ pid, outcome: 'killed' });
@@ -169,7 +169,8 @@ test('input of the wrong shape halts and blocks nothing', async () => {
   const { hook } = await setUpSubagents({ contract: false, tokenBudget: 1 });
   for (const value of [null, 7, '', '../../x', [null], { id: {} }]) {
     const fields = ['agent_id', 'session_id', 'transcript_path', 'background_tasks', 'tool_use_id', 'tool_response'];
-    for (const { event, gated = false } of subagentHooks) {
+    for (const { event, moment } of agentOf('claude').subagents.hooks) {
+      const gated = moment.endsWith('-tool');
       for (const field of fields) {
         expect(await hook(event, { agent_id: 'a1', [field]: value }, { gated })).toBeUndefined();
       }

@@ -2,6 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { createContext } from '../../../src/reaper/context';
+import { scan } from '../../../src/reaper/scan';
+import { bySession } from '../../../src/reaper/subagents/render';
+import { until } from '../../support/until.mjs';
 import { claimNotice, listSubagents, renderSubagents } from '../../../src/reaper/subagents';
 import { rows, writeSession } from '../../support/claude-home.mjs';
 import { crash, setUpSubagents, startAgent } from '../../support/subagents.mjs';
@@ -77,6 +80,21 @@ test('the subagents of a dead agent are dead, also once its session is resumed',
   age(child.file, HOUR);
   writeSession(claudeHome, { pid: (await startAgent()).pid, id: session.id }).subagent('new');
   expect(await table()).toMatchObject({ ...after, new: { state: 'running' } });
+});
+
+test('a subagent carries the key and state that a scan gives its session, and a resumed session has its own heading', async () => {
+  const { context, claudeHome, agent, session, table } = await setUpSubagents();
+  const { file } = session.subagent('old');
+  const { key } = (await scan(context)).sessions.find(({ owner }) => owner.pid === agent.pid);
+  expect((await table()).old).toMatchObject({ session: key, sessionState: 'live' });
+  await crash(agent);
+  // Files and processes have different clocks, so within two seconds the new process could have written the old files.
+  await until('the old files are old', () => Date.now() - fs.statSync(file).mtimeMs > 2100);
+  const { pid } = await startAgent();
+  writeSession(claudeHome, { pid, id: session.id }).subagent('new');
+  expect((await table()).old).toMatchObject({ session: key, sessionState: 'crashed' });
+  const headings = bySession((await listSubagents(context)).subagents).map(({ heading }) => heading);
+  expect(headings).toEqual([expect.stringContaining('(crashed)'), expect.stringContaining(`(PID ${pid})`)]);
 });
 
 test('a session file whose PID is now another process keeps nothing running', async () => {

@@ -7,7 +7,7 @@ import { InputError } from '../../../src/text/errors';
 import { rows } from '../../support/claude-home.mjs';
 import { crash, setUpSubagents } from '../../support/subagents.mjs';
 
-const HOOKS = { hooksInstalled: true };
+const HOOKS = () => true;
 
 afterEach(() => vi.useRealTimers());
 

@@ -8,18 +8,16 @@ import { foldersIn, relatedFolders, sessionIdOf, subagentsFolder } from './folde
 const RECENT_MS = 24 * 3_600_000;
 const SURVEY_EVERY_MS = 10_000;
 
-export interface LiveSession {
+interface Wanted {
   id: string;
   workspace?: string;
 }
-
-export type FindFolders = (live: readonly LiveSession[], warnings: string[]) => Promise<string[]>;
 
 /**
  * Finds the subagent folders of live and recent sessions. Live ones are looked up directly on every call. The others
  * come from an occasional survey, which enters only the projects that have changed.
  */
-export function createFolderFinder(claudeHome: string): FindFolders {
+export function createFolderFinder(claudeHome: string) {
   const root = path.join(claudeHome, 'projects');
   const projectVersions = new Map<string, number>();
   const folderOfSession = new Map<string, string>();
@@ -48,12 +46,12 @@ export function createFolderFinder(claudeHome: string): FindFolders {
     surveyedAt = performance.now();
   }
 
-  function folderOf({ id, workspace = '' }: LiveSession): string | undefined {
+  function folderOf({ id, workspace = '' }: Wanted): string | undefined {
     const usual = subagentsFolder(path.join(root, workspace.replace(/[^a-zA-Z0-9]/g, '-')), id);
     return statOf(usual) ? usual : folderOfSession.get(id);
   }
 
-  return async (live, warnings) => {
+  return async (live: readonly Wanted[], warnings: string[]): Promise<string[]> => {
     if (performance.now() - surveyedAt > SURVEY_EVERY_MS) await survey();
     warnings.push(...surveyWarnings);
 

@@ -13,6 +13,13 @@ export const sessionIdOf = (folder: string): string => path.basename(path.dirnam
 
 export const mainTranscriptOf = (folder: string): string => `${path.dirname(folder)}.jsonl`;
 
+/** The transcripts of these sessions and of their subagents. */
+export const transcriptsOf = (ids: readonly string[], home: string): string[] =>
+  listFolder(path.join(home, 'projects'))
+    .flatMap((name) => ids.flatMap((id) => (asId(id) ? subagentsFolder(path.join(home, 'projects', name), id) : [])))
+    .flatMap((folder) => [mainTranscriptOf(folder), ...listFolder(folder).map((name) => path.join(folder, name))])
+    .filter((file) => statOf(file)?.isFile());
+
 export const agentIdsIn = (folder: string): Set<string> =>
   new Set(listFolder(folder).flatMap((name) => asId(/^agent-(.+)\.(?:jsonl|meta\.json)$/.exec(name)?.[1]) ?? []));
 

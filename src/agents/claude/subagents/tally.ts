@@ -1,14 +1,20 @@
 // What is kept of a subagent's transcripts: numbers, times and ids, of bounded size, and none of the conversation.
 import * as v from 'valibot';
 import { asFields, asId, asText, type Fields } from '../../../text/fields';
-import { toTokens, type Usage } from './tokens';
+import type { Tokens } from '../../subagent-types';
 
 /** A message has a row for each content block, and these lie close together. */
 const RECENT_MESSAGES = 64;
 const MAX_TASKS = 1000;
 const MAX_PATH_LENGTH = 4096;
 
+/** Input, output, cache creation and cache read. */
 const usage = v.strictTuple([v.number(), v.number(), v.number(), v.number()]);
+type Usage = v.InferOutput<typeof usage>;
+
+export function toTokens([input, output, cacheCreation, cacheRead]: Usage): Tokens {
+  return { input, output, cacheCreation, cacheRead, total: input + output + cacheCreation + cacheRead };
+}
 
 export const tallySchema = v.object({
   /** `size` is how much of the file has been seen; `offset` leaves out a last line that has no newline yet. */
@@ -24,11 +30,8 @@ export const tallySchema = v.object({
   workspace: v.optional(v.string()),
   firstAt: v.optional(v.number()),
   lastAt: v.optional(v.number()),
-  /** When it was last prompted or began a message. */
   turnAt: v.optional(v.number()),
-  /** `spoke`: its last words may be final, but their row was written before the stop reason came. */
   phase: v.picklist(['working', 'spoke', 'answered', 'halted']),
-  /** The background shells and subagents that it started. */
   tasks: v.array(v.string()),
 });
 
@@ -53,9 +56,10 @@ export function countRow(tally: Tally, row: Fields, copiedUntil = 0): void {
     tally.lastAt = at;
   }
   tally.workspace ??= asText(row.cwd)?.slice(0, MAX_PATH_LENGTH);
+  const isCopy = at <= copiedUntil;
   if (isHalt) tally.phase = 'halted';
   else if (row.type === 'user') countUserRow(tally, row);
-  else if (!(at <= copiedUntil)) countAssistantRow(tally, row);
+  else if (!isCopy) countAssistantRow(tally, row);
 }
 
 export const tokensSinceSplit = ({ split, recent }: Tally): number | undefined =>

@@ -1,5 +1,8 @@
 import { readRows } from '../../../files/json-lines';
+import { asFields } from '../../../text/fields';
 import { countRow, emptyTally, type Tally } from './tally';
+
+const TAIL_BYTES = 256 * 1024;
 
 export interface TranscriptFile {
   file: string;
@@ -53,4 +56,16 @@ function canGoOn({ cursors, split, forgottenUntil }: Tally, files: readonly Tran
   return cursors.every((cursor) =>
     first.some(({ file, inode, size }) => file === cursor.file && inode === cursor.inode && size >= cursor.size),
   );
+}
+
+/** Whether the main agent's turn is over, by the end of its transcript. Its session file says "busy" while subagents run. */
+export async function readIsTurnOver(transcript: string, size: number): Promise<boolean> {
+  let isOver = false;
+  await readRows(transcript, { start: Math.max(0, size - TAIL_BYTES), end: size }, (row) => {
+    if (row.isSidechain === true) return;
+    if (row.type === 'user') isOver = false;
+    else if (row.type === 'assistant') isOver = asFields(row.message).stop_reason === 'end_turn';
+    else if (row.subtype === 'turn_duration' || row.subtype === 'stop_hook_summary') isOver = true;
+  });
+  return isOver;
 }

@@ -1,8 +1,11 @@
 import type { ProcessInfo } from '../../platform/types';
-import type { AgentDescriptor, AgentMode, Marker } from '../types';
-import { claudeHooks } from './hooks';
-import { readSessionFiles } from './session-files';
-import { transcriptsOf } from './transcripts';
+import { homeAt, pidsIn } from '../common';
+import type { AgentMode } from '../hook-types';
+import type { AgentDescriptor, Marker } from '../types';
+import { hooks } from './hooks';
+import { sessionFiles } from './session-files';
+import { subagents } from './subagents';
+import { transcriptsOf } from './subagents/folders';
 
 const TOOL_SHELL = /\s-[cl]{1,2}\s.{0,16}source\s.{0,512}?[\\/]shell-snapshots[\\/]snapshot-/;
 const TASK_OUTPUT = /[\\/]claude[^\\/]*[\\/][^\\/]+[\\/]([\da-f-]{36})[\\/]tasks[\\/](\w+)\.output(?: \(deleted\))?$/;
@@ -23,11 +26,14 @@ export const claude: AgentDescriptor = {
   toolShell: TOOL_SHELL,
   toolCommand: /\beval .+?(?= \\?< \/dev\/null| && pwd -P|$)/s,
   pluginFolder: /\/\.claude\/plugins\/./,
-  hooks: claudeHooks,
+  app: 'claude-desktop',
+  home: homeAt('CLAUDE_CONFIG_DIR', '.claude'),
   modeOf,
   markerOf,
   transcriptsOf,
-  readSessionFiles,
+  sessionFiles,
+  hooks,
+  subagents,
 };
 
 function modeOf(args: readonly string[]): AgentMode {
@@ -42,7 +48,7 @@ function markerOf({ env = {}, command, stdoutPath = '' }: ProcessInfo): Marker |
   const [, outputSession, taskId] = TASK_OUTPUT.exec(stdoutPath) ?? [];
   // An MCP server gets no CLAUDE_PID of its own, only an outer session's. The socket's name has its own agent's PID.
   const socketPid = /(\d+)\.sock$/.exec(env.CLAUDE_CODE_MESSAGING_SOCKET ?? '')?.[1];
-  const pids = [...new Set([socketPid, env.CLAUDE_PID].map(Number))].filter((pid) => Number.isInteger(pid) && pid > 0);
+  const pids = pidsIn([socketPid, env.CLAUDE_PID]);
   const id = env.CLAUDE_CODE_SESSION_ID ?? outputSession;
   const isMarked = env.CLAUDECODE ?? env.CLAUDE_CODE_ENTRYPOINT ?? id ?? pids[0];
   return isMarked || TOOL_SHELL.test(command) ? { pids, id, taskId } : undefined;

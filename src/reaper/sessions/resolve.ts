@@ -1,11 +1,12 @@
 // Joins three sources into sessions: our own records, the agents' session files, and the agents that are running.
 import { AGENTS } from '../../agents/index';
-import type { AgentId, SessionFile, SessionState } from '../../agents/types';
+import type { AgentDescriptor, SessionFile, SessionKind, SessionState } from '../../agents/types';
 import type { Identity, ProcessInfo } from '../../platform/types';
 import { sessionKey } from '../../store/session-marks';
 import { readSessions, type StoredSession } from '../../store/sessions';
+import { messageOf } from '../../text/errors';
 import type { Context } from '../context';
-import type { Table } from '../judge/table';
+import { mayPrecede, type Table } from '../judge/table';
 import type { Facts, Session } from '../judge/types';
 import { carrierHintsOf } from '../judge/variables';
 
@@ -14,53 +15,50 @@ const START_SLACK_MS = 30_000;
 /** Start times can be whole seconds. */
 const START_RESOLUTION_MS = 1500;
 
-export interface GatheredSession extends Session {
+export interface ResolvedSession extends Session {
   stored?: StoredSession;
   /** The agent's own file is there, which it removes on a clean exit. */
   hasFile?: boolean;
+  /** When that file says that it started, in milliseconds since the epoch. */
+  statedStart?: number;
 }
 
-export interface GatheredFacts extends Facts {
-  sessions: readonly GatheredSession[];
+export interface ResolvedFacts extends Facts {
+  sessions: readonly ResolvedSession[];
 }
 
-/** Call after the listing: a clean exit leaves its traces before the owner dies, so a dead owner's are all there. */
-export async function gatherSessions(context: Context, table: Table, warnings: string[]): Promise<GatheredSession[]> {
+/**
+ * Call after the listing: a clean exit leaves its traces before the owner dies, so a dead owner's are all there.
+ * `earlier` are sessions known to have been live, which a file that is caught half written must not end.
+ */
+export async function resolveSessions(
+  context: Context,
+  table: Table,
+  warnings: string[],
+  earlier: readonly Session[] = [],
+): Promise<ResolvedSession[]> {
   const { clock } = table.snapshot;
-  const sessions = new Map<string, GatheredSession>();
+  const sessions = new Map<string, ResolvedSession>();
   for (const stored of readSessions(context.paths, clock, warnings)) {
-    const { kind, owner, ids, workspace, startSlack, deadSince, inherited, terminals, processes } = stored.record;
-    const { key } = stored;
-    sessions.set(key, {
-      key,
-      kind,
-      state: 'unknown',
-      owner,
-      ids,
-      workspace,
-      startSlack,
-      deadSince,
-      inherited,
-      terminals,
-      processes,
-      stored,
-    });
+    sessions.set(stored.key, { ...stored.record, key: stored.key, state: 'unknown', stored });
   }
-  const sessionOf = (kind: AgentId, { pid, start }: Identity): GatheredSession => {
+  const sessionOf = (kind: SessionKind, { pid, start }: Identity, ids: readonly string[] = []): ResolvedSession => {
     const key = sessionKey(kind, { pid, start }, clock);
     const session = sessions.get(key) ?? { key, kind, state: 'unknown', owner: { pid, start }, ids: [], processes: [] };
+    session.ids = [...session.ids.filter((id) => !ids.includes(id)), ...ids];
     sessions.set(key, session);
     return session;
   };
 
+  for (const { kind, owner, ids, workspace } of earlier) if (owner) sessionOf(kind, owner, ids).workspace ??= workspace;
   for (const agent of AGENTS) {
-    for (const file of agent.readSessionFiles?.(table.snapshot, context.env) ?? []) {
+    for (const file of readSessionFiles(context, agent, table, warnings)) {
       const owner = file.isStartExact ? file.owner : findOwner(table, agent.id, file, [...sessions.values()]);
       if (!owner) continue;
-      const session = sessionOf(agent.id, owner);
-      if (file.id && !session.ids.includes(file.id)) session.ids = [...session.ids, file.id];
+      const session = sessionOf(agent.id, owner, file.id ? [file.id] : []);
       if (owner === file.owner && !file.isStartExact) session.startSlack = START_SLACK_MS;
-      Object.assign(session, { hasFile: true, adopted: file.adopted, workspace: session.workspace ?? file.workspace });
+      Object.assign(session, { hasFile: true, adopted: file.adopted, statedStart: file.startedAt });
+      session.workspace ??= file.workspace;
     }
   }
   for (const info of table.mayServe) {
@@ -75,16 +73,36 @@ export async function gatherSessions(context: Context, table: Table, warnings: s
   return [...sessions.values()];
 }
 
+export function readSessionFiles(
+  { env }: Context,
+  agent: AgentDescriptor,
+  { snapshot }: Table,
+  warnings: string[],
+): SessionFile[] {
+  try {
+    return (agent.home && agent.sessionFiles?.read(agent.home.folder(env), snapshot)) ?? [];
+  } catch (error) {
+    warnings.push(`${agent.label}'s sessions could not be read: ${messageOf(error)}`);
+    return [];
+  }
+}
+
+/** Whether the agent may have started after the listing, which then says nothing about it. */
+export const isNewerThan = ({ snapshot }: Table, { owner }: SessionFile): boolean =>
+  owner.start > snapshot.now - START_RESOLUTION_MS;
+
 /** Undefined for an agent that may have started after the listing. */
 function findOwner(
   table: Table,
-  kind: AgentId,
-  { owner }: SessionFile,
+  kind: SessionKind,
+  file: SessionFile,
   known: readonly Session[],
 ): Identity | undefined {
+  const { owner } = file;
   const running = table.get(owner.pid);
-  if (running && running.state !== 'zombie' && !(running.start > owner.start + START_RESOLUTION_MS)) return running;
-  if (owner.start > table.snapshot.now - START_RESOLUTION_MS) return undefined;
+  if (running && running.state !== 'zombie' && mayPrecede(running, { start: owner.start + START_RESOLUTION_MS }))
+    return running;
+  if (isNewerThan(table, file)) return undefined;
   const earlier = known.flatMap((session) =>
     session.kind === kind && session.owner?.pid === owner.pid && session.owner.start <= owner.start
       ? session.owner
@@ -94,7 +112,7 @@ function findOwner(
 }
 
 /** The agent that this process is a session of. Of a launcher and the agent below it, that is the lower one. */
-function sessionKindOf(table: Table, info: ProcessInfo): AgentId | undefined {
+function sessionKindOf(table: Table, info: ProcessInfo): SessionKind | undefined {
   const program = table.programOf(info);
   if (program.role !== 'agent' || program.mode === 'background-host' || !table.find(info)) return undefined;
   return table.childrenOf(info).some((child) => launches(table, info, child)) ? undefined : program.agent.id;
@@ -110,7 +128,7 @@ function launches(table: Table, parent: ProcessInfo, child: ProcessInfo): boolea
   );
 }
 
-async function settleStates(context: Context, table: Table, sessions: readonly GatheredSession[]): Promise<void> {
+async function settleStates(context: Context, table: Table, sessions: readonly ResolvedSession[]): Promise<void> {
   // An owner that is missing from the listing may be hidden, or newer than the listing.
   const missing = sessions.flatMap(({ owner, deadSince }) =>
     owner && deadSince === undefined && !table.find(owner) ? owner : [],
@@ -128,7 +146,7 @@ async function settleStates(context: Context, table: Table, sessions: readonly G
 }
 
 /** Only evidence makes it `crashed`: something is still there that a clean exit removes. */
-function endingOf({ stored, hasFile }: GatheredSession): SessionState {
+function endingOf({ stored, hasFile }: ResolvedSession): SessionState {
   if (stored?.mark === 'ended') return 'ended';
   return stored?.mark === 'open' || stored?.record.crashed === true || hasFile ? 'crashed' : 'unknown';
 }

@@ -1,0 +1,45 @@
+import { asFields, asId, asText } from '../../../text/fields';
+import type { AgentSubagents, RunningTask } from '../../subagent-types';
+
+export const subagents: AgentSubagents = {
+  loadFiles: () => import('./records'),
+  hooks: [
+    { moment: 'start', event: 'SubagentStart' },
+    { moment: 'return', event: 'SubagentStop' },
+    { moment: 'turn-end', event: 'Stop' },
+    // Older releases call the tool Task.
+    { moment: 'launch', event: 'PreToolUse', matcher: 'Agent|Task' },
+    { moment: 'before-tool', event: 'PreToolUse' },
+    { moment: 'after-tool', event: 'PostToolUse' },
+  ],
+  readEvent: (input) => ({
+    name: asText(input.hook_event_name),
+    sessionId: asId(input.session_id),
+    subagentId: asId(input.agent_id),
+    callId: asId(input.tool_use_id),
+    tasks: Array.isArray(input.background_tasks) ? input.background_tasks.flatMap(runningTaskOf) : undefined,
+    startedTask: asId(asFields(input.tool_response).backgroundTaskId),
+    isReminded: input.stop_hook_active === true,
+  }),
+  formatReply({ toModel, toPerson, remind, halt }, { name: hookEventName }) {
+    if (remind) return { decision: 'block', reason: remind };
+    if (!halt)
+      return {
+        systemMessage: toPerson,
+        ...(toModel && { hookSpecificOutput: { hookEventName, additionalContext: toModel } }),
+      };
+    // `continue` alone would let the tool run, and a denial alone would let the subagent try again.
+    const denial = { hookEventName, permissionDecision: 'deny', permissionDecisionReason: halt };
+    return { continue: false, stopReason: halt, ...(hookEventName === 'PreToolUse' && { hookSpecificOutput: denial }) };
+  },
+  idlePattern: `*'"hook_event_name":"Stop"'*'"background_tasks":[]'*`,
+  stopTool: 'TaskStop',
+  stopScreen: '/tasks',
+};
+
+function runningTaskOf(value: unknown): RunningTask | [] {
+  const { id, type, status, description } = asFields(value);
+  const taskId = asId(id);
+  if (!taskId || status !== 'running' || (type !== 'shell' && type !== 'subagent')) return [];
+  return { id: taskId, isShell: type === 'shell', description: asText(description) ?? type };
+}

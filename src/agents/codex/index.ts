@@ -1,0 +1,30 @@
+import { anyWord, groupedHooks, homeAt, recognise } from '../common';
+import type { AgentDescriptor } from '../types';
+
+export const codex: AgentDescriptor = {
+  ...recognise({
+    id: 'codex',
+    label: 'Codex',
+    programs: ['codex'],
+    packages: ['@openai/codex'],
+    installPath: /\/codex-(?:x86_64|aarch64)-[\w.-]+$/,
+    modes: {
+      daemon: anyWord('--managed-daemon', 'pid-update-loop', 'daemon', 'remote-control', '--listen[ =](?!stdio)\\S+'),
+      hosted: anyWord('app-server'),
+      'one-shot': anyWord('exec', 'e', 'review'),
+    },
+    markers: { any: ['CODEX_CI', 'CODEX_SANDBOX'], id: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID'] },
+  }),
+  home: homeAt('CODEX_HOME', '.codex'),
+  hooks: {
+    ...groupedHooks(),
+    settingsFile: 'hooks.json',
+    events: { start: 'SessionStart', afterShell: ['PostToolUse'], end: 'SessionEnd' },
+    shellTool: 'Bash',
+    endTimeoutMs: 3000,
+    windowsShell: 'any',
+    // Unless told --no-daemon, the terminal program has its daemon run the hooks, and that outlives /quit.
+    reportsExitIn: ['interactive', 'one-shot'],
+    nextStep: 'Start Codex and trust the new hooks when it asks: until then it does not run them.',
+  },
+};

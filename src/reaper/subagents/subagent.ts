@@ -1,0 +1,134 @@
+// One subagent's state, from its own files, its parent's state, its session and our stops.
+import type { SubagentProgress, SubagentRecord } from '../../agents/subagent-types';
+import type { AgentDescriptor, SessionState } from '../../agents/types';
+import type { Paths } from '../../store/paths';
+import { haltedAt } from '../../store/subagents-claims';
+import type { StopMark } from '../../store/subagents-stops';
+import { cleanText } from '../../text/clean';
+import type { SubagentState, SubagentView } from './types';
+
+/** After this much silence, words that lack a stop reason were the last. Only older releases leave that to guess. */
+const SILENCE_MS = 15 * 60_000;
+/** Start times of processes and times of files come from different clocks. */
+const CLOCK_SLACK_MS = 2000;
+const PLACING_MS = 10_000;
+
+export interface Subagent {
+  view: SubagentView;
+  agent: AgentDescriptor;
+  parent?: Subagent;
+  children: Subagent[];
+  /** The id of its latest session. */
+  sessionId: string;
+  /** Its agent process is alive, so it runs or could be woken. */
+  isLive: boolean;
+  /** It has only just started, and its parent is not known yet. */
+  isUnplaced: boolean;
+  startedAt: number;
+  /** Its last message, which for one that has ended is its end. */
+  endedAt: number;
+  /** The ids of the background shells and subagents that it started. */
+  tasks: readonly string[];
+  /** The stop that covers it, which may be an ancestor's. */
+  mark?: StopMark;
+  phase: SubagentProgress['phase'];
+}
+
+/** A session as its subagents see it. They run inside its process and die with it. */
+export interface HostSession {
+  key?: string;
+  state: SessionState;
+  pid?: number;
+  /** In milliseconds since the epoch. */
+  startedAt: number;
+  ids: readonly string[];
+  workspace?: string;
+}
+
+export interface Surroundings {
+  agent: AgentDescriptor;
+  paths: Paths;
+  sessions: readonly HostSession[];
+  marks: ReadonlyMap<string, StopMark>;
+}
+
+export function makeSubagent(
+  { id, about, sessionIds, transcript, writtenAt = Date.now() }: SubagentRecord,
+  progress: SubagentProgress,
+  parent: Subagent | undefined,
+  { agent, paths, sessions, marks }: Surroundings,
+): Subagent {
+  const now = Date.now();
+  const { isComplete, tokens, tasks } = progress;
+  const startedAt = progress.firstAt ?? writtenAt;
+  const endedAt = (isComplete ? progress.lastAt : undefined) ?? writtenAt;
+  const session = sessionOf(sessions, sessionIds, writtenAt);
+  const isLive = session?.state === 'live';
+
+  const own = marks.get(id);
+  const mark = own && !own.isOver ? own : (parent?.mark ?? own);
+  // Older releases write nothing when a hook halts a subagent.
+  const isHalted = mark && haltedAt(paths, id) > (progress.turnAt ?? 0);
+  const phase = isComplete ? (isHalted ? 'halted' : progress.phase) : 'working';
+  const hasReturned = about?.isFinished || phase === 'answered' || (phase === 'spoke' && now - writtenAt > SILENCE_MS);
+  const isCutShort = mark !== undefined && (mark.ids.includes(id) || endedAt > mark.at);
+  let state: SubagentState = isLive ? 'running' : 'dead';
+  if (phase === 'halted' || hasReturned) state = phase === 'halted' || isCutShort ? 'stopped' : 'finished';
+
+  const stopping = state === 'running' && mark !== undefined && !mark.isOver;
+  const orphanedBy = state === 'running' && parent?.view.state !== 'running' ? parent : undefined;
+  const view: SubagentView = {
+    id,
+    parentId: parent?.view.id ?? null,
+    depth: (parent?.view.depth ?? 0) + 1,
+    ...labelsOf(about),
+    state,
+    stopping,
+    stopReason: stopping || (state === 'stopped' && isCutShort) ? mark.reason : undefined,
+    orphaned: orphanedBy !== undefined,
+    orphanedAt: orphanedBy && new Date(orphanedBy.endedAt).toISOString(),
+    tokensSinceOrphaned: orphanedBy && progress.tokensSinceSplit,
+    startedAt: new Date(startedAt).toISOString(),
+    lastActivityAt: new Date(endedAt).toISOString(),
+    runtimeMs: Math.max(0, Math.round((state === 'running' ? now : endedAt) - startedAt)),
+    tokens,
+    subtreeTokens: tokens,
+    sessionIds,
+    session: session?.key,
+    sessionState: session?.state,
+    agentPid: session?.pid,
+    workspace: cleanPath(session?.workspace ?? progress.workspace),
+    transcript,
+  };
+  const isUnplaced = !about && now - startedAt < PLACING_MS;
+  const sessionId = sessionIds.at(-1) ?? '';
+  return { view, agent, parent, children: [], sessionId, isLive, isUnplaced, startedAt, endedAt, tasks, mark, phase };
+}
+
+/** A resumed session has its old id but none of its old subagents, whose files are older than the new process. */
+function sessionOf(sessions: readonly HostSession[], sessionIds: readonly string[], writtenAt: number) {
+  const candidates = sessions
+    .filter(({ ids, startedAt }) => startedAt < writtenAt + CLOCK_SLACK_MS && sessionIds.some((id) => ids.includes(id)))
+    .sort((a, b) => b.startedAt - a.startedAt);
+  return candidates.find(({ state }) => state === 'live') ?? candidates[0];
+}
+
+// Redacting is the dearest step of a repeat listing, so its results are kept.
+const labels = new WeakMap<object, Pick<SubagentView, 'description' | 'agentType'>>();
+let lastPath: { raw?: string; clean?: string } = {};
+
+function labelsOf(about: SubagentRecord['about']): Pick<SubagentView, 'description' | 'agentType'> {
+  if (!about) return { description: 'subagent' };
+  let label = labels.get(about);
+  if (!label) {
+    const agentType = about.agentType && cleanText(about.agentType, 60);
+    label = { description: cleanText(about.description?.trim() ?? '', 120) || agentType || 'subagent', agentType };
+    labels.set(about, label);
+  }
+  return label;
+}
+
+function cleanPath(raw: string | undefined): string | undefined {
+  if (raw !== lastPath.raw) lastPath = { raw, clean: raw && cleanText(raw) };
+  return lastPath.clean;
+}
