@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
@@ -6,15 +7,39 @@ import typescript from 'typescript-eslint';
 /** Lowest first. A folder imports only from those before it, and the two front ends not from each other. */
 const LAYERS = ['text', 'files', 'platform', 'agents', 'store', 'reaper', 'schedule', 'hooks', 'cli', 'extension'];
 
+const AGENT_FOLDERS = fs
+  .readdirSync(new URL('src/agents', import.meta.url), { withFileTypes: true })
+  .flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+
 function forbiddenIn(layer) {
   const above = layer === 'extension' ? ['cli'] : LAYERS.slice(LAYERS.indexOf(layer) + 1);
   return [
-    { regex: `^(\\.\\./)+(${above.join('|')})/`, message: 'Imports point down the layers: see docs/architecture.md.' },
+    {
+      regex: `^(\\.\\./)+(${above.join('|')})(/|$)`,
+      message: 'Imports point down the layers: see docs/architecture.md.',
+    },
+    {
+      regex: `/agents/(${AGENT_FOLDERS.join('|')})(/|$)`,
+      message: 'Outside src/agents, an agent is known only by its descriptor.',
+    },
     ...(layer === 'extension' ? [] : [{ regex: '^vscode$', message: 'Only src/extension imports vscode.' }]),
   ];
 }
 
-const restrict = (files, patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });
+/** `no-restricted-imports` does not see `import()`. */
+const restrict = (files, patterns) => ({
+  files,
+  rules: {
+    'no-restricted-imports': ['error', { patterns }],
+    'no-restricted-syntax': [
+      'error',
+      ...patterns.map(({ regex, message }) => ({
+        selector: `ImportExpression[source.value=/${regex.replaceAll('/', '\\u002f')}/]`,
+        message,
+      })),
+    ],
+  },
+});
 
 export default defineConfig(
   { ignores: ['dist', '.cache', '.vscode-test'] },
@@ -39,7 +64,7 @@ export default defineConfig(
     [
       ...forbiddenIn('reaper'),
       { regex: '^node:(?!path$)', message: 'The judge is pure.' },
-      { regex: '/(platform|store)/', allowTypeImports: true, message: 'The judge is pure.' },
+      { regex: '/(platform|store|files)/', allowTypeImports: true, message: 'The judge is pure.' },
     ],
   ),
 );

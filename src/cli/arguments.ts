@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { DURATION_HELP, parseDuration } from '../text/duration';
+import { DURATION_HELP, parseDuration } from '../text/format';
 
 export function durationArgument(text: string): number {
   const ms = parseDuration(text);

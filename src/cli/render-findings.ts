@@ -1,9 +1,11 @@
 import type { Finding, ProcessView, SessionView } from '../reaper/report';
+import { byStanding, bytesOf, standingOf } from '../reaper/totals';
 import { describeDue } from '../reaper/wording';
 import { shorten } from '../text/clean';
 import { count, formatBytes, formatDuration, formatListener } from '../text/format';
+import { groupBy } from '../text/group';
 import { colors } from './output';
-import { renderTable, wrap, type Row } from './table';
+import { renderTable, wrap, type TableRow } from './table';
 
 const HEADER = ['VERDICT', 'PID', 'AGE', 'MEMORY', 'CPU', 'PORTS', 'NAME', 'COMMAND'];
 const MAX_COMMAND = 200;
@@ -13,12 +15,8 @@ const EVIDENCE_INDENT = 9;
 
 /** Findings under their sessions, each with its process tree and its evidence. */
 export function renderFindings(findings: readonly Finding[], sessions: readonly SessionView[] = []): string {
-  const groups = new Map<SessionView | undefined, Finding[]>();
-  for (const finding of findings) {
-    const session = sessions.find(({ key }) => key === finding.session);
-    if (!groups.get(session)?.push(finding)) groups.set(session, [finding]);
-  }
-  const rows = [...groups].flatMap(([session, members]): Row[] => [
+  const groups = groupBy(findings, (finding) => sessions.find(({ key }) => key === finding.session));
+  const rows = [...groups].flatMap(([session, members]): TableRow[] => [
     ...((session ?? groups.size > 1) ? ['', colors.bold(session ? describeSession(session) : 'No known session')] : []),
     ...members.flatMap(rowsOf),
   ]);
@@ -31,14 +29,14 @@ export const describeSession = ({ label, state, owner, workspace }: SessionView)
 export const paintVerdict = (verdict: string): string =>
   (verdict === 'reap' ? colors.red : ['review', 'due'].includes(verdict) ? colors.yellow : colors.green)(verdict);
 
-function rowsOf({ verdict, name, processes, reasons, dueAt }: Finding): Row[] {
+function rowsOf({ verdict, name, processes, reasons, dueAt }: Finding): TableRow[] {
   const depths = new Map<number, number>();
   const rows = inTreeOrder(processes).map((view) => {
     const depth = (depths.get(view.ppid) ?? -1) + 1;
     depths.set(view.pid, depth);
     const branch = depth > 0 ? `${'  '.repeat(Math.min(depth, MAX_INDENT) - 1)}└ ` : '';
     return [
-      depth === 0 ? paintVerdict(dueAt ? 'due' : verdict) : '',
+      depth === 0 ? paintVerdict(standingOf({ verdict, dueAt })) : '',
       String(view.pid),
       ...measuresOf(view),
       branch + shorten(depth === 0 ? name : view.name, MAX_NAME),
@@ -63,8 +61,7 @@ function measuresOf({ ageMs, rssBytes, cpuPercent, listens = [] }: ProcessView):
 
 /** Each process directly before its own descendants. */
 function inTreeOrder([root, ...rest]: readonly ProcessView[]): ProcessView[] {
-  const children = new Map<number, ProcessView[]>();
-  for (const view of rest) if (!children.get(view.ppid)?.push(view)) children.set(view.ppid, [view]);
+  const children = groupBy(rest, ({ ppid }) => ppid);
   const ordered: ProcessView[] = [];
   for (let stack = root ? [root] : [], view = stack.pop(); view; view = stack.pop()) {
     ordered.push(view);
@@ -76,6 +73,16 @@ function inTreeOrder([root, ...rest]: readonly ProcessView[]): ProcessView[] {
 /** "3 orphans (7 processes, 412 MB)". */
 export function totalOf(findings: readonly Finding[], noun: string): string {
   const processes = findings.flatMap((finding) => finding.processes);
-  const bytes = processes.reduce((sum, { rssBytes = 0 }) => sum + rssBytes, 0);
+  const bytes = bytesOf(processes);
   return `${count(findings.length, noun)} (${count(processes.length, 'process', 'processes')}${bytes > 0 ? `, ${formatBytes(bytes)}` : ''})`;
+}
+
+/** A line for each standing among these findings, which says what happens next. */
+export function adviceOn(findings: readonly Finding[], howToReview: string): string[] {
+  const { reap, due, review } = byStanding(findings);
+  return [
+    reap.length > 0 && `${totalOf(reap, 'abandoned orphan')}: end with "orphan-reaper sweep".`,
+    due.length > 0 && `${totalOf(due, 'young orphan')}: a sweep ends each once it is old enough.`,
+    review.length > 0 && `${totalOf(review, 'finding')} to review: ${howToReview}.`,
+  ].filter((line) => line !== false);
 }

@@ -1,12 +1,11 @@
 import type { KillResult } from '../reaper/report';
+import { isFailure, totalsOf } from '../reaper/totals';
 import { count, formatBytes } from '../text/format';
 import { colors } from './output';
 import { renderTable } from './table';
 
-export const hasFailed = ({ outcome }: KillResult): boolean => outcome === 'survived' || outcome === 'denied';
-
 export function paintOutcome(outcome: string): string {
-  if (outcome === 'survived' || outcome === 'denied') return colors.red(outcome);
+  if (isFailure({ outcome })) return colors.red(outcome);
   return outcome === 'skipped' ? colors.yellow(outcome) : colors.green(outcome);
 }
 
@@ -24,8 +23,6 @@ export function renderResults(results: readonly KillResult[]): string {
 
 /** "Ended 3 processes that held 120 MB." */
 export function summarizeResults(results: readonly KillResult[]): string {
-  const killed = results.filter(({ outcome }) => outcome === 'killed');
-  const bytes = killed.reduce((sum, { rssBytes = 0 }) => sum + rssBytes, 0);
-  const failed = results.filter(hasFailed).length;
-  return `Ended ${count(killed.length, 'process', 'processes')}${bytes > 0 ? ` that held ${formatBytes(bytes)}` : ''}.${failed > 0 ? ` ${failed} could not be ended.` : ''}`;
+  const { killed, bytes, failed } = totalsOf({ results });
+  return `Ended ${count(killed.length, 'process', 'processes')}${bytes > 0 ? ` that held ${formatBytes(bytes)}` : ''}.${failed.length > 0 ? ` ${failed.length} could not be ended.` : ''}`;
 }

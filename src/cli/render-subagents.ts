@@ -2,7 +2,7 @@ import { bySession, describeDetail, describeState, formatAgo, formatTokens } fro
 import type { SubagentReport, SubagentView } from '../reaper/subagents/types';
 import { formatDuration } from '../text/format';
 import { colors } from './output';
-import { renderTable, type Row } from './table';
+import { renderTable, type TableRow } from './table';
 
 const HEADER = ['ID', 'STATE', 'RUNTIME', 'ACTIVE', 'TOKENS', 'SUBTREE', 'DESCRIPTION'];
 const MAX_INDENT = 8;
@@ -21,7 +21,7 @@ export function renderSubagentTable({ subagents, notices }: SubagentReport): str
   return [renderTable(HEADER, rows), ...(footer.length > 0 ? ['', ...footer] : [])].join('\n');
 }
 
-function rowOf(view: SubagentView): Row {
+function rowOf(view: SubagentView): TableRow {
   const { id, depth, description, runtimeMs, lastActivityAt, tokens, subtreeTokens } = view;
   const branch = depth > 1 ? `${'  '.repeat(Math.min(depth - 2, MAX_INDENT))}└ ` : '';
   const detail = describeDetail(view);

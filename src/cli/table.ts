@@ -3,7 +3,7 @@ import { shorten } from '../text/clean';
 import { colors } from './output';
 
 /** A row's cells, or a line that runs across all columns. */
-export type Row = readonly string[] | string;
+export type TableRow = readonly string[] | string;
 
 const RIGHT_ALIGNED = new Set(['PID', 'AGE', 'MEMORY', 'CPU']);
 const MIN_LAST_COLUMN = 20;
@@ -21,7 +21,7 @@ export function wrap(text: string, indent: number): string[] {
 }
 
 /** On a terminal the last column, which must have no colour, is cut to fit. */
-export function renderTable(header: readonly string[], rows: readonly Row[], width = screenWidth()): string {
+export function renderTable(header: readonly string[], rows: readonly TableRow[], width = screenWidth()): string {
   const lengthOf = (cell = ''): number => stripVTControlCharacters(cell).length;
   const widths = header
     .slice(0, -1)

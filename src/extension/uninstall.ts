@@ -1,5 +1,5 @@
 // VS Code runs this, with no `vscode` module and for a few seconds at most, after the extension has been uninstalled.
-import { removeExtensionInstalls } from '../hooks/remove-extension';
+import { removeExtensionInstalls } from '../hooks/install';
 import { resolvePaths } from '../store/paths';
 import { messageOf } from '../text/errors';
 

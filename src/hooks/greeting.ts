@@ -1,42 +1,38 @@
 import type { Finding, Sweep } from '../reaper/report';
+import { byStanding, totalsOf } from '../reaper/totals';
 import { shorten } from '../text/clean';
 import { count, formatBytes } from '../text/format';
+import { groupBy } from '../text/group';
 
 const MAX_NAMES = 4;
 
 /** The one line that a session starts with. `hint` says where to look at what is left. */
-export function greeting(
-  { skipped, reaped, review, results, isUnderWay }: Sweep & { isUnderWay?: true },
-  hint: string,
-): string {
-  if (skipped) return `Orphan Reaper: automatic sweeps are paused (${hint}).`;
-  if (isUnderWay) return `Orphan Reaper: ending ${count(reaped.length, 'orphan')}, which may take a minute (${hint}).`;
-  const killed = new Set(results.filter(({ outcome }) => outcome === 'killed').map(({ pid }) => pid));
-  const failed = results.filter(({ outcome }) => outcome === 'denied' || outcome === 'survived').length;
-  const due = review.filter(({ dueAt }) => dueAt).length;
-  const waiting = review.filter(({ ownerless }) => ownerless).length - due;
+export function greeting(sweep: Sweep & { isUnderWay?: true }, hint: string): string {
+  if (sweep.skipped) return `Orphan Reaper: automatic sweeps are paused (${hint}).`;
+  if (sweep.isUnderWay) {
+    return `Orphan Reaper: ending ${count(sweep.reaped.length, 'orphan')}, which may take a minute (${hint}).`;
+  }
+  const { killed, failed, bytes, ended } = totalsOf(sweep);
+  const { due, review } = byStanding(sweep.review);
+  const waiting = review.filter(({ ownerless }) => ownerless).length;
   const open = [
-    failed > 0 && `could not end ${count(failed, 'process', 'processes')}`,
+    failed.length > 0 && `could not end ${count(failed.length, 'process', 'processes')}`,
     waiting > 0 && count(waiting, 'orphan awaits review', 'orphans await review'),
-    due > 0 && `a later sweep ends ${count(due, 'young orphan')}`,
-    review.length > waiting + due && count(review.length - waiting - due, 'other finding'),
+    due.length > 0 && `a later sweep ends ${count(due.length, 'young orphan')}`,
+    review.length > waiting && count(review.length - waiting, 'other finding'),
   ].filter((part) => part !== false);
 
-  const done = killed.size > 0 ? [describeEnded(reaped, killed)] : failed > 0 ? [] : ['nothing to clean up'];
+  const amount = `${count(killed.length, 'process', 'processes')}${bytes > 0 ? `, ${formatBytes(bytes)}` : ''}`;
+  const done =
+    killed.length > 0 ? [`ended ${namesOf(ended)} (${amount})`] : failed.length > 0 ? [] : ['nothing to clean up'];
   if (open.length > 0) return `Orphan Reaper: ${[...done, ...open].join('; ')} (${hint}).`;
-  return `Orphan Reaper: ${killed.size > 0 ? done.join() : 'all clear'}.`;
+  return `Orphan Reaper: ${killed.length > 0 ? done.join() : 'all clear'}.`;
 }
 
-function describeEnded(reaped: readonly Finding[], killed: ReadonlySet<number>): string {
-  const copies = new Map<string, number>();
-  let bytes = 0;
-  for (const { name, processes } of reaped) {
-    const ended = processes.filter(({ pid }) => killed.has(pid));
-    if (ended.length > 0) copies.set(name, (copies.get(name) ?? 0) + 1);
-    for (const { rssBytes = 0 } of ended) bytes += rssBytes;
-  }
-  const names = [...copies].map(([name, n]) => shorten(name, 40) + (n > 1 ? ` ×${n}` : ''));
-  const more = names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : '';
-  const memory = bytes > 0 ? `, ${formatBytes(bytes)}` : '';
-  return `ended ${names.slice(0, MAX_NAMES).join(', ')}${more} (${count(killed.size, 'process', 'processes')}${memory})`;
+function namesOf(ended: readonly Finding[]): string {
+  const names = [...groupBy(ended, ({ name }) => name)].map(
+    ([name, { length }]) => shorten(name, 40) + (length > 1 ? ` ×${length}` : ''),
+  );
+  const more = names.splice(MAX_NAMES).length;
+  return names.join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

@@ -66,6 +66,9 @@ export interface ProcessInfo {
   unread?: Probe[];
 }
 
+/** A tree's processes, its root first. */
+export type Members = readonly ProcessInfo[];
+
 export interface Snapshot {
   platform: PlatformName;
   /** Names the clock and PID space, in letters and digits. Identities stored under another clock say nothing about this snapshot. */
@@ -108,7 +111,7 @@ export interface Platform {
   /** Fills in where candidates came from. Never rejects: a failure goes into `unread`. */
   inspectOrigin(processes: readonly ProcessInfo[], variables: ReadonlySet<string>): Promise<void>;
   /** Fills in what suspect trees, each with its root first, are doing. Never rejects: a failure goes into `unread`. */
-  inspectActivity(trees: readonly (readonly ProcessInfo[])[]): Promise<void>;
+  inspectActivity(trees: readonly Members[]): Promise<void>;
   /** The file that a process has open as a descriptor, where the system shows that cheaply. */
   fileAt?(pid: number, descriptor: number): string | undefined;
   /** Whether each still runs. A zombie does not; one that cannot be checked does. */
@@ -117,4 +120,8 @@ export interface Platform {
   signal(targets: readonly Target[], signal: Signal): Promise<Delivery[]>;
   /** What works on this machine, and what is lost where something does not. */
   diagnose(): Promise<Check[]>;
+}
+
+export function markUnread(info: ProcessInfo, probe: Probe): void {
+  if (!info.unread?.includes(probe)) info.unread = [...(info.unread ?? []), probe];
 }

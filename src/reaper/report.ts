@@ -1,12 +1,13 @@
 // What front ends receive: plain data whose text is already redacted, shortened and free of control characters.
 import type { SessionKind, SessionState } from '../agents/types';
-import type { Identity } from '../platform/types';
+import type { Identity, ProcessInfo } from '../platform/types';
 import type { KillResult } from '../store/history';
 
 export type { KillResult };
 
-export interface ProcessView extends Identity {
-  ppid: number;
+type PlainFacts = 'ppid' | 'state' | 'rssBytes' | 'cpuPercent' | 'listens' | 'clients' | 'cwd';
+
+export interface ProcessView extends Identity, Pick<ProcessInfo, PlainFacts> {
   /** Short and readable, such as "playwright-mcp". */
   name: string;
   command: string;
@@ -14,12 +15,6 @@ export interface ProcessView extends Identity {
   pattern: string;
   startedAt?: string;
   ageMs?: number;
-  state?: 'stopped' | 'zombie';
-  rssBytes?: number;
-  cpuPercent?: number;
-  listens?: (number | string)[];
-  clients?: number;
-  cwd?: string;
   /** The agent's shell command that started it, where a hook saw that. */
   startedBy?: string;
   /** The agent's background task whose output file it writes to. */

@@ -1,5 +1,8 @@
+import path from 'node:path';
+import { acquireLock } from '../files/lock';
+import { changedAt } from '../files/read';
+import { touch } from '../files/write';
 import { loadConfig } from '../store/config';
-import { stampSweep, takeSweepTurn, wasSweptWithin } from '../store/sweep-turn';
 import { cleanText } from '../text/clean';
 import { messageOf } from '../text/errors';
 import type { Context } from './context';
@@ -18,18 +21,22 @@ export interface SweepOptions {
   unlessSweptWithin?: number;
 }
 
+/** An empty file whose time of change is that of the last sweep. */
+const stampFile = ({ paths }: Context): string => path.join(paths.state, 'last-sweep');
+
 const nothing = (): Sweep => ({ reaped: [], review: [], results: [], warnings: [] });
 
 /** Ends every `reap` finding of a fresh snapshot. Rejects, having killed nothing, on a failed listing or invalid config. */
 export async function sweep(context: Context, options: SweepOptions): Promise<Sweep> {
-  const { paths } = context;
   if (options.dryRun) return summaryOf(await examine(context, options));
-  if (!loadConfig(paths).autoReap && options.trigger !== 'manual') return { ...nothing(), skipped: 'paused' };
+  if (!loadConfig(context.paths).autoReap && options.trigger !== 'manual') return { ...nothing(), skipped: 'paused' };
 
   // The turn only saves double work and double reports. Every signal is checked by itself, so a sweep can do without.
-  const release = await takeSweepTurn(paths).catch(() => undefined);
+  const release = await acquireLock(stampFile(context)).catch(() => undefined);
   try {
-    if (release && wasSweptWithin(paths, options.unlessSweptWithin ?? 0)) return { ...nothing(), skipped: 'recent' };
+    // After the clock is set back the stamp lies in the future, which must not put sweeps off until then.
+    const sinceLast = Math.abs(Date.now() - (changedAt(stampFile(context)) ?? NaN));
+    if (release && sinceLast < (options.unlessSweptWithin ?? 0)) return { ...nothing(), skipped: 'recent' };
     const first = await reap(context, options);
     // The jobs of an agent inside a crashed `run` were a live session's until that agent was ended just now.
     if (!first.endedOwnerInRun) return first.done;
@@ -51,7 +58,7 @@ async function reap(context: Context, options: SweepOptions): Promise<{ done: Sw
   const orders = doomed.map((verdict) => ({ members: verdict.tree.members, reasons: wordingOf(verdict) }));
   const results = await endTrees(context, facts, orders, { grace: config.grace, trigger: options.trigger, warnings });
   try {
-    stampSweep(context.paths);
+    touch(stampFile(context));
   } catch (error) {
     warnings.push(`The state folder could not be written: ${messageOf(error)}`);
   }

@@ -1,6 +1,7 @@
 export { noteExtension } from './extension-presence';
-export { installSchedule, removeExtensionSchedule, uninstallSchedule } from './install';
-export { describeLastRun, readLastRun, type LastRun } from './last-run';
+export { installSchedule, uninstallSchedule } from './install';
+export { readLastRun, type LastRun } from './last-run';
 export { selfInstallSchedule, takeScheduleNotice } from './self-install';
-export { describeSchedule, diagnoseSchedule, scheduleStatus, type ScheduleStatus } from './status';
+export { diagnoseSchedule, scheduleStatus } from './status';
 export type { ScheduleContext, ScheduleSource } from './types';
+export { describeSchedule, type ScheduleStatus } from './wording';

@@ -4,14 +4,14 @@ import { setConfigValue } from '../store/config-edit';
 import { installRuntime } from '../store/runtime';
 import { cleanText } from '../text/clean';
 import { InputError, messageOf } from '../text/errors';
-import { pickEnvironment } from './environment';
 import { extensionsWith, isExtensionsJob } from './extension-presence';
-import { describeJob, jobFile, readJobRecord, writeJobRecord } from './job';
+import { describeJob, jobFile, pickEnvironment, readJobRecord, writeJobRecord } from './job';
 import { clearLastRun } from './last-run';
 import { chooseScheduler, findScheduler, SCHEDULERS } from './schedulers';
 import { clearFlag, isSettled, writeFlag } from './self-install-flag';
-import { scheduleStatus, type ScheduleStatus } from './status';
+import { scheduleStatus } from './status';
 import type { ScheduleContext, ScheduleSource } from './types';
+import { type ScheduleStatus } from './wording';
 
 const ENABLED = ['schedule', 'enabled'];
 

@@ -3,7 +3,6 @@ import path from 'node:path';
 import * as v from 'valibot';
 import { readRecord, writeRecord } from '../files/versioned';
 import type { Paths } from '../store/paths';
-import { count, formatDuration } from '../text/format';
 import { RECORD_FORMAT, scheduleFile } from './types';
 
 const FILE_NAME = 'last-run.json';
@@ -31,13 +30,3 @@ export function writeLastRun(jobFile: string, run: LastRun): void {
 }
 
 export const clearLastRun = (paths: Paths): void => fs.rmSync(scheduleFile(paths, FILE_NAME), { force: true });
-
-/** "3m 10s ago, ended 2 processes". */
-export function describeLastRun({ at, outcome, ended, error }: LastRun): string {
-  const result = {
-    swept: ended > 0 ? `ended ${count(ended, 'process', 'processes')}` : 'nothing to end',
-    paused: 'paused by the config',
-    failed: `failed: ${error ?? 'no reason was recorded'}`,
-  };
-  return `${formatDuration(Date.now() - Date.parse(at))} ago, ${result[outcome]}`;
-}

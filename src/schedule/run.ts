@@ -2,13 +2,13 @@
 import fs from 'node:fs';
 import { createContext } from '../reaper/context';
 import { sweep } from '../reaper/sweep';
+import { totalsOf } from '../reaper/totals';
 import { loadConfig } from '../store/config';
 import { cleanText } from '../text/clean';
 import { messageOf } from '../text/errors';
 import { count } from '../text/format';
-import { adoptEnvironment } from './environment';
 import { hasLostItsExtension } from './extension-presence';
-import { readJobRecord } from './job';
+import { adoptEnvironment, readJobRecord } from './job';
 import { writeLastRun, type LastRun } from './last-run';
 import { TIME_LIMIT_MINUTES, type ScheduleContext } from './types';
 
@@ -53,8 +53,10 @@ async function sweepAsInstalled(jobFile: string, standDown: StandDown): Promise<
   if (loadConfig(context.paths).schedule.enabled === false) return { outcome: 'paused', ended: 0 };
 
   const { skipped, results } = await sweep(context, { trigger: 'schedule' });
-  const ended = results.filter(({ outcome }) => outcome === 'killed').length;
-  const left = results.filter(({ outcome }) => outcome === 'survived' || outcome === 'denied').length;
-  if (left > 0) return { ...failure(`${count(left, 'process', 'processes')} could not be ended`), ended };
+  const { killed, failed } = totalsOf({ results });
+  const ended = killed.length;
+  if (failed.length > 0) {
+    return { ...failure(`${count(failed.length, 'process', 'processes')} could not be ended`), ended };
+  }
   return { outcome: skipped === 'paused' ? 'paused' : 'swept', ended };
 }

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { loadConfig } from '../store/config';
 import type { Paths } from '../store/paths';
 import { runtimePaths } from '../store/runtime';
-import { pickEnvironment } from './environment';
+import { pickEnvironment } from './job';
 import { claimAttempt, claimTelling, isSettled, readFlag } from './self-install-flag';
 import { INTERVAL_MINUTES, type ScheduleContext, type ScheduleSource } from './types';
 

@@ -7,24 +7,13 @@ import { cleanText } from '../text/clean';
 import { messageOf } from '../text/errors';
 import { formatDuration } from '../text/format';
 import { describeJob, jobFile, readJobRecord, type JobRecord } from './job';
-import { describeLastRun, readLastRun, type LastRun } from './last-run';
+import { readLastRun, type LastRun } from './last-run';
 import { findScheduler } from './schedulers';
 import { readFlag } from './self-install-flag';
-import { INTERVAL_MINUTES, type Installer, type ScheduleContext, type SchedulerName } from './types';
+import { INTERVAL_MINUTES, type ScheduleContext } from './types';
+import { describeSchedule, schedulerLabel, type ScheduleStatus } from './wording';
 
 const OVERDUE_MS = 4 * INTERVAL_MINUTES * 60_000;
-
-export interface ScheduleStatus {
-  /** The scheduler has the job, switched on. */
-  installed: boolean;
-  scheduler?: SchedulerName;
-  installedBy?: Installer;
-  /** The config's `schedule.enabled`: unset until the person has decided. */
-  enabled?: boolean;
-  lastRun?: LastRun;
-  /** Sentences about what may keep it from sweeping. */
-  problems: string[];
-}
 
 /** Asks the scheduler only where a job has been installed. */
 export async function scheduleStatus({ paths }: ScheduleContext): Promise<ScheduleStatus> {
@@ -48,20 +37,14 @@ export async function scheduleStatus({ paths }: ScheduleContext): Promise<Schedu
     status.installed = await scheduler.isActive(describeJob({ paths, env: record.env }));
     const problems = status.installed
       ? [await scheduler.findObstacle?.(), checkRuntime(paths), checkOverdue(record, status.lastRun)]
-      : [`The job has been removed or switched off in ${scheduler.label}, or ${scheduler.label} cannot be reached.`];
+      : [
+          `The job has been removed or switched off in ${schedulerLabel(scheduler.name)}, or ${schedulerLabel(scheduler.name)} cannot be reached.`,
+        ];
     problems.filter(Boolean).forEach(note);
   } catch (error) {
     note(error);
   }
   return status;
-}
-
-/** One sentence or two, without the problems. */
-export function describeSchedule({ installed, scheduler, enabled, lastRun }: ScheduleStatus): string {
-  if (!installed || !scheduler) return enabled === false ? 'Turned off.' : 'Not installed.';
-  const state = enabled === false ? ', but "schedule.enabled" is false in the config' : '';
-  const last = lastRun ? `Last run: ${describeLastRun(lastRun)}` : 'It has not run yet';
-  return `Every ${INTERVAL_MINUTES} minutes, through ${findScheduler(scheduler).label}${state}. ${last.replace(/\.?$/, '.')}`;
 }
 
 export async function diagnoseSchedule(context: ScheduleContext): Promise<Check[]> {

@@ -32,7 +32,6 @@ export interface Job {
 
 export interface Scheduler {
   name: SchedulerName;
-  label: string;
   isAvailable(job: Job): Promise<boolean>;
   /** Replaces an earlier job of the same name. */
   install(job: Job): Promise<void>;

@@ -1,7 +1,7 @@
 import { applyEdits, modify, type JSONPath } from 'jsonc-parser';
 import { withLock } from '../files/lock';
 import { writePrivate } from '../files/write';
-import { parseConfig, readConfigText } from './config';
+import { parseConfig, readConfigText, type Config } from './config';
 import { append, nodeAt, remove } from './jsonc-edit';
 import type { Paths } from './paths';
 
@@ -30,13 +30,17 @@ export async function setConfigValue(paths: Paths, location: JSONPath, value: un
   await editConfig(paths, (text) => withValue(text, location, value));
 }
 
-/** False where the pattern was there already. */
-export const addPattern = (paths: Paths, list: PatternList, pattern: string): Promise<boolean> =>
-  editConfig(paths, (text) => withPattern(text, list, pattern));
+/** Resolves to those that were not there already. */
+export async function addPatterns(paths: Paths, list: PatternList, patterns: readonly string[]): Promise<string[]> {
+  const before = await editConfig(paths, (text) =>
+    patterns.reduce((edited, each) => withPattern(edited, list, each), text),
+  );
+  return patterns.filter((pattern) => !before[list].includes(pattern));
+}
 
-/** False where the pattern was not there. */
-export const removePattern = (paths: Paths, list: PatternList, pattern: string): Promise<boolean> =>
-  editConfig(paths, (text) => withoutPattern(text, list, pattern));
+export async function removePatterns(paths: Paths, list: PatternList, patterns: readonly string[]): Promise<void> {
+  await editConfig(paths, (text) => patterns.reduce((edited, each) => withoutPattern(edited, list, each), text));
+}
 
 /** Repeats in an editor's unsaved text what has changed in the file since `before`, so that saving does not undo it. */
 export function carryOver(before: string, now: string, unsaved: string): string {
@@ -74,16 +78,16 @@ const withoutPattern = (text: string, list: PatternList, pattern: string): strin
     text,
   );
 
-/** Keeps comments and layout. A config that is invalid, before or after the edit, stays as it is. */
-function editConfig(paths: Paths, edit: (text: string) => string): Promise<boolean> {
+/** Keeps comments and layout. A config that is invalid, before or after the edit, stays as it is. Gives the old one. */
+function editConfig(paths: Paths, edit: (text: string) => string): Promise<Config> {
   return withLock(paths.config, () => {
     const saved = readConfigText(paths) ?? TEMPLATE;
-    parseConfig(saved, paths.config);
+    const before = parseConfig(saved, paths.config);
     const text = nodeAt(saved, []) ? saved : `${saved}\n{}\n`;
     const edited = edit(text);
-    if (edited === text) return false;
+    if (edited === text) return before;
     parseConfig(edited, paths.config);
     writePrivate(paths.config, edited);
-    return true;
+    return before;
   });
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { DURATION_HELP, parseDuration } from '../text/duration';
+import { DURATION_HELP, parseDuration } from '../text/format';
 
-export const CONFIG_FORMAT = 1;
+const CONFIG_FORMAT = 1;
 
 const duration = (description: string) =>
   v.pipe(

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readText } from '../files/read';
-import { InputError, messageOf } from '../text/errors';
+import { ConfigError, InputError, messageOf } from '../text/errors';
 import { configSchema, type Config } from './config-schema';
 import { parseJsonc } from './jsonc';
 import type { Paths } from './paths';
@@ -10,13 +10,17 @@ export type { Config };
 
 const MAX_CONFIG_BYTES = 256_000;
 
-/** The defaults where there is no file. Throws an InputError that names the line where the file is wrong. */
+/** The defaults where there is no file. Throws a ConfigError that names the line where the file is wrong. */
 export const loadConfig = (paths: Paths): Config => parseConfig(readConfigText(paths) ?? '{}', paths.config);
 
 export function parseConfig(text: string, file: string): Config {
   // An editor that is saving, or a full disk, leaves it empty. Taking that for the defaults would drop `protect`.
-  if (text.trim() === '') throw new InputError(`${file}, line 1: the file is empty. Put {} in it, or delete it.`);
-  return parseJsonc(text, file, configSchema);
+  if (text.trim() === '') throw new ConfigError(`${file}, line 1: the file is empty. Put {} in it, or delete it.`);
+  try {
+    return parseJsonc(text, file, configSchema);
+  } catch (error) {
+    throw new ConfigError(messageOf(error));
+  }
 }
 
 export function readConfigText(paths: Paths): string | undefined {
@@ -27,7 +31,7 @@ export function readConfigText(paths: Paths): string | undefined {
     if (link) throw new Error(`${link} is a link to ${fs.readlinkSync(link)}, which is missing`);
     return text;
   } catch (error) {
-    throw error instanceof InputError ? error : new InputError(`Cannot read ${paths.config}: ${messageOf(error)}`);
+    throw new ConfigError(`${error instanceof InputError ? '' : `Cannot read ${paths.config}: `}${messageOf(error)}`);
   }
 }
 

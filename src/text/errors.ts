@@ -3,6 +3,11 @@ export class InputError extends Error {
   override name = 'InputError';
 }
 
+/** The rules file is wrong or cannot be read. */
+export class ConfigError extends InputError {
+  override name = 'ConfigError';
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** The `code` of a system error, such as ENOENT. */

@@ -1,3 +1,4 @@
+import ms, { type StringValue } from 'ms';
 import prettyBytes from 'pretty-bytes';
 import prettyMs from 'pretty-ms';
 
@@ -12,3 +13,13 @@ export const count = (n: number, one: string, many = `${one}s`): string => `${n}
 /** ":3000" for a port; a socket's path as it is. */
 export const formatListener = (listener: number | string): string =>
   typeof listener === 'number' ? `:${listener}` : listener;
+
+export const DURATION_HELP = 'a duration with a unit, such as "90s", "5m" or "2h"';
+
+/** Milliseconds, or undefined for anything else. A bare number other than 0 is refused: its unit would be a guess. */
+export function parseDuration(text: string): number | undefined {
+  if (text === '0') return 0;
+  if (!/^[\d.].*[a-z]$/i.test(text)) return undefined;
+  const value = ms(text as StringValue);
+  return Number.isFinite(value) ? value : undefined;
+}

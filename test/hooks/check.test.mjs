@@ -44,8 +44,8 @@ describe('/check', () => {
 });
 
 describe('the greeting', () => {
-  const finding = (name, pid) => ({ name, ownerless: true, processes: [{ pid, rssBytes: 1e6 }] });
-  const all = (outcome, ...pids) => pids.map((pid) => ({ pid, outcome }));
+  const finding = (name, pid) => ({ name, verdict: 'review', ownerless: true, processes: [{ pid }] });
+  const all = (outcome, ...pids) => pids.map((pid) => ({ pid, outcome, rssBytes: 1e6 }));
   const many = ['a', 'a', 'b', 'c', 'd', 'e'].map(finding);
 
   test.each([
@@ -54,7 +54,7 @@ describe('the greeting', () => {
     [{ reaped: many, results: all('killed', 0, 1, 2, 3, 4, 5) }, 'ended a ×2, b, c, d and 1 more (6 processes, 6 MB).'],
     [{ reaped: many, results: all('denied', 0) }, 'could not end 1 process (hint).'],
     [
-      { review: [many[0], { ownerless: false }] },
+      { review: [many[0], { verdict: 'review', ownerless: false }] },
       'nothing to clean up; 1 orphan awaits review; 1 other finding (hint).',
     ],
   ])('%#', (sweep, line) => {

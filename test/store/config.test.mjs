@@ -2,7 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addPattern, carryOver, ensureConfigFile, removePattern, setConfigValue } from '../../src/store/config-edit.ts';
+import {
+  addPatterns,
+  carryOver,
+  ensureConfigFile,
+  removePatterns,
+  setConfigValue,
+} from '../../src/store/config-edit.ts';
 import { loadConfig, parseConfig } from '../../src/store/config.ts';
 import { InputError } from '../../src/text/errors.ts';
 import { scratchPaths } from '../support/scratch.mjs';
@@ -38,10 +44,10 @@ test.each([
 ])('reads and edits the same with %s', async (_, content) => {
   const paths = saved(content);
   expect(loadConfig(paths)).toEqual(loadConfig(saved(CLEAN)));
-  await addPattern(paths, 'protect', 'b');
-  await removePattern(paths, 'protect', 'café');
+  await addPatterns(paths, 'protect', ['b']);
+  await removePatterns(paths, 'protect', ['café']);
   expect(loadConfig(paths)).toMatchObject({ minAge: 600_000, protect: ['b'] });
-  await removePattern(paths, 'protect', 'b');
+  await removePatterns(paths, 'protect', ['b']);
   expect(loadConfig(paths).protect).toEqual([]);
 });
 
@@ -65,15 +71,15 @@ test.each(
 )('refuses, and leaves as it is: %s', async (message, content) => {
   const paths = saved(content);
   expect(() => loadConfig(paths)).toThrow(message);
-  await expect(addPattern(paths, 'protect', 'x')).rejects.toThrow(InputError);
+  await expect(addPatterns(paths, 'protect', ['x'])).rejects.toThrow(InputError);
   expect(fs.readFileSync(paths.config).equals(Buffer.from(content))).toBe(true);
 });
 
 test('an edit keeps comments, and twice is the same as once', async () => {
   const paths = saved('{\n  // why\n  "protect": [\n    "a", // mine\n    "b", // also mine\n    "c"\n  ]\n}\n');
-  expect([await addPattern(paths, 'allow', 'x'), await addPattern(paths, 'allow', 'x')]).toEqual([true, false]);
+  expect([await addPatterns(paths, 'allow', ['x']), await addPatterns(paths, 'allow', ['x'])]).toEqual([['x'], []]);
   await setConfigValue(paths, ['schedule', 'enabled'], false);
-  await removePattern(paths, 'protect', 'b');
+  await removePatterns(paths, 'protect', ['b']);
   expect(loadConfig(paths)).toMatchObject({ protect: ['a', 'c'], allow: ['x'], schedule: { enabled: false } });
   expect(fs.readFileSync(paths.config, 'utf8')).toMatch(/\/\/ why[^]*"a", \/\/ mine/);
 });
@@ -82,7 +88,7 @@ test.each(['{"protect":["a","b"]}', '{"protect":["b","a",]}', '{"protect":["b"]}
   'removes from %s',
   async (text) => {
     const paths = saved(text);
-    await removePattern(paths, 'protect', 'b');
+    await removePatterns(paths, 'protect', ['b']);
     expect(loadConfig(paths).protect).toEqual(text.includes('"a"') ? ['a'] : []);
   },
 );
@@ -90,7 +96,7 @@ test.each(['{"protect":["a","b"]}', '{"protect":["b","a",]}', '{"protect":["b"]}
 test('edits at the same time all last', async () => {
   const paths = scratchPaths();
   const globs = Array.from({ length: 12 }, (_, index) => `job-${index}`);
-  await Promise.all(globs.map((glob) => addPattern(paths, 'protect', glob)));
+  await Promise.all(globs.map((glob) => addPatterns(paths, 'protect', [glob])));
   expect(loadConfig(paths).protect.sort()).toEqual(globs.sort());
 });
 

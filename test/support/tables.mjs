@@ -2,7 +2,7 @@
 import { examineRecording } from '../../src/reaper/snapshot/read.ts';
 import { parseConfig } from '../../src/store/config.ts';
 
-export const MINUTE = 60_000;
+const MINUTE = 60_000;
 export const NOW = 1_000_000 * MINUTE;
 export const ago = (minutes) => NOW - minutes * MINUTE;
 

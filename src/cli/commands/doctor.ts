@@ -1,38 +1,34 @@
 import type { Command } from 'commander';
 import { createContext } from '../../reaper/context';
 import { cleanText } from '../../text/clean';
-import { colors, JSON_HELP, print, printJson } from '../output';
+import { colors, print, printJson, reporting, type JsonOption } from '../output';
 import { renderTable } from '../table';
 
 const PAINT = { ok: colors.green, limited: colors.yellow, failed: colors.red };
 
 export function register(program: Command): void {
-  program
-    .command('doctor')
-    .description('check what works on this machine')
-    .option('--json', JSON_HELP)
-    .action(async ({ json }: { json?: boolean }) => {
-      const { CONFIG_CHECK, diagnose } = await import('../../reaper/diagnose');
-      const { diagnoseSchedule } = await import('../../schedule/index');
-      const { diagnoseHooks } = await import('../../hooks/install/index');
-      const context = createContext();
-      const groups = await Promise.all([
-        diagnose(context),
-        Promise.resolve(diagnoseHooks(context)),
-        diagnoseSchedule(context),
-      ]);
-      const checks = groups.flat().map((check) => ({ ...check, detail: cleanText(check.detail) }));
+  reporting(program, 'doctor', 'check what works on this machine').action(async ({ json }: JsonOption) => {
+    const { CONFIG_CHECK, diagnose } = await import('../../reaper/diagnose');
+    const { diagnoseSchedule } = await import('../../schedule/index');
+    const { diagnoseHooks } = await import('../../hooks/install/index');
+    const context = createContext();
+    const groups = await Promise.all([
+      diagnose(context),
+      Promise.resolve(diagnoseHooks(context)),
+      diagnoseSchedule(context),
+    ]);
+    const checks = groups.flat().map((check) => ({ ...check, detail: cleanText(check.detail) }));
 
-      if (json) printJson({ version: PRODUCT_VERSION, platform: process.platform, checks });
-      else {
-        const rows = checks.map(({ status, name, detail }) => [PAINT[status](status), name, detail]);
-        print(
-          `Orphan Reaper ${PRODUCT_VERSION} on ${process.platform}, Node ${process.versions.node}`,
-          '',
-          renderTable(['STATUS', 'CHECK', 'DETAIL'], rows, Infinity),
-        );
-      }
-      const failed = checks.find(({ status }) => status === 'failed');
-      if (failed) process.exitCode = failed.name === CONFIG_CHECK ? 2 : 1;
-    });
+    if (json) printJson({ version: PRODUCT_VERSION, platform: process.platform, checks });
+    else {
+      const rows = checks.map(({ status, name, detail }) => [PAINT[status](status), name, detail]);
+      print(
+        `Orphan Reaper ${PRODUCT_VERSION} on ${process.platform}, Node ${process.versions.node}`,
+        '',
+        renderTable(['STATUS', 'CHECK', 'DETAIL'], rows, Infinity),
+      );
+    }
+    const failed = checks.find(({ status }) => status === 'failed');
+    if (failed) process.exitCode = failed.name === CONFIG_CHECK ? 2 : 1;
+  });
 }

@@ -5,19 +5,15 @@ import type { Explanation } from '../../reaper/report';
 import { describeDue } from '../../reaper/wording';
 import { formatBytes, formatDuration, formatListener } from '../../text/format';
 import { positiveArgument } from '../arguments';
-import { colors, JSON_HELP, print, printJson } from '../output';
+import { colors, present, reporting, type JsonOption } from '../output';
 import { describeSession, paintVerdict } from '../render-findings';
 
 export function register(program: Command): void {
-  program
-    .command('explain')
-    .description('say who started a process and why it is ended, listed or left alone')
+  reporting(program, 'explain', 'say who started a process and why it is ended, listed or left alone')
     .argument('<pid>', 'a process id', positiveArgument)
-    .option('--json', JSON_HELP)
-    .action(async (pid: number, { json }: { json?: boolean }) => {
+    .action(async (pid: number, options: JsonOption) => {
       const explanation = await explain(createContext(), pid);
-      if (json) printJson(explanation);
-      else print(...linesOf(explanation));
+      present(options, explanation, () => linesOf(explanation));
     });
 }
 

@@ -2,19 +2,16 @@ import type { Command } from 'commander';
 import { resolvePaths } from '../../store/paths';
 import { cleanText } from '../../text/clean';
 import { positiveArgument } from '../arguments';
-import { JSON_HELP, print, printJson } from '../output';
+import { print, printJson, reporting, type JsonOption } from '../output';
 import { paintOutcome } from '../render-results';
 import { renderTable } from '../table';
 
 const SHOWN = 50;
 
 export function register(program: Command): void {
-  program
-    .command('history')
-    .description('show what was ended and why, oldest first')
+  reporting(program, 'history', 'show what was ended and why, oldest first')
     .option('--limit <count>', `only the latest entries (default: ${SHOWN}, and all with --json)`, positiveArgument)
-    .option('--json', JSON_HELP)
-    .action(async ({ limit, json }: { limit?: number; json?: boolean }) => {
+    .action(async ({ limit, json }: { limit?: number } & JsonOption) => {
       const { readHistory } = await import('../../store/history');
       const all = readHistory(resolvePaths());
       const entries = all.slice(-(limit ?? (json ? Infinity : SHOWN)));

@@ -2,29 +2,21 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Argument, type Command } from 'commander';
 import { agentOf, HOOKED_AGENTS } from '../../agents/index';
-import type * as Installer from '../../hooks/install/index';
+import { describeStatus, type HooksStatus } from '../../hooks/install/state';
 import { resolvePaths } from '../../store/paths';
 import { cleanText } from '../../text/clean';
 import { InputError, messageOf } from '../../text/errors';
-import { JSON_HELP, print, printError, printJson } from '../output';
+import { present, print, printError, printJson, reporting, type JsonOption } from '../output';
 import { renderTable } from '../table';
-
-type Status = Installer.HooksStatus;
-
-interface Options {
-  json?: boolean;
-}
 
 const IDS = HOOKED_AGENTS.map(({ id }) => id);
 
 export function register(program: Command): void {
   const hooks = program.command('hooks').description('connect an agent, so that its sessions are tracked');
   const add = (name: string, description: string, byDefault: string) =>
-    hooks
-      .command(name, { isDefault: name === 'status' })
-      .description(description)
-      .addArgument(new Argument('[agent]', `by default ${byDefault}`).choices(IDS))
-      .option('--json', JSON_HELP);
+    reporting(hooks, name, description, name === 'status').addArgument(
+      new Argument('[agent]', `by default ${byDefault}`).choices(IDS),
+    );
 
   add('install', "add the hooks to an agent's settings", 'each one that has been used here').action(install);
   add('uninstall', 'take the hooks out again', 'all').action(uninstall);
@@ -38,7 +30,7 @@ async function load(agent: string | undefined) {
   return { installer, context, statuses };
 }
 
-async function install(agent: string | undefined, options: Options): Promise<void> {
+async function install(agent: string | undefined, options: JsonOption): Promise<void> {
   const { installer, context, statuses } = await load(agent);
   const chosen = statuses.filter(({ isPresent }) => agent ?? isPresent);
   if (chosen.length === 0) throw new InputError(`No agent's folder was found. Name the agent: ${IDS.join(', ')}`);
@@ -51,7 +43,7 @@ async function install(agent: string | undefined, options: Options): Promise<voi
   });
 }
 
-async function uninstall(agent: string | undefined, options: Options): Promise<void> {
+async function uninstall(agent: string | undefined, options: JsonOption): Promise<void> {
   const { installer, context, statuses } = await load(agent);
   await changeEach(statuses, options, async (before) => {
     const after = await installer.uninstallHooks(context, before.agent);
@@ -65,11 +57,11 @@ async function uninstall(agent: string | undefined, options: Options): Promise<v
 
 /** One agent's failure does not keep the others from being changed. */
 async function changeEach(
-  statuses: readonly Status[],
-  { json }: Options,
-  change: (before: Status) => Promise<[Status, string]>,
+  statuses: readonly HooksStatus[],
+  { json }: JsonOption,
+  change: (before: HooksStatus) => Promise<[HooksStatus, string]>,
 ): Promise<void> {
-  const agents: Status[] = [];
+  const agents: HooksStatus[] = [];
   for (const before of statuses) {
     try {
       const [after, line] = await change(before);
@@ -84,15 +76,11 @@ async function changeEach(
   if (json) printJson({ agents });
 }
 
-async function status(agent: string | undefined, { json }: Options): Promise<void> {
-  const { installer, statuses } = await load(agent);
-  if (json) {
-    printJson({ agents: statuses });
-    return;
-  }
+async function status(agent: string | undefined, options: JsonOption): Promise<void> {
+  const { statuses } = await load(agent);
   const rows = statuses.flatMap((each) => [
-    [each.label, installer.describeStatus(each), cleanText(each.settingsFile)],
+    [each.label, describeStatus(each), cleanText(each.settingsFile)],
     ...each.problems.map((problem) => `  ${cleanText(problem)}`),
   ]);
-  print(renderTable(['AGENT', 'HOOKS', 'SETTINGS'], rows));
+  present(options, { agents: statuses }, () => [renderTable(['AGENT', 'HOOKS', 'SETTINGS'], rows)]);
 }

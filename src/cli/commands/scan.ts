@@ -5,24 +5,20 @@ import { reportOn, scan } from '../../reaper/scan';
 import { loadConfig } from '../../store/config';
 import { resolvePaths } from '../../store/paths';
 import { minAgeOption } from '../arguments';
-import { JSON_HELP, print, printJson, printWarnings } from '../output';
-import { renderFindings, totalOf } from '../render-findings';
+import { present, printWarnings, reporting, type JsonOption } from '../output';
+import { adviceOn, renderFindings } from '../render-findings';
 
-interface Options {
+interface ScanOptions extends JsonOption {
   snapshot?: string;
   minAge?: number;
-  json?: boolean;
 }
 
 export function register(program: Command): void {
-  const command = program
-    .command('scan', { isDefault: true })
-    .description('list what was left running; never signals (the default)')
+  const command = reporting(program, 'scan', 'list what was left running; never signals (the default)', true)
     .option('--snapshot <file>', 'judge a file from "orphan-reaper snapshot" instead of this machine')
     .addOption(minAgeOption())
-    .option('--json', JSON_HELP)
     .allowExcessArguments()
-    .action(async (options: Options) => {
+    .action(async (options: ScanOptions) => {
       // As the default command it also receives every misspelt one.
       if (command.args[0] !== undefined) command.error(`error: unknown command or argument '${command.args[0]}'`);
       const report =
@@ -30,8 +26,7 @@ export function register(program: Command): void {
           ? await scan(createContext(), options)
           : await scanFile(options.snapshot, options.minAge);
       printWarnings(report.warnings);
-      if (options.json) printJson(report);
-      else printReport(report);
+      present(options, report, () => linesOf(report));
     });
 }
 
@@ -40,16 +35,7 @@ async function scanFile(file: string, minAge?: number): Promise<Report> {
   return reportOn(examineRecording(readSnapshot(file), loadConfig(resolvePaths()), minAge));
 }
 
-function printReport({ findings, sessions }: Report): void {
-  if (findings.length === 0) {
-    print('No orphans found.');
-    return;
-  }
-  const reap = findings.filter(({ verdict }) => verdict === 'reap');
-  const review = findings.filter(({ verdict, dueAt }) => verdict === 'review' && !dueAt);
-  const due = findings.filter(({ dueAt }) => dueAt);
-  print(renderFindings(findings, sessions), '');
-  if (reap.length > 0) print(`${totalOf(reap, 'abandoned orphan')}: end with "orphan-reaper sweep".`);
-  if (due.length > 0) print(`${totalOf(due, 'young orphan')}: a sweep ends each once it is old enough.`);
-  if (review.length > 0) print(`${totalOf(review, 'finding')} to review: end one with "orphan-reaper kill PID".`);
+function linesOf({ findings, sessions }: Report): string[] {
+  if (findings.length === 0) return ['No orphans found.'];
+  return [renderFindings(findings, sessions), '', ...adviceOn(findings, 'end one with "orphan-reaper kill PID"')];
 }

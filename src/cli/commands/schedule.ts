@@ -2,7 +2,7 @@ import { Argument, type Command } from 'commander';
 import type { ScheduleContext, ScheduleSource, ScheduleStatus } from '../../schedule/index';
 import { INSTALLERS, INTERVAL_MINUTES, type Installer } from '../../schedule/types';
 import { resolvePaths } from '../../store/paths';
-import { JSON_HELP, print, printJson } from '../output';
+import { print, printJson, reporting, type JsonOption } from '../output';
 
 const load = () => import('../../schedule/index');
 
@@ -16,15 +16,11 @@ export function register(program: Command): void {
     .description(`sweep every ${INTERVAL_MINUTES} minutes, even with no editor or agent open`);
 
   const addReporting = (name: string, description: string, act: () => Promise<ScheduleStatus>): void => {
-    schedule
-      .command(name)
-      .description(description)
-      .option('--json', JSON_HELP)
-      .action(async ({ json }: { json?: boolean }) => {
-        const status = await act();
-        if (json) printJson(status);
-        else print((await load()).describeSchedule(status), ...status.problems);
-      });
+    reporting(schedule, name, description).action(async ({ json }: JsonOption) => {
+      const status = await act();
+      if (json) printJson(status);
+      else print((await load()).describeSchedule(status), ...status.problems);
+    });
   };
   const readStatus = async (): Promise<ScheduleStatus> => (await load()).scheduleStatus(here());
 
@@ -44,7 +40,7 @@ export function register(program: Command): void {
     .action(async (job: string) => {
       const { runScheduledSweep } = await import('../../schedule/run');
       const { error } = await runScheduledSweep(job, async (context) =>
-        (await import('../../hooks/remove-extension')).removeExtensionInstalls(context),
+        (await import('../../hooks/install')).removeExtensionInstalls(context),
       );
       if (error) throw new Error(error);
     });

@@ -1,26 +1,21 @@
 import type { Command } from 'commander';
 import { createContext } from '../../reaper/context';
-import { JSON_HELP, print, printError, printJson, printWarnings } from '../output';
-import { hasFailed } from '../render-results';
+import { isFailure } from '../../reaper/totals';
+import { print, printError, printJson, printWarnings, reporting, type JsonOption } from '../output';
 
 export function register(program: Command): void {
-  const subagents = program
-    .command('subagents')
-    .description("list agents' subagents with their tokens, or stop one")
-    .option('--json', JSON_HELP)
-    .action(async ({ json }: { json?: boolean }) => {
+  const subagents = reporting(program, 'subagents', "list agents' subagents with their tokens, or stop one").action(
+    async ({ json }: JsonOption) => {
       const { listSubagents } = await import('../../reaper/subagents');
       const report = await listSubagents(createContext());
       if (json) printJson(report);
       else print((await import('../render-subagents')).renderSubagentTable(report));
       printWarnings(report.warnings);
-    });
+    },
+  );
 
-  subagents
-    .command('stop')
-    .description('stop a subagent and all below it at their next tool calls, and end their background shells')
+  reporting(subagents, 'stop', 'stop a subagent and all below it at their next tool calls, and end their shells')
     .argument('<id>', 'an id from "orphan-reaper subagents"')
-    .option('--json', JSON_HELP)
     .action(async (id: string, _options: unknown, command: Command) => {
       const { connectionsOf } = await import('../../hooks/install');
       const { stopSubagent } = await import('../../reaper/subagents');
@@ -29,6 +24,6 @@ export function register(program: Command): void {
       if (command.optsWithGlobals().json) printJson(stop);
       else (stop.outcome === 'needs-hooks' ? printError : print)(stop.message);
       printWarnings(stop.warnings);
-      if (stop.outcome === 'needs-hooks' || stop.results.some(hasFailed)) process.exitCode = 1;
+      if (stop.outcome === 'needs-hooks' || stop.results.some(isFailure)) process.exitCode = 1;
     });
 }

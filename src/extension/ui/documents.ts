@@ -1,11 +1,9 @@
 import * as vscode from 'vscode';
 
-export type ShowDocument = (title: string, text: string) => Promise<void>;
-
 const SCHEME = 'orphan-reaper';
 
-/** Read-only plain text in an editor tab. Showing a title again replaces its text. */
-export function registerDocuments(subscriptions: vscode.ExtensionContext['subscriptions']): ShowDocument {
+/** Showing a title again replaces its text. */
+export function registerDocuments(subscriptions: vscode.ExtensionContext['subscriptions']) {
   const texts = new Map<string, string>();
   const changes = new vscode.EventEmitter<vscode.Uri>();
   subscriptions.push(
@@ -17,7 +15,7 @@ export function registerDocuments(subscriptions: vscode.ExtensionContext['subscr
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && texts.delete(uri.path)),
   );
-  return async (title, text) => {
+  return async (title: string, text: string): Promise<void> => {
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `${title}.txt` });
     texts.set(uri.path, `${text}\n`);
     changes.fire(uri);

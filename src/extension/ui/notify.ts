@@ -1,10 +1,15 @@
 // Every notification goes through here, because VS Code would follow a command link in one.
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { messageOf } from '../../text/errors';
-import { inert } from '../model/inert';
-import type { Question } from '../model/kill-text';
+import { ConfigError, messageOf } from '../../text/errors';
+import { inert } from './words';
 
 export const VIEW_ID = 'orphanReaper.orphans';
+
+export interface Question {
+  message: string;
+  detail: string;
+}
 
 export type Buttons = Record<string, () => unknown>;
 
@@ -14,7 +19,20 @@ const SHOW = { info: 'showInformationMessage', warning: 'showWarningMessage', er
 export function notify(level: keyof typeof SHOW, message: string, buttons: Buttons = {}): void {
   Promise.resolve(vscode.window[SHOW[level]](inert(message), ...Object.keys(buttons)))
     .then((choice) => choice && buttons[choice]?.())
-    .catch((error: unknown) => notify('error', messageOf(error)));
+    .catch(notifyOfError);
+}
+
+/** With a button, since a notification with none is cut to one line. */
+export const notifyOfError = (error: unknown): void =>
+  notify(
+    'error',
+    messageOf(error),
+    error instanceof ConfigError ? { 'Open Rules': runs('openRules') } : { 'Show Log': runs('showLog') },
+  );
+
+/** Before a notice that only one window gives: longer than any poll, so that the one in focus gets there first. */
+export async function yieldToFocusedWindow(): Promise<void> {
+  if (!vscode.window.state.focused) await sleep(6000);
 }
 
 /** Resolves to the button that was pressed, as it was given. */

@@ -1,117 +1,99 @@
-// Everything that the extension host can ask of the reaper. Arguments and results are plain data.
 import fs from 'node:fs';
-import { connectionsOf } from '../../hooks/install';
-import type { Identity } from '../../platform/types';
+import path from 'node:path';
+import { createOnce } from '../../files/write';
+import { connectionsOf, hooksStatus, installHooks, uninstallHooks } from '../../hooks/install';
 import type { Context } from '../../reaper/context';
 import { explain } from '../../reaper/explain';
-import { killChosen, planKill, type ChoiceOptions } from '../../reaper/kill/chosen';
+import { killChosen, planKill } from '../../reaper/kill/chosen';
 import { patternsFor, previewRules } from '../../reaper/rule-preview';
 import { claimNotice, lifecycleContract, stopSubagent } from '../../reaper/subagents';
-import type { SubagentNotice } from '../../reaper/subagents/types';
 import { sweep } from '../../reaper/sweep';
 import { closeWindow, noteTerminals, openWindow } from '../../reaper/window';
+import * as schedule from '../../schedule';
 import { loadConfig, readConfigText } from '../../store/config';
-import {
-  addPattern,
-  carryOver,
-  ensureConfigFile,
-  removePattern,
-  setConfigValue,
-  type PatternList,
-} from '../../store/config-edit';
+import { addPatterns, carryOver, ensureConfigFile, removePatterns, setConfigValue } from '../../store/config-edit';
 import { readHistory } from '../../store/history';
-import { explanationText, historyText, previewText } from '../model/documents';
-import { sweepSummary } from '../model/kill-text';
-import type { Action } from '../model/node';
+import { refreshRuntime } from '../../store/runtime';
 import type { Monitor } from './monitor';
-import type { WindowState } from './protocol';
-import { createSetupApi, type ExtensionSource } from './setup';
+import type { Api } from './protocol';
 
-export function createApi(context: Context, monitor: Monitor, source: ExtensionSource) {
+type Served = { [M in keyof Api]: (...args: Parameters<Api[M]>) => ReturnType<Api[M]> | Promise<ReturnType<Api[M]>> };
+
+export function createApi(context: Context, monitor: Monitor): Served {
   const { paths } = context;
-  const setup = createSetupApi(context, source);
+  const source = { distFolder: __dirname, execPath: process.execPath, by: 'extension' } as const;
   const changes = new Set<Promise<unknown>>();
 
-  /** Resolves once the view shows the result. */
-  function changing<Args extends unknown[], Result>(change: (...args: Args) => Promise<Result>) {
-    return async (...args: Args): Promise<Result> => {
-      const running = change(...args);
-      changes.add(running);
-      try {
-        return await running;
-      } finally {
-        changes.delete(running);
-        await monitor.refresh();
-      }
-    };
+  async function changing<Result>(change: Promise<Result>): Promise<Result> {
+    changes.add(change);
+    try {
+      return await change;
+    } finally {
+      changes.delete(change);
+      await monitor.refresh();
+    }
   }
 
-  function subjects(ids: readonly string[]) {
-    const wanted = new Set(ids);
-    return monitor.nodes().flatMap((node) => (wanted.has(node.id) ? node.subject() : []));
-  }
+  // A file, because the editor's own storage is neither atomic nor per machine.
+  const offerFile = (name: string): string => path.join(paths.state, 'offered', name);
 
   return {
-    ...setup,
-    installSchedule: changing(setup.installSchedule),
-    uninstallSchedule: changing(setup.uninstallSchedule),
-
-    async openWindow(workspace: string | undefined) {
+    async openWindow(workspace) {
       const opened = await openWindow(context, { workspace });
       monitor.update({ windowKey: opened.key });
       return opened;
     },
-    noteTerminals: (pids: number[]) => noteTerminals(context, pids),
-    updateWindow: (state: WindowState) => monitor.update(state),
-    closeWindow: (key: string) => closeWindow(context, key),
-    /** A kill that is cut off would leave its processes stopped and unrecorded. */
-    async finish() {
-      await Promise.allSettled(changes);
-      await monitor.stop();
-    },
+    noteTerminals: (pids) => noteTerminals(context, pids),
+    updateWindow: (state) => monitor.update(state),
+    closeWindow: (key) => closeWindow(context, key),
+    finish: () => Promise.allSettled(changes).then(monitor.stop),
 
     refresh: monitor.refresh,
-    subjects,
-    choices: (action: Action) =>
+    subjects: (ids) => monitor.nodes().flatMap((node) => (ids.includes(node.id) ? node.subject() : [])),
+    choices: (action) =>
       monitor.nodes().flatMap(({ id, label, description, icon, summary, actions }) => {
         return summary !== undefined && actions.includes(action) ? { id, label, description, icon, summary } : [];
       }),
+    explain: (pid) => explain(context, pid),
+    history(latest) {
+      const entries = readHistory(paths);
+      return { entries: entries.slice(-latest), total: entries.length };
+    },
 
-    sweep: changing(async (options: Parameters<typeof sweep>[1]) => {
-      const result = await sweep(context, options);
-      const { skipped, review, warnings } = result;
-      const due = review.filter(({ dueAt }) => dueAt).length;
-      return { summary: sweepSummary(result), skipped, reviewCount: review.length - due, dueCount: due, warnings };
-    }),
-    planKill: (chosen: Identity[]) => planKill(context, chosen),
-    kill: changing((chosen: Identity[], options: ChoiceOptions) =>
-      killChosen(context, chosen, { ...options, reason: 'It was chosen in the editor' }),
-    ),
-
-    previewSweep: async () => previewText(await sweep(context, { trigger: 'manual', dryRun: true })),
-    explain: async (pid: number) => explanationText(await explain(context, pid)),
-    history: () => historyText(readHistory(paths)),
+    previewSweep: () => sweep(context, { trigger: 'manual', dryRun: true }),
+    sweep: (options) => changing(sweep(context, options)),
+    planKill: (chosen) => planKill(context, chosen),
+    kill: (chosen, options) =>
+      changing(killChosen(context, chosen, { ...options, reason: 'It was chosen in the editor' })),
 
     rulesFile: () => ensureConfigFile(paths),
-    /** The saved text of a file, if that is the rules file under any of its names. */
-    savedRules: (file: string) =>
+    savedRules: (file) =>
       fs.realpathSync.native(file) === fs.realpathSync.native(paths.config) ? readConfigText(paths) : undefined,
     carryOver,
-    patternsFor: (chosen: Identity[]) => patternsFor(context, chosen),
-    previewRules: (list: PatternList, patterns: string[]) => previewRules(context, list, patterns),
-    /** Resolves to those that were not there already. */
-    addPatterns: changing(async (list: PatternList, patterns: string[]) => {
-      const added: string[] = [];
-      for (const pattern of patterns) if (await addPattern(paths, list, pattern)) added.push(pattern);
-      return added;
-    }),
-    removePatterns: changing(async (list: PatternList, patterns: string[]) => {
-      for (const pattern of patterns) await removePattern(paths, list, pattern);
-    }),
-    setAutoReap: changing((isOn: boolean) => setConfigValue(paths, ['autoReap'], isOn)),
+    patternsFor: (chosen) => patternsFor(context, chosen),
+    previewRules: (list, patterns) => previewRules(context, list, patterns),
+    addPatterns: (list, patterns) => changing(addPatterns(paths, list, patterns)),
+    removePatterns: (list, patterns) => changing(removePatterns(paths, list, patterns)),
+    setAutoReap: (isOn) => changing(setConfigValue(paths, ['autoReap'], isOn)),
 
-    stopSubagent: changing((id: string) => stopSubagent(context, id, connectionsOf(context))),
-    claimNotice: (notice: SubagentNotice) => claimNotice(context, notice),
+    stopSubagent: (id) => changing(stopSubagent(context, id, connectionsOf(context))),
+    claimNotice: (notice) => claimNotice(context, notice),
     lifecycleContract: () => lifecycleContract(loadConfig(paths)),
+
+    hooksStatus: () => hooksStatus(context),
+    installHooks: (agent) => installHooks(context, agent, source),
+    uninstallHooks: (agent) => uninstallHooks(context, agent),
+    claimOffer: (name) => createOnce(offerFile(name)),
+    refreshRuntime: () => schedule.noteExtension(paths, source).then(() => refreshRuntime(paths, source)),
+    scheduleStatus: () => schedule.scheduleStatus(context),
+    installSchedule: () => changing(schedule.installSchedule(context, source)),
+    uninstallSchedule: () => changing(schedule.uninstallSchedule(context)),
+    selfInstallSchedule: () =>
+      schedule.selfInstallSchedule(context, source).then(() => !!schedule.takeScheduleNotice(paths)),
+    async claimScheduleOffer() {
+      if (process.platform === 'win32' || fs.existsSync(offerFile('schedule'))) return false;
+      const { installed, enabled, problems } = await schedule.scheduleStatus(context);
+      return !installed && enabled === undefined && problems.length === 0 && createOnce(offerFile('schedule'));
+    },
   };
 }

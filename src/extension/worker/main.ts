@@ -11,13 +11,13 @@ const post = (message: Reply | WorkerEvent) => parentPort?.postMessage(message);
 
 const context = createContext();
 const monitor = createMonitor(context, workerData as WindowState, post);
-const api = createApi(context, monitor, { distFolder: __dirname, execPath: process.execPath, by: 'extension' });
+const api = createApi(context, monitor);
 
 async function answer({ id, method, args }: Request): Promise<void> {
   try {
     post({ type: 'reply', id, value: await (api[method] as (...values: unknown[]) => unknown)(...args) });
   } catch (error) {
-    post({ type: 'reply', id, error: cleanText(messageOf(error)) });
+    post({ type: 'reply', id, error: { name: (error as Error).name, message: cleanText(messageOf(error)) } });
   }
 }
 

@@ -1,11 +1,41 @@
+import fs from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../../reaper/context';
-import { flatten, type Node } from '../model/node';
-import type { Here } from '../model/session-nodes';
-import { buildNodes, buildView, type Observation, type View } from '../model/view';
-import { hasAnOwnerDied, observeProcesses, observeSchedule, observeSubagents } from './observe';
-import { POLL_MS, scanInterval } from './pace';
-import type { WindowState, WorkerEvent } from './protocol';
+import { scan } from '../../reaper/scan';
+import { currentSessions } from '../../reaper/sessions/current';
+import { listSubagents } from '../../reaper/subagents';
+import { readLastRun } from '../../schedule';
+import { jobFile } from '../../schedule/job';
+import { cleanText } from '../../text/clean';
+import { messageOf } from '../../text/errors';
+import { flatten, type Node, type View } from '../tree/node';
+import type { Here } from '../tree/session-nodes';
+import { buildNodes, buildView, type Observation } from '../tree/view';
+import type { Attention, WindowState, WorkerEvent } from './protocol';
+
+/** Between two looks at the sessions and their subagents, which cost very little. */
+const POLL_MS: Record<Attention, number> = { watching: 2000, visible: 3000, hidden: 5000, away: 5000 };
+const SCAN_MS: Record<Attention, number> = { watching: 5000, visible: 60_000, hidden: 60_000, away: 120_000 };
+
+/** Between two scans: longer where a scan is slow, as it is through PowerShell. */
+const scanInterval = (attention: Attention, lastScanMs: number): number =>
+  Math.min(300_000, Math.max(SCAN_MS[attention], lastScanMs * 20));
+
+/** The live sessions' keys and their subagents. A failure is part of what the view shows. */
+async function observeSessions(context: Context) {
+  try {
+    const current = await currentSessions(context);
+    const live = current.sessions.flatMap(({ key, state }) => (state === 'live' ? key : []));
+    return { live, ...(await listSubagents(context, current)) };
+  } catch (error) {
+    return {
+      live: [],
+      subagents: [],
+      notices: [],
+      warnings: [`Subagents could not be read: ${cleanText(messageOf(error))}`],
+    };
+  }
+}
 
 export type Monitor = ReturnType<typeof createMonitor>;
 
@@ -16,6 +46,7 @@ export function createMonitor(context: Context, initial: WindowState, publish: (
   let lastScan = { endedAt: -Infinity, tookMs: 0 };
   let roots: Node[] = [];
   let shown: View | undefined;
+  let wereLive: string[] = [];
   let noticed = new Set<string>();
   let turn = Promise.resolve();
   let waitingRefresh: Promise<void> | undefined;
@@ -23,18 +54,28 @@ export function createMonitor(context: Context, initial: WindowState, publish: (
   let isStopped = false;
 
   async function look(mustScan: boolean): Promise<void> {
+    const { live, subagents, notices, warnings } = await observeSessions(context);
+    const [hasDied, hasStarted] = [
+      wereLive.some((key) => !live.includes(key)),
+      live.some((key) => !wereLive.includes(key)),
+    ];
+    wereLive = live;
     const startedAt = performance.now();
     const isDue = mustScan || startedAt - lastScan.endedAt >= scanInterval(state.attention, lastScan.tookMs);
-    const hasDied = !isDue && last !== undefined && (await hasAnOwnerDied(context, last.scan));
-    const kept = isDue || hasDied ? undefined : last;
-    const scan = kept?.scan ?? (await observeProcesses(context));
-    // Most of a dead owner's children follow it within moments, so the next poll scans again.
-    if (!kept) lastScan = { endedAt: hasDied ? -Infinity : performance.now(), tookMs: performance.now() - startedAt };
-    const schedule = kept ? kept.schedule : await observeSchedule(context);
-    const { subagents, notices, warnings } = await observeSubagents(context);
-
-    if (!kept || !isDeepStrictEqual([subagents, warnings], [kept.subagents, kept.warnings])) {
-      show({ scan, schedule, subagents, warnings, now: Date.now() });
+    if (!last || isDue || hasDied || hasStarted) {
+      const scanned = await scan(context).then(
+        (report) => ({ report }),
+        (error: unknown) => ({ error }),
+      );
+      // Most of a dead owner's children follow it within moments, so the next poll scans again.
+      lastScan = { endedAt: hasDied ? -Infinity : performance.now(), tookMs: performance.now() - startedAt };
+      // From the job's own files, since asking the scheduler means starting a program.
+      const schedule = fs.existsSync(jobFile(context.paths))
+        ? { lastRun: await readLastRun(context.paths) }
+        : undefined;
+      show({ scan: scanned, schedule, subagents, warnings, now: Date.now() });
+    } else if (!isDeepStrictEqual([subagents, warnings], [last.subagents, last.warnings])) {
+      show({ ...last, subagents, warnings, now: Date.now() });
     }
     for (const notice of notices) if (!noticed.has(notice.id)) publish({ type: 'notice', notice });
     noticed = new Set(notices.map(({ id }) => id));
@@ -70,8 +111,11 @@ export function createMonitor(context: Context, initial: WindowState, publish: (
       state = { ...state, ...change };
       if (last) poll();
     },
-    nodes: (): Node[] => flatten(roots),
-    stop(): Promise<void> {
+    nodes(): Node[] {
+      if (last && 'error' in last.scan) throw last.scan.error;
+      return flatten(roots);
+    },
+    stop: (): Promise<void> => {
       isStopped = true;
       clearTimeout(timer);
       return turn;

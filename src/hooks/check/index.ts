@@ -3,6 +3,7 @@ import type { Context } from '../../reaper/context';
 import { killChosen } from '../../reaper/kill/chosen';
 import { scan } from '../../reaper/scan';
 import { listSubagents, renderSubagents, stopSubagent } from '../../reaper/subagents';
+import { isFailure } from '../../reaper/totals';
 import { cleanText } from '../../text/clean';
 import { InputError } from '../../text/errors';
 import { connectionsOf } from '../install/status';
@@ -41,7 +42,7 @@ export async function killForCheck(context: Context, ids: readonly string[]): Pr
       ),
       ...warnings.map((warning) => `Warning: ${warning}`),
     ].join('\n'),
-    isFailure: unknown.length > 0 || results.some(({ outcome }) => outcome === 'denied' || outcome === 'survived'),
+    isFailure: unknown.length > 0 || results.some(isFailure),
   };
 }
 

@@ -3,17 +3,19 @@ import path from 'node:path';
 import { withLock } from '../../files/lock';
 import { tryReadText } from '../../files/read';
 import { writePrivate } from '../../files/write';
+import { removeExtensionSchedule } from '../../schedule/install';
 import { jobFile } from '../../schedule/job';
 import { installRuntime, removeRuntime, type RuntimeSource } from '../../store/runtime';
 import { withdrawMarks } from '../marks';
 import { addEntries, emptyContainers, findEntries, hasEntries, removeEntries } from './merge';
 import { findReceipt, readReceipts, receiptsFile, setReceipt, type Receipt } from './receipts';
 import { readSettings, writeSettings } from './settings-file';
-import { hooksStatus, statusOf, type HooksStatus } from './status';
+import { type HooksStatus } from './state';
+import { hooksStatus, statusOf } from './status';
 import { targetOf, type AgentInstall, type InstallContext } from './target';
 
-export { connectionsOf, describeStatus, diagnoseHooks, hooksStatus, isConnected, type HooksStatus } from './status';
-export type { InstallContext };
+export { connectionsOf, diagnoseHooks, hooksStatus } from './status';
+export type { HooksStatus, InstallContext };
 
 export interface HooksSource extends RuntimeSource {
   by: Receipt['by'];
@@ -57,9 +59,10 @@ export async function uninstallHooks(context: InstallContext, agent: string): Pr
   return statusOf(context, target);
 }
 
-/** For the extension's own uninstall. One unreadable settings file does not keep the others from being cleaned. */
-export async function removeExtensionHooks(context: InstallContext): Promise<void> {
+/** For the extension's own uninstall. One failure does not keep the rest from being removed. */
+export async function removeExtensionInstalls(context: InstallContext): Promise<void> {
   const failures: unknown[] = [];
+  await removeExtensionSchedule(context).catch((error: unknown) => failures.push(error));
   for (const { agent, folder } of readReceipts(context.paths).filter(({ by }) => by === 'extension')) {
     await uninstall(context, targetOf(context, agent, folder)).catch((error: unknown) => failures.push(error));
   }

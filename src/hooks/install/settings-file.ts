@@ -11,13 +11,13 @@ import { InputError, messageOf } from '../../text/errors';
 const MAX_SETTINGS_BYTES = 4_000_000;
 const BOM = '\uFEFF';
 
-export interface Settings {
+export interface AgentSettings {
   [key: string]: unknown;
   hooks?: Record<string, unknown>;
 }
 
-export const parseSettings = (text: string, errors: ParseError[] = []): Settings =>
-  parse(text, errors, { allowTrailingComma: true }) as Settings;
+export const parseSettings = (text: string, errors: ParseError[] = []): AgentSettings =>
+  parse(text, errors, { allowTrailingComma: true }) as AgentSettings;
 
 /** An agent's settings as text that is safe to edit, or empty; undefined where there is no file. */
 export function readSettings(file: string, events: readonly string[]): string | undefined {

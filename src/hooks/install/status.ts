@@ -9,28 +9,10 @@ import { lastFailure, logFile } from '../log';
 import { findEntries, hasEntries } from './merge';
 import { findReceipt } from './receipts';
 import { parseSettings, readSettings } from './settings-file';
+import { describeStatus, isConnected, type HooksStatus } from './state';
 import { targetOf, type AgentInstall, type InstallContext } from './target';
 
-export interface HooksStatus {
-  agent: string;
-  label: string;
-  /** Of the hooks in its settings. Installing again mends `outdated`. */
-  state: 'connected' | 'outdated' | 'absent' | 'unreadable';
-  /** The agent's folder exists. */
-  isPresent: boolean;
-  /** Our plugin is enabled, which does the same without them. */
-  hasPlugin: boolean;
-  settingsFile: string;
-  installedBy?: 'cli' | 'extension';
-  problems: string[];
-  /** What to tell the person after installing. */
-  nextStep?: string;
-}
-
 const RECENT_MS = 24 * 60 * 60 * 1000;
-
-export const isConnected = ({ state, hasPlugin }: HooksStatus): boolean =>
-  hasPlugin || state === 'connected' || state === 'outdated';
 
 export const hooksStatus = (context: InstallContext): HooksStatus[] =>
   HOOKED_AGENTS.map(({ id }) => statusOf(context, targetOf(context, id)));
@@ -67,12 +49,6 @@ export function statusOf({ paths }: InstallContext, target: AgentInstall): Hooks
   } catch (error) {
     return { ...base, state: 'unreadable', hasPlugin: false, problems: [messageOf(error)] };
   }
-}
-
-export function describeStatus({ state, hasPlugin, isPresent }: HooksStatus): string {
-  if (state !== 'absent') return state;
-  if (hasPlugin) return 'connected through the plugin';
-  return isPresent ? 'not connected' : 'not found';
 }
 
 export function diagnoseHooks(context: InstallContext): Check[] {

@@ -44,9 +44,11 @@ export async function readOwnSubagents(call: HookCall, only?: readonly string[])
 
 /** An agent writes its files about a tenth of a second late, so a hook can be ahead of them. */
 export async function readSettled(call: HookCall, isSettled: (subagents: Subagent[]) => boolean): Promise<Subagent[]> {
-  for (const deadline = performance.now() + SETTLE_MS; ; await sleep(RETRY_MS)) {
+  const deadline = performance.now() + SETTLE_MS;
+  for (;;) {
     const subagents = await readOwnSubagents(call);
     if (isSettled(subagents) || performance.now() > deadline) return subagents;
+    await sleep(RETRY_MS);
   }
 }
 

@@ -47,8 +47,7 @@ async function checkLimits(call: HookCall, id: string): Promise<string | undefin
 /** What goes with a halt: its subtree is marked, its shells are ended, and history is told once. */
 async function carryOut(call: HookCall, id: string, cause: { reason: string; trigger: string }): Promise<void> {
   const { context, event } = call;
-  const { markSubtree, recordStops } = await import('../../reaper/subagents/stop');
-  const { endShells, findShells } = await import('../../reaper/subagents/shells');
+  const { endShells, findShells, markSubtree, recordStops } = await import('../../reaper/subagents/stop');
   const self = await find(call, id);
   if (!self) return;
   if (!self.mark || self.mark.isOver) await markSubtree(context, self, cause);

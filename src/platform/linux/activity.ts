@@ -1,18 +1,16 @@
-import type { ProcessInfo } from '../types';
-import { markUnread } from '../unread';
+import type { Members, ProcessInfo } from '../types';
+import { markUnread } from '../types';
 import { inspectCpu, type CpuSamples } from './cpu';
-import type { Cache } from './read-process';
 import { inspectListeners } from './listeners';
 import { asFile } from './origin';
-import { GONE, type PeerMemory } from './peer-memory';
+import { GONE, type PeerMemory } from './peers';
 import { hasVanished, readDescriptors } from './procfs';
+import type { Cache } from './read-process';
 import { inspectServices } from './services';
 import { openSocketTables } from './socket-tables';
 
-type Tree = readonly ProcessInfo[];
-
 export async function inspectActivity(
-  trees: readonly Tree[],
+  trees: readonly Members[],
   cache: Cache,
   memory: PeerMemory,
   samples: CpuSamples,

@@ -1,13 +1,15 @@
 import fs from 'node:fs';
-import type { Platform } from '../types';
+import { check } from '../portable/check';
+import type { Check, Platform } from '../types';
 import { inspectActivity } from './activity';
 import type { CpuSamples } from './cpu';
-import { diagnoseLinux } from './diagnose';
 import { createLister } from './list';
 import { inspectEnvironment } from './origin';
-import { createPeerMemory } from './peer-memory';
+import { createPeerMemory } from './peers';
 import type { Cache } from './read-process';
 import { isRunning, sendSignal, waitUntilStopped } from './signal';
+import { verifyReferenceCounts } from './socket-peers';
+import { openSocketTables } from './socket-tables';
 import { inspectStreams } from './streams';
 
 /** False where /proc is missing, or is that of another PID namespace, whose numbers are not the ones we would signal. */
@@ -58,3 +60,19 @@ export function createLinuxPlatform(): Platform {
     diagnose: diagnoseLinux,
   };
 }
+
+const diagnoseLinux = (): Promise<Check[]> =>
+  Promise.all([
+    check('Other users’ processes', 'limited', 'Hidden parents count as live owners.', () => {
+      fs.readFileSync('/proc/1/stat');
+      return 'visible, and never touched';
+    }),
+    check('Ports and clients', 'limited', 'Orphans that hold sockets are only listed.', () => {
+      openSocketTables().tcp(process.pid);
+      return 'read from /proc/net';
+    }),
+    check('Closed input', 'limited', 'A server that lost its client under a live parent is missed.', async () => {
+      await verifyReferenceCounts();
+      return 'detected for pipes and sockets';
+    }),
+  ]);

@@ -1,7 +1,7 @@
+import fs from 'node:fs';
 import os from 'node:os';
-import { isBetweenPids } from '../pid-order';
+import { isBetweenPids } from '../pids';
 import type { ProcessInfo, Snapshot } from '../types';
-import { readClock } from './clock';
 import { isDead } from './parse-process';
 import { hasVanished, isDenied, listPids, readHead } from './procfs';
 import { isSettled, ListedProcess, readProcess, type Cache, type Known } from './read-process';
@@ -80,4 +80,15 @@ function rowsOf(cache: Cache, hidden: Set<number>): ProcessInfo[] {
   }
   for (const pid of hidden) if (pid > 1 && !cache.has(pid)) rows.push({ pid, ppid: 0, start: NaN, command: '' });
   return rows;
+}
+
+let clock: string | undefined;
+
+/** Start ticks mean something only within one boot, and PIDs only within one namespace. */
+function readClock(): string {
+  if (clock === undefined) {
+    const boot = fs.readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').replace(/[^\da-f]/g, '');
+    clock = `${boot.slice(0, 12)}n${fs.readlinkSync('/proc/self/ns/pid').replace(/\D/g, '')}`;
+  }
+  return clock;
 }

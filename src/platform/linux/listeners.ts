@@ -1,5 +1,5 @@
 import type { ProcessInfo } from '../types';
-import { markUnread } from '../unread';
+import { markUnread } from '../types';
 import { hasVanished } from './procfs';
 import type { SocketTables, TcpTable } from './socket-tables';
 

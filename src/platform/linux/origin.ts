@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import type { ProcessInfo } from '../types';
-import { markUnread } from '../unread';
-import type { Cache } from './read-process';
+import { markUnread } from '../types';
 import { parseEnviron } from './parse-process';
 import { readLink } from './procfs';
+import type { Cache } from './read-process';
 
 /** systemd 248 and later give a service's main process its own PID here. */
 const SERVICE_VARIABLE = 'SYSTEMD_EXEC_PID';

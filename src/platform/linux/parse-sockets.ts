@@ -8,7 +8,7 @@ export interface UnixSocket {
   path?: string;
 }
 
-export interface TcpSocket {
+export interface TcpRow {
   inode: string;
   local: string;
   remote: string;
@@ -19,7 +19,7 @@ export interface TcpSocket {
 const UNIX_ROW = /^[\da-f]+: ([\dA-F]+) [\dA-F]+ ([\dA-F]+) ([\dA-F]+) ([\dA-F]+) +(\d+)(?: (.+))?$/gm;
 const TCP_ROW = /^ *\d+: ([\dA-F]+:([\dA-F]{4})) ([\dA-F]+:[\dA-F]{4}) ([\dA-F]{2})(?: +\S+){5} +(\d+)/gm;
 const ACCEPTS_CONNECTIONS = 0x10000;
-const TCP_STATES: Readonly<Record<string, TcpSocket['state']>> = { '0A': 'listening', '01': 'established' };
+const TCP_STATES: Readonly<Record<string, TcpRow['state']>> = { '0A': 'listening', '01': 'established' };
 const IPV4_IN_IPV6 = /^0000000000000000FFFF0000/;
 
 /** Each socket with its inode, which is 0 for every connection that has not been accepted yet. */
@@ -35,7 +35,7 @@ export const parseUnixTable = (text: string): [string, UnixSocket][] =>
     },
   ]);
 
-export const parseTcpTable = (text: string): TcpSocket[] =>
+export const parseTcpTable = (text: string): TcpRow[] =>
   [...text.matchAll(TCP_ROW)].map(([, local = '', port = '', remote = '', state = '', inode = '']) => ({
     inode,
     local: local.replace(IPV4_IN_IPV6, ''),

@@ -1,10 +1,10 @@
 // Whether a process is a job of systemd.
 import { runHelper } from '../helper';
 import type { ProcessInfo } from '../types';
-import { markUnread } from '../unread';
-import type { Cache } from './read-process';
+import { markUnread } from '../types';
 import { parseServiceUnit } from './parse-process';
 import { readHead } from './procfs';
+import type { Cache } from './read-process';
 
 /** Orphans keep their unit and a terminal can be a service, so only a unit's main process is its job. */
 export async function inspectServices(roots: readonly ProcessInfo[], cache: Cache): Promise<void> {

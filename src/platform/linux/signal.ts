@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isPidInUse } from '../portable/pid';
+import { isPidInUse } from '../pids';
 import type { Delivery, Identity, Signal, Target } from '../types';
 import { isDead, parseCmdline, parseStat, PF_EXITING } from './parse-process';
 import { hasVanished, readHead } from './procfs';

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { codeOf } from '../../text/errors';
-import { parseTcpTable, parseUnixTable, type TcpSocket, type UnixSocket } from './parse-sockets';
+import { groupBy } from '../../text/group';
+import { parseTcpTable, parseUnixTable, type TcpRow, type UnixSocket } from './parse-sockets';
 
 export interface UnixTable {
   byInode: Map<string, UnixSocket>;
@@ -9,8 +10,8 @@ export interface UnixTable {
 }
 
 export interface TcpTable {
-  byInode: Map<string, TcpSocket>;
-  connectionsTo: Map<number, TcpSocket[]>;
+  byInode: Map<string, TcpRow>;
+  connectionsTo: Map<number, TcpRow[]>;
 }
 
 export interface SocketTables {
@@ -46,10 +47,10 @@ function readUnix(pid: number): UnixTable {
 
 function readTcp(pid: number): TcpTable {
   const sockets = parseTcpTable(fs.readFileSync(`/proc/${pid}/net/tcp`, 'latin1') + readIpv6(pid));
-  const connectionsTo = new Map<number, TcpSocket[]>();
-  for (const socket of sockets.filter(({ state }) => state === 'established')) {
-    if (!connectionsTo.get(socket.port)?.push(socket)) connectionsTo.set(socket.port, [socket]);
-  }
+  const connectionsTo = groupBy(
+    sockets.filter(({ state }) => state === 'established'),
+    ({ port }) => port,
+  );
   return { byInode: new Map(sockets.map((socket) => [socket.inode, socket])), connectionsTo };
 }
 

@@ -1,10 +1,9 @@
 import fs from 'node:fs';
 import type { ProcessInfo, Stream } from '../types';
-import { markUnread } from '../unread';
-import type { Cache } from './read-process';
-import { GONE, type PeerMemory } from './peer-memory';
-import { indexPipes, isOtherEnd, withoutVisiblePeer, type PipeIndex } from './pipe-peers';
+import { markUnread } from '../types';
+import { GONE, indexPipes, isOtherEnd, withoutVisiblePeer, type PeerMemory, type PipeIndex } from './peers';
 import { hasVanished, readLink } from './procfs';
+import type { Cache } from './read-process';
 import { canSeePeers, REFERENCES_WITHOUT_PEER } from './socket-peers';
 import { openSocketTables } from './socket-tables';
 

@@ -1,14 +1,12 @@
-import type { ProcessInfo } from '../types';
-import { markUnread } from '../unread';
+import type { Members } from '../types';
+import { markUnread } from '../types';
 import type { Dialect } from './dialect';
-import { readEnvironments } from './environment';
-import { ALL_DESCRIPTORS, type FilesByPid, readOpenFiles } from './lsof';
+import { ALL_DESCRIPTORS, readOpenFiles, type FilesByPid } from './lsof';
 import { filePathOf, peerAddressOf, socketPathOf, tcpSocketOf } from './parse-lsof';
+import { readEnvironments } from './ps';
 import { attachTcp } from './tcp';
 
-type Tree = readonly ProcessInfo[];
-
-export async function inspectActivity(dialect: Dialect, trees: readonly Tree[]): Promise<void> {
+export async function inspectActivity(dialect: Dialect, trees: readonly Members[]): Promise<void> {
   const processes = trees.flat();
   if (processes.length === 0) return;
   const pids = processes.map(({ pid }) => pid);
@@ -36,7 +34,7 @@ export async function inspectActivity(dialect: Dialect, trees: readonly Tree[]):
 }
 
 /** A listener and each connection that it has accepted all show the listener's path. */
-function attachUnixSockets(tree: Tree, files: FilesByPid): void {
+function attachUnixSockets(tree: Members, files: FilesByPid): void {
   const ofTree = tree.flatMap(({ pid }) => files.get(pid) ?? []);
   const ownPeers = new Set(ofTree.map(peerAddressOf));
   for (const info of tree) {

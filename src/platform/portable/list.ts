@@ -1,8 +1,8 @@
 import psList, { type ProcessDescriptor } from 'ps-list';
+import { isPidInUse } from '../pids';
 import type { ProcessInfo, Snapshot } from '../types';
 import type { Dialect } from './dialect';
 import type { PsRow } from './parse-ps';
-import { isPidInUse } from './pid';
 import { readAllRows, TIMEOUT_MS } from './ps';
 
 /**

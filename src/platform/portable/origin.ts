@@ -1,9 +1,9 @@
 import type { ProcessInfo } from '../types';
-import { markUnread } from '../unread';
+import { markUnread } from '../types';
 import type { Dialect } from './dialect';
-import { readEnvironments } from './environment';
 import { readOpenFiles, readOwnUsersFiles } from './lsof';
 import { filePathOf, peerAddressOf, streamOf } from './parse-lsof';
+import { readEnvironments } from './ps';
 
 const STREAMS = ['stdin', 'stdout'] as const;
 

@@ -1,8 +1,8 @@
 import { codeOf } from '../../text/errors';
+import { isPidInUse } from '../pids';
 import type { Delivery, Identity, Signal, Target } from '../types';
 import type { Dialect } from './dialect';
 import type { PsRow } from './parse-ps';
-import { isPidInUse } from './pid';
 import { inBatches, readRows } from './ps';
 
 const pidsOf = (identities: readonly Identity[]): number[] => identities.map(({ pid }) => pid);

@@ -1,5 +1,6 @@
-import type { ProcessInfo } from '../types';
-import { markUnread } from '../unread';
+import { groupBy } from '../../text/group';
+import type { Members } from '../types';
+import { markUnread } from '../types';
 
 /** A listener has no remote port. */
 export interface TcpSocket {
@@ -8,25 +9,20 @@ export interface TcpSocket {
   remotePort?: number;
 }
 
-type Tree = readonly ProcessInfo[];
-
 /** Fills in `listens` and `clients`, or marks the sockets unread when `read` fails. */
-export async function attachTcp(trees: readonly Tree[], read: () => TcpSocket[] | Promise<TcpSocket[]>): Promise<void> {
-  const byPid = new Map<number, TcpSocket[]>();
+export async function attachTcp(
+  trees: readonly Members[],
+  read: () => TcpSocket[] | Promise<TcpSocket[]>,
+): Promise<void> {
   try {
-    for (const socket of await read()) {
-      const sockets = byPid.get(socket.pid);
-      if (sockets) sockets.push(socket);
-      else byPid.set(socket.pid, [socket]);
-    }
+    const byPid = groupBy(await read(), ({ pid }) => pid);
+    for (const tree of trees) attachToTree(tree, byPid);
   } catch {
     for (const info of trees.flat()) markUnread(info, 'sockets');
-    return;
   }
-  for (const tree of trees) attachToTree(tree, byPid);
 }
 
-function attachToTree(tree: Tree, byPid: ReadonlyMap<number, TcpSocket[]>): void {
+function attachToTree(tree: Members, byPid: ReadonlyMap<number, TcpSocket[]>): void {
   const connections = tree.flatMap(({ pid }) => byPid.get(pid) ?? []).filter((socket) => socket.remotePort);
   const ends = new Set(connections.map(({ localPort, remotePort = 0 }) => `${localPort}>${remotePort}`));
   // Both ends of a connection within the tree are among its own sockets.

@@ -1,11 +1,11 @@
 import { count } from '../../text/format';
 import { check, NO_SWEEP } from '../portable/check';
 import type { Check } from '../types';
-import type { Api } from './api';
+import type { SystemCalls } from './api';
 import { readOrigin } from './peb';
 import { readProcessTable, readTcpSockets } from './system-tables';
 
-export const diagnoseNative = (api: Api): Promise<Check[]> =>
+export const diagnoseNative = (api: SystemCalls): Promise<Check[]> =>
   Promise.all([
     Promise.resolve<Check>({ name: 'Native addon', status: 'ok', detail: 'loaded; scans need no PowerShell' }),
     check('Session markers', 'limited', NO_SWEEP, () => {

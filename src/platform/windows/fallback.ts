@@ -1,14 +1,13 @@
 import { runHelper } from '../helper';
-import { isPidInUse } from '../portable/pid';
+import { isPidInUse } from '../pids';
 import { attachTcp, type TcpSocket } from '../portable/tcp';
 import type { Delivery, Platform, Snapshot, Target } from '../types';
 import { LIST_SCRIPT, TARGETS_VARIABLE, TERMINATE_SCRIPT } from './cim-scripts';
 import { diagnoseFallback } from './diagnose';
 import { startToFileTime } from './file-time';
-import { areListed, keyOf } from './identities';
 import { parseCimTable, parseDeliveries, parseNetstat } from './parse-text';
 import { createScriptRunner } from './powershell';
-import { toSnapshot } from './snapshot';
+import { areListed, keyOf, toSnapshot } from './snapshot';
 import { systemFile } from './system-file';
 import { terminates } from './terminate';
 

@@ -2,14 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pace } from '../../files/pace';
 import { attachTcp } from '../portable/tcp';
 import type { Platform, ProcessInfo, Snapshot } from '../types';
-import { markUnread } from '../unread';
-import type { Api } from './api';
+import { markUnread } from '../types';
+import type { SystemCalls } from './api';
 import { readDetails, readOwnUser, type Details } from './details';
 import { diagnoseNative } from './diagnose';
-import { areListed, keyOf } from './identities';
 import type { SystemProcess } from './parse-structures';
 import { readOrigin } from './peb';
-import { toSnapshot } from './snapshot';
+import { areListed, keyOf, toSnapshot } from './snapshot';
 import { createStreamReader } from './streams';
 import { readProcessTable, readTcpSockets, readWindowOwners } from './system-tables';
 import { signalProcess } from './terminate';
@@ -22,7 +21,7 @@ interface CpuSample {
   cpuMs: Map<string, number>;
 }
 
-export function createNativePlatform(api: Api): Platform {
+export function createNativePlatform(api: SystemCalls): Platform {
   const user = readOwnUser(api);
   let known = new Map<string, Details>();
   const attachStreams = createStreamReader(api);

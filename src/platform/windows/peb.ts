@@ -1,7 +1,7 @@
 // Reads what a process keeps in its own memory: RTL_USER_PROCESS_PARAMETERS, found through the PEB.
 import type { Identity } from '../types';
-import type { Api, Handle } from './api';
-import { ACCESS, valueOf, withProcess } from './handle';
+import type { Handle, SystemCalls } from './api';
+import { ACCESS, valueOf, withProcess } from './api';
 import { parseEnvironment } from './parse-structures';
 
 const PROCESS_BASIC_INFORMATION = 0;
@@ -24,16 +24,16 @@ export interface Origin {
   env: Record<string, string>;
 }
 
-export const readPebCommandLine = (api: Api, identity: Identity): string | undefined =>
+export const readPebCommandLine = (api: SystemCalls, identity: Identity): string | undefined =>
   withParameters(api, identity, (handle, parameters) => readString(api, handle, parameters, PARAMETERS.commandLine));
 
 /** The values, in that process, of the handles for its input and output. */
-export const readStandardHandles = (api: Api, identity: Identity): number[] | undefined =>
+export const readStandardHandles = (api: SystemCalls, identity: Identity): number[] | undefined =>
   withParameters(api, identity, (_, parameters) =>
     [PARAMETERS.stdin, PARAMETERS.stdout].map((at) => parameters.readInt32LE(at)),
   );
 
-export const readOrigin = (api: Api, identity: Identity, variables: ReadonlySet<string>): Origin | undefined =>
+export const readOrigin = (api: SystemCalls, identity: Identity, variables: ReadonlySet<string>): Origin | undefined =>
   withParameters(api, identity, (handle, parameters) => {
     const size = Number(parameters.readBigUInt64LE(PARAMETERS.environmentSize));
     const env = parseEnvironment(
@@ -45,7 +45,7 @@ export const readOrigin = (api: Api, identity: Identity, variables: ReadonlySet<
     return { env, cwd: readString(api, handle, parameters, PARAMETERS.cwd).replace(/(?<!:)\\$/, '') };
   });
 
-function withParameters<T>(api: Api, identity: Identity, use: (handle: Handle, parameters: Buffer) => T) {
+function withParameters<T>(api: SystemCalls, identity: Identity, use: (handle: Handle, parameters: Buffer) => T) {
   return valueOf(
     withProcess(api, identity, ACCESS.readMemory, (handle) => {
       for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -60,22 +60,22 @@ function withParameters<T>(api: Api, identity: Identity, use: (handle: Handle, p
   );
 }
 
-function readParameters(api: Api, handle: Handle): Buffer {
+function readParameters(api: SystemCalls, handle: Handle): Buffer {
   const basic = Buffer.alloc(48);
   if (api.queryProcess(handle, PROCESS_BASIC_INFORMATION, basic, basic.length, null) < 0) throw new Error('No PEB');
   const address = read(api, handle, basic.readBigUInt64LE(8) + 0x20n, 8).readBigUInt64LE();
   return read(api, handle, address, PARAMETERS.size);
 }
 
-function is32Bit(api: Api, handle: Handle): boolean {
+function is32Bit(api: SystemCalls, handle: Handle): boolean {
   const peb = Buffer.alloc(8);
   return api.queryProcess(handle, PROCESS_WOW64_INFORMATION, peb, peb.length, null) < 0 || peb.readBigUInt64LE() !== 0n;
 }
 
-const readString = (api: Api, handle: Handle, parameters: Buffer, at: number): string =>
+const readString = (api: SystemCalls, handle: Handle, parameters: Buffer, at: number): string =>
   read(api, handle, parameters.readBigUInt64LE(at + 8), parameters.readUInt16LE(at)).toString('utf16le');
 
-function read(api: Api, handle: Handle, address: bigint, size: number): Buffer {
+function read(api: SystemCalls, handle: Handle, address: bigint, size: number): Buffer {
   if (size > MAX_READ_BYTES) throw new RangeError('Implausible size');
   const bytes = Buffer.alloc(size);
   if (size > 0 && !api.readMemory(handle, address, bytes, size, null)) throw new Error('Unreadable memory');

@@ -1,7 +1,7 @@
 // A question about a pipe can wait for as long as another process is blocked on that pipe. So the questions are put by a
 // short-lived child, each on a thread of its own, and the child leaves without the answers that do not come.
 import { runHelper } from '../helper';
-import type { Api } from './api';
+import type { SystemCalls } from './api';
 
 /** What a handle leads to. Empty where that could not be told. */
 export interface HandleFacts {
@@ -58,7 +58,7 @@ const PROBE = `
   Promise.allSettled(asked).then(() => (clearTimeout(patience), leave()));`;
 
 /** In the order of `handles`, which are PIDs with a handle's value in that process. Never rejects. */
-export async function probeHandles(api: Api, handles: readonly [number, number][]): Promise<HandleFacts[]> {
+export async function probeHandles(api: SystemCalls, handles: readonly [number, number][]): Promise<HandleFacts[]> {
   if (handles.length === 0) return [];
   const threads = String(Math.min(handles.length, MAX_THREADS));
   const env = { ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '', UV_THREADPOOL_SIZE: threads };

@@ -1,9 +1,9 @@
 // Standard input and output. Siblings can inherit a pipe's other end, so an open pipe says less than who made it.
 import type { Identity, ProcessInfo, Stream } from '../types';
-import type { Api } from './api';
-import { ACCESS, valueOf, withProcess } from './handle';
-import { keyOf } from './identities';
+import type { SystemCalls } from './api';
+import { ACCESS, valueOf, withProcess } from './api';
 import { readStandardHandles } from './peb';
+import { keyOf } from './snapshot';
 import { probeHandles, type HandleFacts } from './stream-probe';
 
 /** How long an answer that can still change is used. */
@@ -16,7 +16,7 @@ interface Answer {
 }
 
 /** Fills in `stdin`, `stdout` and `stdoutPath`, given the last listing. What cannot be told stays absent. */
-export function createStreamReader(api: Api) {
+export function createStreamReader(api: SystemCalls) {
   const answers = new Map<string, Answer>();
 
   return async (processes: readonly ProcessInfo[], listing: readonly Identity[]): Promise<void> => {

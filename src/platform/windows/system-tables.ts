@@ -1,5 +1,5 @@
 import type { TcpSocket } from '../portable/tcp';
-import type { Api } from './api';
+import type { SystemCalls } from './api';
 import { parseProcessTable, parseTcpTable, type SystemProcess } from './parse-structures';
 
 const SYSTEM_PROCESS_INFORMATION = 5;
@@ -12,7 +12,7 @@ const MAX_TABLE_BYTES = 256 * 1024 * 1024;
 let processTableBytes = 512 * 1024;
 
 /** Every running process, in one call that needs no access to any of them. */
-export function readProcessTable(api: Api): SystemProcess[] {
+export function readProcessTable(api: SystemCalls): SystemProcess[] {
   for (; processTableBytes <= MAX_TABLE_BYTES; processTableBytes *= 2) {
     const table = Buffer.allocUnsafeSlow(processTableBytes);
     const status = api.querySystem(SYSTEM_PROCESS_INFORMATION, table, table.length, null);
@@ -27,9 +27,9 @@ export function readProcessTable(api: Api): SystemProcess[] {
   throw new Error('The process table is too large');
 }
 
-export const readTcpSockets = (api: Api): TcpSocket[] => [...readTcpTable(api, 4), ...readTcpTable(api, 6)];
+export const readTcpSockets = (api: SystemCalls): TcpSocket[] => [...readTcpTable(api, 4), ...readTcpTable(api, 6)];
 
-function readTcpTable(api: Api, version: 4 | 6): TcpSocket[] {
+function readTcpTable(api: SystemCalls, version: 4 | 6): TcpSocket[] {
   const size = Buffer.alloc(4);
   for (let bytes = 64 * 1024; bytes <= MAX_TABLE_BYTES; bytes *= 4) {
     const table = Buffer.alloc(bytes);
@@ -47,7 +47,7 @@ const CONSOLE_CLASSES = new Set(['ConsoleWindowClass', 'PseudoConsoleWindow']);
 const MAX_WINDOWS = 20_000;
 
 /** The processes that show a window of their own on this desktop. */
-export function readWindowOwners(api: Api): Set<number> {
+export function readWindowOwners(api: SystemCalls): Set<number> {
   const owners = new Set<number>();
   const out = Buffer.alloc(512);
   let window = api.findWindow(0, 0, null, null);

@@ -1,7 +1,7 @@
 import type { Delivery, Signal, Target } from '../types';
-import type { Api, Handle } from './api';
+import type { Handle, SystemCalls } from './api';
+import { ACCESS, withProcess } from './api';
 import { readCommandLine } from './details';
-import { ACCESS, withProcess } from './handle';
 
 const WAIT_OBJECT_0 = 0;
 const STILL_ACTIVE = 259;
@@ -10,7 +10,7 @@ const EXIT_CODE = 1;
 export const terminates = (signal: Signal): boolean => signal === 'SIGTERM' || signal === 'SIGKILL';
 
 /** Checks and terminates on one handle, so no other process can take the PID in between. */
-export function signalProcess(api: Api, target: Target, signal: Signal): Delivery {
+export function signalProcess(api: SystemCalls, target: Target, signal: Signal): Delivery {
   const opened = withProcess(api, target, ACCESS.terminate, (handle): Delivery => {
     if (hasExited(api, handle)) return 'gone';
     const refusal = checkCommand(api, handle, target);
@@ -21,7 +21,7 @@ export function signalProcess(api: Api, target: Target, signal: Signal): Deliver
   return 'value' in opened ? opened.value : opened.failure;
 }
 
-function checkCommand(api: Api, handle: Handle, target: Target): Delivery | undefined {
+function checkCommand(api: SystemCalls, handle: Handle, target: Target): Delivery | undefined {
   if (target.command === undefined) return undefined;
   const command = readCommandLine(api, handle, target);
   if (command === undefined) return 'denied';
@@ -29,7 +29,7 @@ function checkCommand(api: Api, handle: Handle, target: Target): Delivery | unde
 }
 
 /** A dead process can still be opened while anyone holds a handle to it. Its exit code is set before it is signalled. */
-function hasExited(api: Api, handle: Handle): boolean {
+function hasExited(api: SystemCalls, handle: Handle): boolean {
   const code = Buffer.alloc(4);
   if (api.getExitCode(handle, code) && code.readUInt32LE() !== STILL_ACTIVE) return true;
   return api.wait(handle, 0) === WAIT_OBJECT_0;

@@ -1,4 +1,5 @@
 import type { Identity, ProcessInfo, Snapshot } from '../../platform/types';
+import { groupBy } from '../../text/group';
 import { identify, mayServe, type Program } from '../programs/program';
 
 /** A snapshot with its real parent links and each process's program. */
@@ -33,11 +34,7 @@ export function createTable(snapshot: Snapshot, previous?: Table['programs']): T
     return parent === info || (parent && parent.start > info.start) ? undefined : parent;
   }
 
-  const children = new Map<ProcessInfo | undefined, ProcessInfo[]>();
-  for (const info of snapshot.processes) {
-    const parent = parentOf(info);
-    if (!children.get(parent)?.push(info)) children.set(parent, [info]);
-  }
+  const children = groupBy(snapshot.processes, parentOf);
 
   function ancestorsOf(info: ProcessInfo): ProcessInfo[] {
     const ancestors = new Set<ProcessInfo>();

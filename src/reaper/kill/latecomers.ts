@@ -1,5 +1,5 @@
 // Finds the children that victims forked after they were judged, by proof of descent alone.
-import { isBetweenPids } from '../../platform/pid-order';
+import { isBetweenPids } from '../../platform/pids';
 import type { ProcessInfo } from '../../platform/types';
 import { identityKey, type Table } from '../judge/table';
 import type { Victim } from './victims';

@@ -19,7 +19,7 @@ export interface Invocation {
   isAmbiguous: boolean;
 }
 
-interface Runtime extends OptionSyntax {
+interface RuntimeSyntax extends OptionSyntax {
   name: RegExp;
   /** A subcommand that comes before the script. */
   verb?: RegExp;
@@ -35,7 +35,7 @@ const NODE: OptionSyntax = {
 
 export const SHELL = /^(?:sh|bash|zsh|dash|ash|ksh|fish)$/;
 
-const RUNTIMES: readonly Runtime[] = [
+const RUNTIMES: readonly RuntimeSyntax[] = [
   { name: /^node(?:js|\d+)?$/, ...NODE },
   { name: /^(?:bun|deno|tsx|ts-node)$/, ...NODE, verb: /^run$/ },
   { name: /^(?:pythonw?|pypy|py)[\d.]*$/, valued: /^-[WX]$/, final: /^-[a-zA-Z]*c$/, module: '-m' },
@@ -86,7 +86,7 @@ export const normalize = (file: string): string => (file ? posix.normalize(file.
 
 const isFileName = (word: string): boolean => isScriptFile(word) || /[\\/]/.test(word);
 
-function runtimeOf(file: string): Runtime | undefined {
+function runtimeOf(file: string): RuntimeSyntax | undefined {
   const name = (packageOf(file) === 'tsx' ? 'tsx' : stemOf(file)).toLowerCase();
   const isSource = /\.(?:[cm]?[jt]sx?|pyw?)$/.test(file) && packageOf(file) !== 'tsx';
   return isSource ? undefined : RUNTIMES.find((runtime) => runtime.name.test(name));

@@ -10,7 +10,7 @@ import { identityKey } from '../judge/table';
 import { treeOf } from '../judge/trees';
 import { endTrees } from '../kill/index';
 import { localFiles, rulesOf } from '../rules';
-import type { Command } from './command';
+import type { StartedCommand } from './command';
 import { findOffspring, type Run } from './offspring';
 
 const MAX_ROUNDS = 10;
@@ -50,7 +50,7 @@ export async function endOffspring(
 }
 
 /** The time limit holds for the command itself even when it is protected, and for its tree even without a listing. */
-export async function endCommand({ child, exit }: Command, isTreeEnded: boolean, grace: number): Promise<void> {
+export async function endCommand({ child, exit }: StartedCommand, isTreeEnded: boolean, grace: number): Promise<void> {
   const send = (signal: NodeJS.Signals): void => {
     if (isTreeEnded || child.pid === undefined) child.kill(signal);
     else treeKill(child.pid, signal, () => child.kill(signal));

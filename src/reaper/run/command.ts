@@ -1,18 +1,18 @@
+import type { ChildProcess, StdioOptions } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import tty from 'node:tty';
-import type { ChildProcess, StdioOptions } from 'node:child_process';
 import spawn from 'cross-spawn';
 import { codeOf } from '../../text/errors';
 import { TAG_DESCRIPTOR } from './offspring';
 
-export interface Command {
+export interface StartedCommand {
   child: ChildProcess;
   /** The exit code as a shell gives it: 128 + N after signal N, 127 when not found, 126 when not executable. */
   exit: Promise<{ code: number; error?: Error }>;
 }
 
-export interface Launch {
+export interface CommandOptions {
   env: NodeJS.ProcessEnv;
   /** Those to pass on beyond the first three. */
   descriptors: readonly number[];
@@ -26,7 +26,10 @@ const PASSED_ON: NodeJS.Signals[] = ['SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'];
 const FROM_KEYBOARD: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
 
 /** Starts the command on our own terminal and streams. From here on signals go to it, and no longer end this process. */
-export function startCommand(argv: readonly string[], { env, descriptors, tagFile, isUnderNohup }: Launch): Command {
+export function startCommand(
+  argv: readonly string[],
+  { env, descriptors, tagFile, isUnderNohup }: CommandOptions,
+): StartedCommand {
   const isWindows = process.platform === 'win32';
   const [file = '', ...args] =
     isUnderNohup && !isWindows ? ['/bin/sh', '-c', `trap '' HUP; exec "$@"`, 'run', ...argv] : argv;
@@ -48,7 +51,7 @@ export function startCommand(argv: readonly string[], { env, descriptors, tagFil
   const child = spawn(file, args, { stdio, env });
   if (tag !== undefined) fs.closeSync(tag);
 
-  const exit: Command['exit'] = new Promise((resolve) => {
+  const exit: StartedCommand['exit'] = new Promise((resolve) => {
     child.on('error', (error) => resolve({ code: codeOf(error) === 'ENOENT' ? 127 : 126, error }));
     child.on('exit', (code, signal) => resolve({ code: code ?? 128 + (signal ? os.constants.signals[signal] : 0) }));
   });

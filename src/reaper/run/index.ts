@@ -11,6 +11,7 @@ import type { Context } from '../context';
 import { examine, listTable } from '../examine';
 import { carrierHintsOf, RUN_MARKER } from '../judge/variables';
 import { recordStart } from '../sessions/records';
+import { isFailure } from '../totals';
 import { selfAs } from '../window';
 import { endCommand, endOffspring } from './clean-up';
 import { startCommand } from './command';
@@ -70,7 +71,7 @@ export async function runCommand(context: Context, argv: readonly string[], maxR
   }
 
   // While the mark stays open, later sweeps try again.
-  const isClean = results?.every(({ outcome }) => outcome !== 'survived' && outcome !== 'denied') === true;
+  const isClean = results?.some(isFailure) === false;
   if (isClean) {
     await Promise.resolve()
       .then(() => markEnded(context.paths, key))

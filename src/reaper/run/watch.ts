@@ -4,7 +4,7 @@ import type { Context } from '../context';
 import { listTable } from '../examine';
 import { identityKey } from '../judge/table';
 import { recordMembers } from '../sessions/records';
-import type { Command } from './command';
+import type { StartedCommand } from './command';
 import { findOffspring, type Run } from './offspring';
 
 const WATCH_MS = process.platform === 'linux' ? 1000 : 5000;
@@ -14,9 +14,9 @@ export async function watch(
   context: Context,
   self: SessionOwner,
   run: Run,
-  command: Command,
+  command: StartedCommand,
   maxRuntime: number,
-): Promise<Awaited<Command['exit']> | undefined> {
+): Promise<Awaited<StartedCommand['exit']> | undefined> {
   const deadline = performance.now() + maxRuntime;
   const stop = new AbortController();
   const exited = command.exit.finally(() => stop.abort());

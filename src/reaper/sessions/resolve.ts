@@ -100,8 +100,9 @@ function findOwner(
 ): Identity | undefined {
   const { owner } = file;
   const running = table.get(owner.pid);
-  if (running && running.state !== 'zombie' && mayPrecede(running, { start: owner.start + START_RESOLUTION_MS }))
+  if (running && running.state !== 'zombie' && mayPrecede(running, { start: owner.start + START_RESOLUTION_MS })) {
     return running;
+  }
   if (isNewerThan(table, file)) return undefined;
   const earlier = known.flatMap((session) =>
     session.kind === kind && session.owner?.pid === owner.pid && session.owner.start <= owner.start

@@ -1,5 +1,5 @@
 import { readText } from '../../files/read';
-import type { Identity, Snapshot } from '../../platform/types';
+import type { Snapshot } from '../../platform/types';
 import type { Config } from '../../store/config';
 import { parseJsonc } from '../../store/jsonc';
 import { InputError, messageOf } from '../../text/errors';
@@ -53,13 +53,7 @@ export function parseSnapshot(text: string, file: string): Recording {
   };
 }
 
-const timed = <T extends { pid: number; startedAt?: number }>({
-  startedAt = NaN,
-  ...rest
-}: T): Omit<T, 'startedAt'> & Pick<Identity, 'start'> => ({
-  ...rest,
-  start: startedAt,
-});
+const timed = <T extends { startedAt?: number }>({ startedAt = NaN, ...rest }: T) => ({ ...rest, start: startedAt });
 
 /** Judges a recording alone, by its own platform, clock and user. */
 export function examineRecording({ snapshot, sessions }: Recording, config: Config, minAge?: number): Examination {

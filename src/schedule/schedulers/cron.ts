@@ -11,7 +11,6 @@ const hasCrontab = async (): Promise<boolean> =>
 
 export const cron: Scheduler = {
   name: 'cron',
-  label: 'cron',
   isAvailable: hasCrontab,
   install: (job) => editTable((table) => withJob(table, job)),
   isActive: async (job) => hasJob(await readTable(), job),

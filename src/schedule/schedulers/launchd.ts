@@ -19,7 +19,6 @@ const isLoaded = (job: Job): Promise<boolean> => succeeds(LAUNCHCTL, ['print', t
 
 export const launchd: Scheduler = {
   name: 'launchd',
-  label: 'launchd',
   // The domain exists only while the user is logged in at the desktop.
   isAvailable: async () => process.platform === 'darwin' && succeeds(LAUNCHCTL, ['print', domain()]),
   isActive: isLoaded,

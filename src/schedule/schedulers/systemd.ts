@@ -11,7 +11,6 @@ const systemctl = (...args: string[]): Promise<void> => demand('systemctl', ['--
 
 export const systemd: Scheduler = {
   name: 'systemd',
-  label: 'systemd',
   isAvailable: async () => process.platform === 'linux' && tryTo('show-environment'),
   isActive: (job) => tryTo('is-active', `${job.name}.timer`),
 

@@ -14,7 +14,6 @@ const taskName = (job: Job): string => `${job.name}-${os.userInfo().username}`;
 
 export const taskScheduler: Scheduler = {
   name: 'task-scheduler',
-  label: 'Task Scheduler',
   isAvailable: () => Promise.resolve(process.platform === 'win32'),
 
   async install(job) {

@@ -120,6 +120,15 @@ describe('the view', () => {
     await assertInert(window.toast('Swept up 1 orphan').locator('.notification-list-item-message'));
   });
 
+  test('with broken rules, Kill… and Protect say so', async () => {
+    fs.writeFileSync(rulesFile(editor.profile.env), '{ "protcet": [] }');
+    for (const command of ['Kill…', 'Protect']) {
+      await window.run(command);
+      await window.toast('"protcet" is not a known setting').getByRole('button', { name: 'Open Rules' }).waitFor();
+      await window.command('Notifications: Clear All Notifications');
+    }
+  });
+
   test('the rules file completes from its schema', async () => {
     fs.writeFileSync(rulesFile(editor.profile.env), '{\n\n}');
     await window.run('Open Rules');

@@ -7,7 +7,7 @@ import {
   diagnoseHooks,
   hooksStatus,
   installHooks,
-  removeExtensionHooks,
+  removeExtensionInstalls,
   uninstallHooks,
 } from '../../../src/hooks/install';
 import { resolvePaths } from '../../../src/store/paths';
@@ -135,7 +135,7 @@ test('status names what is wrong, and installing again mends it', async () => {
 test("the extension's uninstall removes only what it installed, wherever that was", async () => {
   await installHooks(context, 'claude', { ...source, by: 'extension' });
   await installHooks(context, 'codex', source);
-  await removeExtensionHooks({ paths: context.paths, env: {} });
+  await removeExtensionInstalls({ paths: context.paths, env: {} });
   expect(hooksStatus(context).map(({ state }) => state)).toEqual(['absent', 'connected', 'absent']);
 });
 

@@ -23,11 +23,12 @@ export const subagents: AgentSubagents = {
   }),
   formatReply({ toModel, toPerson, remind, halt }, { name: hookEventName }) {
     if (remind) return { decision: 'block', reason: remind };
-    if (!halt)
+    if (!halt) {
       return {
         systemMessage: toPerson,
         ...(toModel && { hookSpecificOutput: { hookEventName, additionalContext: toModel } }),
       };
+    }
     // `continue` alone would let the tool run, and a denial alone would let the subagent try again.
     const denial = { hookEventName, permissionDecision: 'deny', permissionDecisionReason: halt };
     return { continue: false, stopReason: halt, ...(hookEventName === 'PreToolUse' && { hookSpecificOutput: denial }) };

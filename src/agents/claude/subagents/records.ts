@@ -6,8 +6,7 @@ import { groupBy } from '../../../text/group';
 import type { SubagentFiles, SubagentRecord } from '../../subagent-types';
 import { createFolderFinder } from './discover';
 import { mainTranscriptOf, relatedFolders, sessionIdOf, subagentsFolder } from './folders';
-import { lineageOf, mergeMetas, transcriptFile } from './meta';
-import { refreshListing, type Listing, type Part } from './parts';
+import { lineageOf, mergeMetas, refreshListing, transcriptFile, type Listing, type Part } from './parts';
 import { readProgress, type Tallies } from './progress';
 import { readIsTurnOver } from './transcript';
 

@@ -1,0 +1,55 @@
+// The read-only documents that commands open.
+import type { Explanation, Sweep } from '../../reaper/report';
+import { byStanding } from '../../reaper/totals';
+import type { HistoryEntry } from '../../store/history';
+import { cleanText } from '../../text/clean';
+import { count, formatBytes } from '../../text/format';
+import { describeVerdict, findingDetails, sessionDetails, treeDetails } from '../ui/details';
+import { bullets, dotted, lines, tally } from '../ui/words';
+
+export const MAX_HISTORY_ENTRIES = 1000;
+const RULE = `\n\n${'─'.repeat(40)}\n`;
+
+export function explanationText({ process, verdict, dueAt, reasons, ancestors, session }: Explanation): string {
+  const parents = ancestors.map(({ pid, command }) => `PID ${pid}: ${command}`);
+  return lines(
+    treeDetails(process.name, describeVerdict({ verdict, dueAt }), reasons, [process]),
+    ...(session ? ['', sessionDetails(session)] : []),
+    ...(parents.length > 0 ? ['', 'Parents, nearest first:', ...bullets(parents)] : []),
+  );
+}
+
+export function previewText({ reaped, review, warnings }: Sweep): string {
+  const { due, review: others } = byStanding(review);
+  const overview = lines(
+    reaped.length > 0 ? `A sweep now would end ${count(reaped.length, 'orphan')}:` : 'A sweep now would end nothing.',
+    ...bullets(tally(reaped.map(({ name }) => name))),
+    due.length > 0 && `\nA later sweep ends ${count(due.length, 'young orphan')}:`,
+    ...bullets(tally(due.map(({ name }) => name))),
+    others.length > 0 && `\nIt would leave ${others.length} for your review:`,
+    ...bullets(tally(others.map(({ name }) => name))),
+    ...warnings.map((warning) => `\nWarning: ${warning}`),
+  );
+  return [overview, ...[...reaped, ...review].map(findingDetails)].join(RULE);
+}
+
+export function historyText({ entries, total }: { entries: HistoryEntry[]; total: number }): string {
+  if (total === 0) return 'Nothing has been ended yet.';
+  const heading = entries.length < total ? `The latest ${entries.length} of ${total}` : 'What was ended';
+  return [`${heading}, newest first.`, ...entries.toReversed().map(entryText)].join('\n\n');
+}
+
+function entryText(entry: HistoryEntry): string {
+  const facts =
+    entry.kind === 'process'
+      ? [`PID ${entry.pid}`, entry.rssBytes !== undefined && formatBytes(entry.rssBytes)]
+      : [`subagent ${entry.id}`, entry.tokens !== undefined && count(entry.tokens, 'token')];
+  const heading = dotted(
+    new Date(entry.at).toLocaleString(),
+    `${entry.outcome} ${entry.name}`,
+    ...facts,
+    `trigger: ${entry.trigger}`,
+  );
+  const body = [...bullets(entry.reasons), ...(entry.kind === 'process' ? [`Command: ${entry.command}`] : [])];
+  return lines(cleanText(heading), ...body.map((line) => `  ${cleanText(line)}`));
+}

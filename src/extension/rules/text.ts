@@ -1,0 +1,37 @@
+import type { RuleMatch } from '../../reaper/report';
+import { describeMatches } from '../../reaper/wording';
+import { cleanText } from '../../text/clean';
+import type { Question } from '../ui/notify';
+import { atMost, lines, tally } from '../ui/words';
+
+interface NewRules {
+  patterns: string[];
+  matches: RuleMatch[];
+}
+
+const quoted = (patterns: readonly string[]): string =>
+  atMost(
+    patterns.map((pattern) => `"${cleanText(pattern, 200)}"`),
+    3,
+  ).join(', ');
+
+export function protectedMessage({ patterns, matches }: NewRules): string {
+  const running = atMost(tally(matches.map(({ name }) => name)), 3).join(', ');
+  return `Protected ${quoted(patterns)}.${running && ` Running now, and never touched: ${running}.`}`;
+}
+
+export const allowQuestion = ({ patterns, matches }: NewRules): Question => ({
+  message: `Always reap ${quoted(patterns)}?`,
+  detail: lines(
+    'Sweeps will end what matches once it has no owner, without asking, unless there is a reason to spare it.',
+    '',
+    ...describeMatches(matches),
+  ),
+});
+
+export function allowedMessage({ patterns, matches }: NewRules): string {
+  const [first] = matches;
+  return first && matches.every(({ isVetoed }) => isVetoed)
+    ? `Added ${quoted(patterns)} to "allow", but sweeps still spare ${first.name}. ${first.objection ?? ''}.`
+    : `Sweeps now end ${quoted(patterns)} once it has no owner.`;
+}

@@ -1,0 +1,59 @@
+import { byStanding } from '../../reaper/totals';
+import type { App } from '../app';
+import { announce } from '../killing';
+import { sweepSummary } from '../killing/text';
+import { notify, runs, withProgress } from '../ui/notify';
+import { onSettingChange, readSetting, silence } from '../ui/settings';
+
+const MIN_INTERVAL_MS = 2000;
+const MAX_INTERVAL_MS = 7 * 24 * 3_600_000;
+/** Windows that are restored together open within this time. */
+const OPENED_TOGETHER_MS = 3000;
+
+export async function register(app: App): Promise<void> {
+  app.addCommands({ sweep });
+  startTimer(app);
+  await app.scanned;
+  if (readSetting('sweepOnOpen') === true) await sweepAutomatically(app, 'window', OPENED_TOGETHER_MS);
+}
+
+async function sweep(app: App): Promise<void> {
+  const done = await withProgress(app.call('sweep', { trigger: 'manual' }));
+  const { due, review } = byStanding(done.review);
+  const left = `${due.length > 0 ? ` ${due.length} too young yet.` : ''}${review.length > 0 ? ` ${review.length} left for your review.` : ''}`;
+  announce(
+    sweepSummary(done) ?? { message: `Nothing to sweep up.${left}`, hasEnded: false, isWarning: false },
+    done.warnings,
+  );
+}
+
+/** Of several windows, one sweeps and the others find that it has. Only the one that swept has anything to announce. */
+async function sweepAutomatically(app: App, trigger: 'window' | 'timer', unlessSweptWithin: number): Promise<void> {
+  const done = await app.call('sweep', { trigger, unlessSweptWithin });
+  const summary = sweepSummary(done);
+  for (const warning of done.warnings) app.log.warn(warning);
+  if (!summary) return;
+  app.log.info(summary.message);
+  // What cannot be ended would be announced again by every sweep. It stays in the view.
+  if (!summary.hasEnded || !readSetting('notifyOnSweep')) return;
+  notify(summary.isWarning ? 'warning' : 'info', summary.message, {
+    'Show History': runs('showHistory'),
+    "Don't Show Again": () => silence('notifyOnSweep'),
+  });
+}
+
+function startTimer(app: App): void {
+  let timer: NodeJS.Timeout | undefined;
+  function restart(): void {
+    clearInterval(timer);
+    const minutes = Number(readSetting('sweepIntervalMinutes'));
+    if (Number.isNaN(minutes) || minutes <= 0) return;
+    const interval = Math.min(MAX_INTERVAL_MS, Math.max(MIN_INTERVAL_MS, minutes * 60_000));
+    // Less than the whole interval, or this window's own last sweep would count as recent.
+    timer = setInterval(() => app.inBackground(sweepAutomatically(app, 'timer', interval * 0.9)), interval);
+  }
+  restart();
+  app.context.subscriptions.push(onSettingChange('sweepIntervalMinutes', restart), {
+    dispose: () => clearInterval(timer),
+  });
+}

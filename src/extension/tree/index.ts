@@ -1,0 +1,66 @@
+import os from 'node:os';
+import * as vscode from 'vscode';
+import type { App } from '../app';
+import { VIEW_ID, withProgress } from '../ui/notify';
+import { localFolders } from '../window';
+import type { WindowState } from '../worker/protocol';
+import { failureView } from './failure';
+import type { StatusItem, View } from './node';
+import { OrphanTree } from './provider';
+
+/** The view and the two status bar items. */
+export function register(app: App) {
+  const tree = new OrphanTree(async (id) => (await app.call('subjects', [id]))[0]?.details);
+  const treeView = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: tree, canSelectMany: true });
+  const zombies = createStatusItem('zombies', 'Orphan Reaper: Zombies', 1);
+  const subagents = createStatusItem('subagents', 'Orphan Reaper: Subagents', 0);
+  // A remote window scans the remote machine, and sees nothing of the local one.
+  if (vscode.env.remoteName !== undefined) treeView.title = os.hostname();
+
+  function windowState(): WindowState {
+    const { focused, active } = vscode.window.state;
+    const [atWork, otherwise] = treeView.visible ? (['watching', 'visible'] as const) : (['hidden', 'away'] as const);
+    return { folders: localFolders(), attention: focused && active ? atWork : otherwise };
+  }
+  const update = () => app.inBackground(app.call('updateWindow', windowState()));
+
+  function show(view: View): void {
+    tree.show(view);
+    treeView.message = view.message;
+    showStatus(zombies, view.zombies);
+    showStatus(subagents, view.subagents);
+    void vscode.commands.executeCommand('setContext', 'orphanReaper.paused', view.isPaused);
+    void vscode.commands.executeCommand('setContext', 'orphanReaper.scanned', true);
+  }
+
+  app.addCommands({ refresh: () => withProgress(app.call('refresh')) });
+  app.onEvent(
+    (event) => event.type !== 'notice' && show(event.type === 'view' ? event.view : failureView(event.message)),
+  );
+  app.context.subscriptions.push(
+    ...[tree, treeView, zombies, subagents],
+    treeView.onDidChangeVisibility(update),
+    vscode.window.onDidChangeWindowState(update),
+    vscode.workspace.onDidChangeWorkspaceFolders(update),
+    vscode.workspace.onDidSaveTextDocument(
+      ({ uri }) => uri.path.endsWith('/config.json') && app.inBackground(app.call('refresh')),
+    ),
+  );
+  return { tree, treeView, windowState };
+}
+
+function createStatusItem(id: string, name: string, priority: number): vscode.StatusBarItem {
+  const item = vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Left, priority);
+  return Object.assign(item, { name, command: `${VIEW_ID}.focus` });
+}
+
+function showStatus(item: vscode.StatusBarItem, status: StatusItem | undefined): void {
+  if (!status) {
+    item.hide();
+    return;
+  }
+  item.text = status.text;
+  item.tooltip = status.tooltip;
+  item.backgroundColor = status.isError ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+  item.show();
+}

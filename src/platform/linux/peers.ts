@@ -1,0 +1,96 @@
+// The kernel does not name a pipe's other end, so it is looked for among every process's descriptors.
+import fs from 'node:fs';
+import type { Stream } from '../types';
+import { isDead } from './parse-process';
+import { hasVanished, isDenied, listPids, readDescriptors } from './procfs';
+import type { Cache } from './read-process';
+
+/** Each pipe's name with the links in /proc that point to it. */
+export type PipeIndex = Map<string, string[]>;
+
+const WRITABLE = 0o200;
+const ADOPTER = /^(?:systemd|init|Relay\(.*)$/;
+
+export function indexPipes(pids: readonly number[] = listPids()): PipeIndex {
+  const index: PipeIndex = new Map();
+  for (const pid of pids) {
+    try {
+      for (const [fd, target] of readDescriptors(pid)) {
+        const link = `/proc/${pid}/fd/${fd}`;
+        if (target.startsWith('pipe:') && !index.get(target)?.push(link)) index.set(target, [link]);
+      }
+    } catch {
+      // Another user's, or gone: `withoutVisiblePeer` allows for both.
+    }
+  }
+  return index;
+}
+
+/** Whether a link is the other end of a pipe that is someone's input (0) or output (1). */
+export function isOtherEnd(link: string, pipe: string, fd: number): boolean {
+  try {
+    return fs.readlinkSync(link) === pipe && Boolean(fs.lstatSync(link).mode & WRITABLE) === (fd === 0);
+  } catch {
+    return false;
+  }
+}
+
+/** What it means that no readable process holds the other end. Undefined where an unreadable one well might. */
+export function withoutVisiblePeer(pid: number, fd: number, pipe: string, cache: Cache): Stream | undefined {
+  if (fs.statSync(`/proc/${pid}/fd/${fd}`).uid !== process.geteuid?.()) return undefined;
+  if (hasUnreadableNeighbour(pid, cache)) return 'peer-alive';
+  for (let current = pid, depth = 0; depth < cache.size; depth += 1) {
+    const stat = cache.get(current)?.stat;
+    try {
+      const holdsPipe = readDescriptors(current).some(([, target]) => target === pipe);
+      // It came in from outside this container, with the process at the top.
+      if (stat?.ppid === 0) return holdsPipe ? undefined : 'peer-gone';
+    } catch (error) {
+      const isAdopter = current === 1 || (!hasVanished(error) && ADOPTER.test(stat?.comm ?? ''));
+      return isAdopter ? 'peer-gone' : undefined;
+    }
+    if (!stat) return undefined;
+    current = stat.ppid;
+  }
+  return undefined;
+}
+
+/** A pipeline is one process group, so a member such as `sudo tee` may hold the other end unseen. */
+function hasUnreadableNeighbour(pid: number, cache: Cache): boolean {
+  const group = cache.get(pid)?.stat.pgid ?? 0;
+  return [...cache.values()].some((other) => {
+    if (group <= 1 || other.stat.pgid !== group || isDead(other.stat)) return false;
+    try {
+      fs.readlinkSync(`/proc/${other.pid}/fd/0`);
+      return false;
+    } catch (error) {
+      return isDenied(error);
+    }
+  });
+}
+
+/** That a pipe or socket has no other end, which is final. */
+export const GONE = 'gone';
+
+/** For each pipe or socket: `GONE`, or the link in /proc where its other end was last seen. */
+export interface PeerMemory {
+  get(target: string): string | undefined;
+  set(target: string, peer: string): void;
+  /** Forgets what was not asked for since the last call, so that no entry outlives its inode number. */
+  age(): void;
+}
+
+export function createPeerMemory(): PeerMemory {
+  let [current, previous] = [new Map<string, string>(), new Map<string, string>()];
+  return {
+    get(target) {
+      const peer = current.get(target) ?? previous.get(target);
+      if (peer !== undefined) current.set(target, peer);
+      return peer;
+    },
+    set: (target, peer) => void current.set(target, peer),
+    age() {
+      [current, previous] = [new Map<string, string>(), current];
+    },
+  };
+}

@@ -1,0 +1,91 @@
+import { buildNodes, buildView } from '../../../src/extension/tree/view';
+
+const NOW = Date.parse('2026-12-01T12:00:00Z');
+const MB = 1_000_000;
+
+export const process = (pid, more) => ({
+  pid,
+  start: pid * 10,
+  ppid: 1,
+  name: 'notes-mcp',
+  command: 'node notes-mcp',
+  pattern: 'notes-mcp',
+  ageMs: 3 * 3_600_000,
+  rssBytes: 50 * MB,
+  ...more,
+});
+
+export const finding = (pid, more) => ({
+  id: `${pid}`,
+  verdict: 'reap',
+  kind: 'allowlisted',
+  ownerless: true,
+  killable: true,
+  name: 'notes-mcp',
+  pattern: 'notes-mcp',
+  reasons: ['Its client is gone'],
+  processes: [process(pid)],
+  ...more,
+});
+
+export const session = (key, more) => ({
+  key,
+  kind: 'claude',
+  label: 'Claude Code',
+  state: 'live',
+  ids: [key],
+  processes: [],
+  ...more,
+});
+
+export const tokens = (total) => ({ input: total, output: 0, cacheCreation: 0, cacheRead: 0, total });
+
+export const subagent = (id, more) => ({
+  id,
+  parentId: null,
+  depth: 1,
+  description: `job ${id}`,
+  state: 'running',
+  stopping: false,
+  orphaned: false,
+  startedAt: '2026-12-01T11:55:00Z',
+  lastActivityAt: '2026-12-01T11:59:00Z',
+  runtimeMs: 300_000,
+  tokens: tokens(900),
+  subtreeTokens: tokens(900),
+  sessionIds: ['s'],
+  session: 's',
+  transcript: `/t/${id}.jsonl`,
+  ...more,
+});
+
+/** The nodes, the view, and the view's rows as a nested tree. */
+export function draw({
+  findings = [],
+  sessions = [],
+  subagents = [],
+  autoReap = true,
+  warnings = [],
+  schedule,
+  error,
+  here = { folders: [] },
+} = {}) {
+  const scan = error ? { error } : { report: { takenAt: '', findings, sessions, autoReap, warnings } };
+  const observation = { scan, subagents, schedule, warnings: [], now: NOW };
+  const nodes = buildNodes(observation, here);
+  const view = buildView(observation, nodes);
+  const below = (id) => JSON.parse(view.levels.get(id) ?? '[]').map((row) => ({ ...row, children: below(row.id) }));
+  return {
+    nodes,
+    view,
+    get rows() {
+      return below('');
+    },
+  };
+}
+
+export const outline = (rows, indent = '') =>
+  rows.flatMap(({ label, description, children }) => [
+    `${indent}${label} | ${description}`,
+    ...outline(children, `${indent}  `),
+  ]);
