@@ -18,8 +18,9 @@ export const tellOfFanOut: Handler = ({ context: { paths }, agent, event: { sess
   if (!sessionId || !callId) return undefined;
   claim(paths, `launch.${sessionId}.${callId}`);
   const launches = countClaims(paths, `launch.${sessionId}.`, notices.FAN_OUT_WINDOW_MS);
+  if (!notices.isFanOut(launches, loadSettings(paths).fanOutWarning)) return undefined;
   const notice = { kind: 'fan-out' as const, keys: [sessionId] };
-  if (launches < loadSettings(paths).fanOutWarning || !notices.claimFor(paths, 'model', notice)) return undefined;
+  if (!notices.claimFor(paths, 'model', notice)) return undefined;
 
   const warning = notices.describeFanOut(agent, launches);
   // What a hook says inside a subagent never reaches the screen, so there the person is told at the turn's end.
@@ -38,12 +39,9 @@ export const tellOfTurnEnd: Handler = async (call) => {
   if (tasks.length === 0 || !event.sessionId) return undefined;
 
   const subagents = await readSettled(call, (all) => tasks.every(({ id, isShell }) => isShell || findPlaced(all, id)));
+  const running = tasks.flatMap((task) => identify(task, subagents) ?? []);
   const messages = [
-    notices.turnEndNotice(
-      agent,
-      event.sessionId,
-      tasks.flatMap((task) => identify(task, subagents) ?? []),
-    ),
+    notices.turnEndNotice(agent, event.sessionId, running),
     notices.fanOutNotice(agent, event.sessionId, subagents, loadSettings(context.paths).fanOutWarning),
   ].flatMap((notice) => (notice && notices.claimFor(context.paths, 'agent', notice) ? notice.message : []));
   return messages.length > 0 ? { toPerson: forPerson(messages.join(' ')) } : undefined;

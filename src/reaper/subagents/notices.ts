@@ -13,6 +13,8 @@ const FAN_OUT_NEWS_MS = 5 * 60_000;
 const FAN_OUT_QUIET_MS = 10 * 60_000;
 const MAX_NAMED = 3;
 
+export const isFanOut = (launches: number, threshold: number): boolean => threshold > 0 && launches >= threshold;
+
 /** Each is told once: the editor's windows together, the agent's own screen, and the model that does the spawning. */
 type Audience = 'editor' | 'agent' | 'model';
 
@@ -94,7 +96,7 @@ export function fanOutNotice(
     while (startedAt - (recent[first]?.startedAt ?? startedAt) > FAN_OUT_WINDOW_MS) first++;
     if (index - first + 1 > best.size) best = { first, size: index - first + 1 };
   }
-  if (best.size < threshold) return undefined;
+  if (!isFanOut(best.size, threshold)) return undefined;
   const burst = recent.slice(best.first, best.first + best.size).map(({ view }) => view);
   const running = burst.filter(({ state }) => state === 'running').length;
   const total = burst.reduce((sum, { tokens }) => sum + tokens.total, 0);

@@ -165,6 +165,12 @@ test('a fan-out is warned of once, however often each launch is reported', async
   expect(outputs[4].hookSpecificOutput.permissionDecision).toBeUndefined();
 });
 
+test('a fanOutWarning of 0 never warns', async () => {
+  const { hook } = await setUpSubagents({ fanOutWarning: 0 });
+  for (const id of ['t1', 't2'])
+    expect(await hook('PreToolUse', { tool_use_id: id }, { gated: false })).toBeUndefined();
+});
+
 test('input of the wrong shape halts and blocks nothing', async () => {
   const { hook } = await setUpSubagents({ contract: false, tokenBudget: 1 });
   for (const value of [null, 7, '', '../../x', [null], { id: {} }]) {

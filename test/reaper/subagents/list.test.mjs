@@ -219,6 +219,12 @@ test('many subagents are a fan-out only when they start within a minute', async 
   expect([await claimNotice(context, notice), await claimNotice(context, notice)]).toEqual([true, false]);
 });
 
+test('a fanOutWarning of 0 gives no notice', async () => {
+  const { context, session } = await setUpSubagents({ fanOutWarning: 0 });
+  session.subagent('only one');
+  expect((await listSubagents(context)).notices).toEqual([]);
+});
+
 test('without Claude Code the table is empty, and nothing is written', async () => {
   const { context, claudeHome } = await setUpSubagents();
   fs.rmSync(claudeHome, { recursive: true });
