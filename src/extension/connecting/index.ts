@@ -36,7 +36,8 @@ async function connect(app: App, { agent, label }: HooksStatus): Promise<void> {
 }
 
 async function disconnectAgent(app: App): Promise<void> {
-  const connected = (await app.call('hooksStatus')).filter(isConnected);
+  // Settings that cannot be read may hold the hooks, and the attempt says what is wrong with them.
+  const connected = (await app.call('hooksStatus')).filter((each) => isConnected(each) || each.state === 'unreadable');
   if (connected.length === 0) {
     notify('info', 'No agent is connected.');
     return;

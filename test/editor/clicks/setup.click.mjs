@@ -124,6 +124,17 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
     await until('the hooks', () => read('.claude', 'settings.json').includes('SessionStart'));
   });
 
+  test('Disconnect names a typo in the settings, and leaves them as they are', async () => {
+    const file = inHome('.claude', 'settings.json');
+    const good = fs.readFileSync(file, 'utf8');
+    fs.writeFileSync(file, `${good}}`);
+    await window.run('Disconnect Agent…');
+    await window.option('Claude Code').click();
+    await window.toast('settings.json').waitFor();
+    assert.equal(fs.readFileSync(file, 'utf8'), `${good}}`);
+    fs.writeFileSync(file, good);
+  });
+
   test('the scheduled sweep stands down as soon as the extension is uninstalled, with no restart', async (t) => {
     const other = await startEditor(await findEditor('newest'), {
       rules: { schedule: {} },
