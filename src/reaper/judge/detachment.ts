@@ -6,6 +6,7 @@ import { DETACHING_PROGRAM, DETACHING_WAYS, detachingWaysIn } from '../programs/
 import { normalize, SHELL, stemOf } from '../programs/invocation';
 import { unwrap } from '../programs/program';
 import { isMsys } from './ownership';
+import { isDisconnected } from './standing';
 import type { Table } from './table';
 import { isPipe, isWrapper, outputOf } from './trees';
 import type { Suspect } from './types';
@@ -51,8 +52,9 @@ function wasAskedToDetach(table: Table, info: ProcessInfo): boolean {
 /** By the command that started it: as a hook saw it, else as the agent's records have it, and as its wrappers show it. */
 function commandAsked(table: Table, suspect: Suspect): boolean {
   const { tree, tie } = suspect;
+  // A transcript is about the session's shell commands, not about the servers that its agent started and talked to.
   const ways = [
-    ...(waysSeenByHook(suspect) ?? tie?.session.detachedWith ?? []),
+    ...(waysSeenByHook(suspect) ?? (isDisconnected(table, tree) ? [] : (tie?.session.detachedWith ?? []))),
     ...tree.members.flatMap((info) => (isWrapper(table, info) ? detachingWaysIn(info.command) : [])),
   ];
   // One nohup in a long command or transcript is not about a job whose `_` shows that the shell started it directly.

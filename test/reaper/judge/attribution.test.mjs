@@ -125,6 +125,17 @@ describe('detached on purpose', () => {
     expect(verdictsOn(rows, { sessions: [crashed] })).toEqual({ 10: 'review', 11: 'review', 12: 'reap' });
   });
 
+  test('a nohup in the transcript spares the session’s jobs, but not a server that has lost its client', () => {
+    const env = claudeEnv(500, { _: '/usr/bin/claude' });
+    const rows = [
+      row(10, 1, JOB, { env }),
+      row(11, 1, 'notes-mcp', { env, stdin: 'peer-gone', stdout: 'peer-gone' }),
+      row(12, 1, 'notes-mcp', { env, stdin: 'peer-gone', stdout: 'file' }),
+    ];
+    const sessions = [{ ...crashed, detachedWith: ['nohup'] }];
+    expect(verdictsOn(rows, { sessions })).toEqual({ 10: 'review', 11: 'reap', 12: 'review' });
+  });
+
   test('a nohup child keeps its whole tool shell', () => {
     const rows = [row(10, 1, 'bash -c a;b', { env: claudeEnv(500) }), row(11, 10, JOB, { detached: true })];
     expect(verdictsOn(rows, { sessions: [crashed] })).toEqual({ 10: 'review', 11: 'review' });
