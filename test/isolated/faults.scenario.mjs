@@ -126,7 +126,7 @@ for (const [fault, breakFolder] of Object.entries(BREAK)) {
     fs.mkdirSync(world.state);
     mount('-t', 'tmpfs', '-o', 'size=128k', 'tmpfs', world.state);
     await world.json(['protect', 'add', 'kept-mcp']);
-    await world.json(['kill', '999999999']);
+    await world.json(['kill', String((await world.strand(world.server())).pid)]);
     const hook = `const hook = (action) => require('node:child_process').execFileSync(process.execPath, ['${path.dirname(CLI)}/hook.js', 'claude', action], { input: '{"session_id":"s"}', env: { ...process.env, CLAUDE_PID: process.pid } });`;
     const agent = await world.start([
       node,

@@ -12,12 +12,9 @@ export function register(program: Command): void {
     const { diagnoseSchedule } = await import('../../schedule/index');
     const { diagnoseHooks } = await import('../../hooks/install/index');
     const context = createContext();
-    const groups = await Promise.all([
-      diagnose(context),
-      Promise.resolve(diagnoseHooks(context)),
-      diagnoseSchedule(context),
-    ]);
-    const checks = groups.flat().map((check) => ({ ...check, detail: cleanText(check.detail) }));
+    const [system, schedule] = await Promise.all([diagnose(context), diagnoseSchedule(context)]);
+    const all = [...system, ...diagnoseHooks(context), ...schedule];
+    const checks = all.map((check) => ({ ...check, detail: cleanText(check.detail) }));
 
     if (json) printJson({ version: PRODUCT_VERSION, platform: process.platform, checks });
     else {

@@ -42,6 +42,7 @@ export const targetsOf = (nodes: readonly Node[]): Identity[] => nodes.flatMap((
 function copiesNode(id: string, findings: [Finding, ...Finding[]], copies: Node[]): Node {
   const [first] = findings;
   const processes = findings.flatMap((finding) => finding.processes);
+  const pids = processes.map(({ pid }) => String(pid));
   const label = `${copies.length} × ${first.name}`;
   const description = dotted(
     first.dueAt ? 'due' : KINDS[first.kind],
@@ -65,10 +66,7 @@ function copiesNode(id: string, findings: [Finding, ...Finding[]], copies: Node[
         ...bullets(reasons()),
         '',
         dotted(count(processes.length, 'process', 'processes'), description),
-        `PIDs: ${atMost(
-          processes.map(({ pid }) => String(pid)),
-          40,
-        ).join(', ')}`,
+        `PIDs: ${atMost(pids, 40).join(', ')}`,
       ),
       targets: targetsOf(copies),
     }),

@@ -47,10 +47,8 @@ function readUnix(pid: number): UnixTable {
 
 function readTcp(pid: number): TcpTable {
   const sockets = parseTcpTable(fs.readFileSync(`/proc/${pid}/net/tcp`, 'latin1') + readIpv6(pid));
-  const connectionsTo = groupBy(
-    sockets.filter(({ state }) => state === 'established'),
-    ({ port }) => port,
-  );
+  const connections = sockets.filter(({ state }) => state === 'established');
+  const connectionsTo = groupBy(connections, ({ port }) => port);
   return { byInode: new Map(sockets.map((socket) => [socket.inode, socket])), connectionsTo };
 }
 

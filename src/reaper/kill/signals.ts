@@ -62,11 +62,8 @@ export async function thaw(kill: Kill, outright: (victim: Victim) => boolean): P
   const depths = new Map(pending.map((victim) => [victim, victim.table.ancestorsOf(victim.info).length]));
   const leavesFirst = pending.toSorted((a, b) => (depths.get(b) ?? 0) - (depths.get(a) ?? 0));
   for (const level of groupBy(leavesFirst, (victim) => isMixed && depths.get(victim)).values()) {
-    await send(
-      kill,
-      level.filter((victim) => !outright(victim)),
-      'SIGCONT',
-    );
+    const asked = level.filter((victim) => !outright(victim));
+    await send(kill, asked, 'SIGCONT');
     await send(kill, level.filter(outright), 'SIGKILL');
   }
   kill.guard.thawed();

@@ -34,10 +34,8 @@ export async function endOffspring(
     const tops = (await findOffspring(context, table, run)).filter((top) => !tried.has(identityKey(top) + top.command));
     for (const top of tops) tried.add(identityKey(top) + top.command);
     const trees = tops.flatMap((top) => treeOf(facts, top) ?? []);
-    await inspectOrigin(
-      context,
-      trees.flatMap(({ members }) => surroundingsOf(facts, members)),
-    );
+    const surroundings = trees.flatMap(({ members }) => surroundingsOf(facts, members));
+    await inspectOrigin(context, surroundings);
     const orders = trees.flatMap(({ members }) => (whyNeeded(facts, members) ? [] : { members, reasons: [reason] }));
     const ended = await endTrees(context, facts, orders, { grace: config.grace, trigger: 'run', warnings });
     results.push(...ended);

@@ -34,10 +34,8 @@ export async function findOffspring(context: Context, table: Table, run: Run): P
   const cutOff = table.own(
     (info) => info.start >= (self?.start ?? NaN) && info.state !== 'zombie' && !table.isSelf(info) && isCutOff(info),
   );
-  await inspectOrigin(
-    context,
-    cutOff.filter((info) => !seen.has(identityKey(info))),
-  );
+  const unseen = cutOff.filter((info) => !seen.has(identityKey(info)));
+  await inspectOrigin(context, unseen);
 
   const isMarked = (info: ProcessInfo): boolean =>
     info.env?.[RUN_MARKER]?.split(',').includes(session.key) === true ||

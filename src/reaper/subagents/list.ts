@@ -87,10 +87,8 @@ async function read(context: Context, current: CurrentSessions, warnings: string
       (await agent.subagents.loadFiles()).watch(agent.home.folder(env), subagentsState(paths, 'tallies'));
     watchers.set(agent, watcher);
     const sessions = hostsAmong(current, agent);
-    const records = await watcher.list(
-      sessions.filter(({ state }) => state === 'live'),
-      warnings,
-    );
+    const live = sessions.filter(({ state }) => state === 'live');
+    const records = await watcher.list(live, warnings);
     found.push(await buildTable(records, { agent, paths, sessions, marks }, { warnings }));
   }
   return found.flat();

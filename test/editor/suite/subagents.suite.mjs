@@ -3,7 +3,7 @@ import path from 'node:path';
 import { until } from '../../real-agents/rig/wait.mjs';
 import { writeSession } from '../../support/claude-home.mjs';
 import { writeRules } from '../rig/profile.mjs';
-import { describe, env, it, rows, run, tooltipOf, untilRow, useFixtures, vscode, workspace } from './host.mjs';
+import { describe, env, it, listed, rows, run, tooltipOf, untilRow, useFixtures, vscode, workspace } from './host.mjs';
 
 const reading = (label, pattern) =>
   untilRow(`${label} as ${pattern}`, () => rows().find((row) => row.label === label && pattern.test(row.description)));
@@ -31,8 +31,11 @@ describe('Subagents', () => {
 
     parent.finish();
     await reading('Search the docs', /^orphaned/);
+    const job = await claude.start('shop/import.js');
+    await listed(job);
     await claude.crash();
-    await reading('Search the docs', /^dead/);
+    const dead = await reading('Search the docs', /^dead/);
+    assert.match(dead.parent.parent.description, /crashed/);
   });
 
   it('Copy Lifecycle Contract gives the text of the config', async () => {
