@@ -36,11 +36,12 @@ test("the extension's worker sweeps through the addon, also after an earlier wor
   world.write('reaper/config.json', '{ "minAge": "0s" }');
   for (const name of ['notes-mcp', 'mail-mcp']) {
     const orphan = await world.strand({ script: world.write(`${name}.cjs`) });
-    const { summary } = await inWindow(async (call) => {
+    const { reaped, results } = await inWindow(async (call) => {
       await call('openWindow', world.folder);
       return call('sweep', { trigger: 'window' });
     });
-    assert.match(summary.message, new RegExp(`^Swept up 1 orphan.*${name}`));
+    assert.deepEqual([reaped.length, results.map(({ outcome }) => outcome)], [1, ['killed']]);
+    assert.match(reaped[0].name, new RegExp(name));
     assert.equal(isAlive(orphan.pid), false);
   }
 });
@@ -50,7 +51,7 @@ test('the first window installs the schedule and tells of it once, and Turn Off 
   const activate = () =>
     inWindow(async (call) => ({
       tells: await call('selfInstallSchedule'),
-      isInstalled: (await call('scheduleStatus')).isInstalled,
+      isInstalled: (await call('scheduleStatus')).installed,
     }));
   assert.deepEqual(await activate(), { tells: true, isInstalled: true });
   assert.deepEqual(await activate(), { tells: false, isInstalled: true });

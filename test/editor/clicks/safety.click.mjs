@@ -1,5 +1,6 @@
 // What a hurried person's clicks must not harm.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
@@ -142,10 +143,10 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
   test("Protect on a live session's job names the script, not its shell or its namesake", async () => {
     const claude = fixtures.claude(editor.profile.workspace);
     const [shop, blog] = [await claude.startInShell('shop/index.js'), await claude.startInShell('blog/index.js')];
-    await window.run('Refresh');
-    await window.row(/^bash/).nth(1).waitFor();
-    await window.row(/^bash/).first().hover();
-    await window.row(/^bash/).first().getByRole('button', { name: 'Protect' }).click();
+    const shell = { pid: Number(execFileSync('ps', ['-o', 'ppid=', '-p', String(shop.pid)])) };
+    await listed(shell);
+    assert.match(await window.row(rowText(shell)).innerText(), /^bash/);
+    await window.clickInline(rowText(shell), 'Protect', window.toast('Protected'));
     await window.toast(/Protected ".*\/shop\/index\.js"\. Running now, and never touched: index\.js\./).waitFor();
     await claude.crash();
     await window.run('Sweep Now');
