@@ -40,8 +40,9 @@ int main(int argc, char **argv) {
     pid_t child;
     while ((child = fork()) < 0) { waitpid(-1, NULL, WNOHANG); usleep(1000); }
     if (child == 0) {
+      /* Bait leads no session: one that did would count as a daemon, and be spared. */
       if (i % 4 != 0) setenv("BYSTANDER", "1", 1);
-      run(argv[i % 4 < 2 ? 3 : 4], argv[1], "idle", i % 4 != 1, i % 4 != 3);
+      run(argv[i % 4 < 2 ? 3 : 4], argv[1], "idle", i % 4 != 1, i % 4 == 1 || i % 4 == 2);
     }
     while (waitpid(-1, NULL, WNOHANG) > 0) {}
     usleep(2000);

@@ -41,9 +41,15 @@ test('151 orphaned MCP servers go to 0 in one sweep, and the look-alikes live', 
 
   assert.deepEqual([living(orphans), living(wrappers)], [[], []]);
   for (const [name, { pid }] of Object.entries(spared)) assert.ok(isAlive(pid), `${name} was killed`);
-  const killed = pidsOf(results.filter(({ outcome }) => outcome === 'killed'));
+  // One behind a wrapper can go with that wrapper's console, a moment before its own turn.
+  const isWrapped = (pid) => orphans.findIndex((orphan) => orphan.pid === pid) % 10 === 0;
+  const killed = pidsOf(
+    results.filter(({ pid, outcome }) => outcome === 'killed' || (outcome === 'gone' && isWrapped(pid))),
+  );
   assert.deepEqual(
-    orphans.filter(({ pid }) => !killed.includes(pid)).map(({ pid }) => results.find((each) => each.pid === pid) ?? pid),
+    orphans
+      .filter(({ pid }) => !killed.includes(pid))
+      .map(({ pid }) => results.find((each) => each.pid === pid) ?? pid),
     [],
   );
   const report = await world.reaperJson('scan', '--min-age', '1h');

@@ -14,7 +14,7 @@ const close = kernel.func('int32 CloseHandle(intptr)');
  */
 export async function takePid(pid) {
   let [previous, before] = [];
-  for (let turn = 0; turn < 4000; turn++) {
+  for (let turn = 0; turn < 20_000; turn++) {
     // A dead child's number is free only once the event loop has closed our handle to it.
     await nextTurn();
     const id = useNumber();
