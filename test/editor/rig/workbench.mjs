@@ -48,9 +48,14 @@ async function workbench(page) {
   const option = (text) => page.locator('.quick-input-list .monaco-list-row').filter({ hasText: text });
   const toast = (text) => page.locator('.notification-toast').filter({ hasText: text });
 
+  /** A redraw of the tree can take the focus, which closes the palette as it opens. */
   async function command(title) {
-    await page.keyboard.press('F1');
-    await input.fill(`>${title}`);
+    const type = async () => {
+      await page.keyboard.press('F1');
+      await input.fill(`>${title}`, { timeout: 5000 });
+      await option(title).first().waitFor({ timeout: 10_000 });
+    };
+    await type().catch(type).catch(type);
     await option(title).first().click();
   }
 
