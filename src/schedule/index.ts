@@ -1,5 +1,5 @@
 export { noteExtension } from './extension-presence';
-export { installSchedule, uninstallSchedule } from './install';
+export { installSchedule, removeExtensionSchedule, uninstallSchedule } from './install';
 export { readLastRun, type LastRun } from './last-run';
 export { selfInstallSchedule, takeScheduleNotice } from './self-install';
 export { diagnoseSchedule, scheduleStatus } from './status';

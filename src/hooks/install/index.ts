@@ -3,7 +3,7 @@ import path from 'node:path';
 import { withLock } from '../../files/lock';
 import { tryReadText } from '../../files/read';
 import { writePrivate } from '../../files/write';
-import { removeExtensionSchedule } from '../../schedule/install';
+import { removeExtensionSchedule } from '../../schedule';
 import { jobFile } from '../../schedule/job';
 import { installRuntime, removeRuntime, type RuntimeSource } from '../../store/runtime';
 import { withdrawMarks } from '../marks';
