@@ -167,8 +167,9 @@ test('a fan-out is warned of once, however often each launch is reported', async
 
 test('a fanOutWarning of 0 never warns', async () => {
   const { hook } = await setUpSubagents({ fanOutWarning: 0 });
-  for (const id of ['t1', 't2'])
+  for (const id of ['t1', 't2']) {
     expect(await hook('PreToolUse', { tool_use_id: id }, { gated: false })).toBeUndefined();
+  }
 });
 
 test('input of the wrong shape halts and blocks nothing', async () => {
