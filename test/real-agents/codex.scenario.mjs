@@ -17,7 +17,8 @@ import { createWorld } from './rig/world.mjs';
 test('Codex: a killed run is reaped, while a clean one, a live one and the daemon are left alone', async (t) => {
   const world = await createWorld(t, {
     daemon: [codexShell('python3 job.py hosted'), say('hosted runs')],
-    clean: [codexShell('setsid -f python3 job.py clean >/dev/null 2>&1')],
+    // Codex ends the call's process group as the call returns, so the call waits until its job has left that group.
+    clean: [codexShell(`setsid -f sh -c 'echo; exec python3 job.py clean >/dev/null' 2>/dev/null | read -r`)],
     live: [codexShell('python3 job.py live'), hang],
     doomed: [codexShell('python3 job.py doomed & wait'), hang],
   });
