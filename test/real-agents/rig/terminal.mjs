@@ -3,6 +3,9 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { until } from './wait.mjs';
 
+/** Keys that follow each other faster than this would prolong a paste, and never end it. */
+const PASTE_GAP_MS = 500;
+
 /** Runs a program in a terminal of its own, through tmux. */
 export function openTerminal(world, file, args = []) {
   const socket = path.join(world.folder, randomUUID().slice(0, 8));
@@ -39,11 +42,18 @@ export function openTerminal(world, file, args = []) {
       press('Enter');
     },
     /** For where a first Enter can get lost: a dialog ignores keys for a moment, and Codex takes fast typing for a paste. */
-    pressEnterUntil: (isDone) =>
-      until(
+    pressEnterUntil(isDone) {
+      let pressedAt = performance.now();
+      function pressAgain() {
+        if (performance.now() - pressedAt < PASTE_GAP_MS) return;
+        press('Enter');
+        pressedAt = performance.now();
+      }
+      return until(
         () => `Enter to be taken on this screen:\n${screen()}`,
-        () => isDone() || void press('Enter'),
-      ),
+        () => isDone() || pressAgain(),
+      );
+    },
     hasExited,
     exited: () => until(() => `an exit from this screen:\n${screen()}`, hasExited),
   };
