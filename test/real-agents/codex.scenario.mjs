@@ -29,8 +29,7 @@ test('Codex: a killed run is reaped, while a clean one, a live one and the daemo
   // Trusting the hooks, as a person does, also starts the daemon.
   const terminal = codex.open();
   await terminal.sees(/Trust all and continue/);
-  terminal.press('Down');
-  await terminal.sees(/› 2\. Trust all/);
+  await terminal.pressUntil('Down', () => /› 2\. Trust all/.test(terminal.screen()));
   terminal.press('Enter');
   await terminal.sees(/scripted default/);
   await terminal.enter('[[daemon]]');

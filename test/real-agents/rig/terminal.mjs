@@ -24,6 +24,21 @@ export function openTerminal(world, file, args = []) {
     );
   const hasExited = () => tmux('display-message', '-p', '#{pane_dead}').trim() === '1';
   const press = (...keys) => tmux('send-keys', ...keys);
+
+  /** For where a key can get lost: a dialog ignores keys for a moment, and Codex takes fast typing for a paste. */
+  function pressUntil(key, isDone) {
+    let pressedAt = performance.now();
+    function pressAgain() {
+      if (performance.now() - pressedAt < PASTE_GAP_MS) return;
+      press(key);
+      pressedAt = performance.now();
+    }
+    return until(
+      () => `${key} to be taken on this screen:\n${screen()}`,
+      () => isDone() || pressAgain(),
+    );
+  }
+
   return {
     pid: Number(tmux('display-message', '-p', '#{pane_pid}')),
     screen,
@@ -41,19 +56,8 @@ export function openTerminal(world, file, args = []) {
       );
       press('Enter');
     },
-    /** For where a first Enter can get lost: a dialog ignores keys for a moment, and Codex takes fast typing for a paste. */
-    pressEnterUntil(isDone) {
-      let pressedAt = performance.now();
-      function pressAgain() {
-        if (performance.now() - pressedAt < PASTE_GAP_MS) return;
-        press('Enter');
-        pressedAt = performance.now();
-      }
-      return until(
-        () => `Enter to be taken on this screen:\n${screen()}`,
-        () => isDone() || pressAgain(),
-      );
-    },
+    pressUntil,
+    pressEnterUntil: (isDone) => pressUntil('Enter', isDone),
     hasExited,
     exited: () => until(() => `an exit from this screen:\n${screen()}`, hasExited),
   };
