@@ -42,6 +42,7 @@ export const configSchema = section({
   allow: v.optional(globs('More programs to end once ownerless: globs for a name, package, script or executable.'), []),
   protect: v.optional(globs('Programs never to touch: globs for a name, package, path or whole command line.'), []),
   reapDetached: v.optional(flag('Also end orphans that were detached on purpose, as with nohup or setsid.'), false),
+  reapLeftoversAfter: v.optional(duration('End what a session left running this long after its end. Off by default.')),
   subagents: v.optional(
     section({
       contract: v.optional(

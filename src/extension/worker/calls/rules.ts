@@ -1,0 +1,36 @@
+import fs from 'node:fs';
+import type { Identity } from '../../../platform/types';
+import type { RuleMatch } from '../../../reaper/report';
+import { patternsFor, previewRules } from '../../../reaper/rule-preview';
+import { readConfigText } from '../../../store/config';
+import type { PatternList } from '../../../store/config-edit';
+import { addPatterns, carryOver, ensureConfigFile, removePatterns, setConfigValue } from '../../../store/config-edit';
+import type { Served, Serving } from './serving';
+
+export interface RuleCalls {
+  rulesFile(): string;
+  /** The saved text of a file, if that is the rules file under any of its names. */
+  savedRules(file: string): string | undefined;
+  carryOver(before: string, now: string, unsaved: string): string;
+  patternsFor(chosen: Identity[]): string[];
+  previewRules(list: PatternList, patterns: string[]): RuleMatch[];
+  /** Gives those that were not there already. */
+  addPatterns(list: PatternList, patterns: string[]): string[];
+  removePatterns(list: PatternList, patterns: string[]): void;
+  setAutoReap(isOn: boolean): void;
+}
+
+export function serveRules({ context, changing }: Serving): Served<RuleCalls> {
+  const { paths } = context;
+  return {
+    rulesFile: () => ensureConfigFile(paths),
+    savedRules: (file) =>
+      fs.realpathSync.native(file) === fs.realpathSync.native(paths.config) ? readConfigText(paths) : undefined,
+    carryOver,
+    patternsFor: (chosen) => patternsFor(context, chosen),
+    previewRules: (list, patterns) => previewRules(context, list, patterns),
+    addPatterns: (list, patterns) => changing(addPatterns(paths, list, patterns)),
+    removePatterns: (list, patterns) => changing(removePatterns(paths, list, patterns)),
+    setAutoReap: (isOn) => changing(setConfigValue(paths, ['autoReap'], isOn)),
+  };
+}

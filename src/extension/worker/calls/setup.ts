@@ -1,0 +1,49 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { createOnce } from '../../../files/write';
+import type { HooksStatus } from '../../../hooks/install';
+import { hooksStatus, installHooks, uninstallHooks } from '../../../hooks/install';
+import type { ScheduleStatus } from '../../../schedule';
+import * as schedule from '../../../schedule';
+import { refreshRuntime } from '../../../store/runtime';
+import type { Served, Serving } from './serving';
+
+export interface SetupCalls {
+  hooksStatus(): HooksStatus[];
+  installHooks(agent: string): HooksStatus;
+  uninstallHooks(agent: string): HooksStatus;
+  /** True for one caller ever, in any window. */
+  claimOffer(name: string): boolean;
+  refreshRuntime(): void;
+  scheduleStatus(): ScheduleStatus;
+  installSchedule(): ScheduleStatus;
+  uninstallSchedule(): void;
+  /** Whether it has installed itself, and the person has yet to be told. */
+  selfInstallSchedule(): boolean;
+  claimScheduleOffer(): boolean;
+}
+
+export function serveSetup({ context, changing }: Serving): Served<SetupCalls> {
+  const { paths } = context;
+  const source = { distFolder: __dirname, execPath: process.execPath, by: 'extension' } as const;
+  // A file, because the editor's own storage is neither atomic nor per machine.
+  const offerFile = (name: string): string => path.join(paths.state, 'offered', name);
+
+  return {
+    hooksStatus: () => hooksStatus(context),
+    installHooks: (agent) => installHooks(context, agent, source),
+    uninstallHooks: (agent) => uninstallHooks(context, agent),
+    claimOffer: (name) => createOnce(offerFile(name)),
+    refreshRuntime: () => schedule.noteExtension(paths, source).then(() => refreshRuntime(paths, source)),
+    scheduleStatus: () => schedule.scheduleStatus(context),
+    installSchedule: () => changing(schedule.installSchedule(context, source)),
+    uninstallSchedule: () => changing(schedule.uninstallSchedule(context)),
+    selfInstallSchedule: () =>
+      schedule.selfInstallSchedule(context, source).then(() => !!schedule.takeScheduleNotice(paths)),
+    async claimScheduleOffer() {
+      if (process.platform === 'win32' || fs.existsSync(offerFile('schedule'))) return false;
+      const { installed, enabled, problems } = await schedule.scheduleStatus(context);
+      return !installed && enabled === undefined && problems.length === 0 && createOnce(offerFile('schedule'));
+    },
+  };
+}

@@ -1,0 +1,20 @@
+import { connectionsOf } from '../../../hooks/install';
+import { claimNotice, lifecycleContract, stopSubagent } from '../../../reaper/subagents';
+import type { SubagentNotice, SubagentStop } from '../../../reaper/subagents/types';
+import { loadConfig } from '../../../store/config';
+import type { Served, Serving } from './serving';
+
+export interface SubagentCalls {
+  stopSubagent(id: string): SubagentStop;
+  claimNotice(notice: SubagentNotice): boolean;
+  lifecycleContract(): string;
+}
+
+export function serveSubagents({ context, changing }: Serving): Served<SubagentCalls> {
+  const { paths } = context;
+  return {
+    stopSubagent: (id) => changing(stopSubagent(context, id, connectionsOf(context))),
+    claimNotice: (notice) => claimNotice(context, notice),
+    lifecycleContract: () => lifecycleContract(loadConfig(paths)),
+  };
+}
