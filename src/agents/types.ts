@@ -25,6 +25,10 @@ export interface SessionFile {
   startedAt?: number;
   id?: string;
   workspace?: string;
+  /** What the agent calls it. */
+  name?: string;
+  /** Since when it has waited for the person, in milliseconds since the epoch. */
+  idleSince?: number;
   /** The sessions and tasks whose jobs were handed to this one. */
   adopted?: { ids: string[]; taskIds: string[] };
 }

@@ -18,6 +18,9 @@ const sessionSchema = v.object({
   kind: v.optional(v.string()),
   pidDomain: v.optional(v.string()),
   jobId: v.optional(v.string()),
+  name: v.fallback(v.optional(v.string()), undefined),
+  status: v.optional(v.unknown()),
+  statusUpdatedAt: v.fallback(v.optional(v.number()), undefined),
 });
 
 const jobSchema = v.object({
@@ -47,6 +50,8 @@ function read(home: string, snapshot: Snapshot): SessionFile[] {
       id: session.sessionId,
       workspace: session.cwd,
       startedAt: session.startedAt,
+      name: session.name,
+      idleSince: session.status === 'idle' ? session.statusUpdatedAt : undefined,
       adopted: session.kind === 'bg' ? adoptedBy(session, home) : undefined,
     };
   });

@@ -18,7 +18,7 @@ export interface Rules {
   scope?: string;
 }
 
-export interface Session {
+export interface Session extends Pick<SessionFile, 'name' | 'idleSince'> {
   key: string;
   kind: SessionKind;
   state: SessionState;

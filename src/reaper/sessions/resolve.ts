@@ -57,7 +57,8 @@ export async function resolveSessions(
       if (!owner) continue;
       const session = sessionOf(agent.id, owner, file.id ? [file.id] : []);
       if (owner === file.owner && !file.isStartExact) session.startSlack = START_SLACK_MS;
-      Object.assign(session, { hasFile: true, adopted: file.adopted, statedStart: file.startedAt });
+      const { adopted, name, idleSince, startedAt: statedStart } = file;
+      Object.assign(session, { hasFile: true, adopted, name, idleSince, statedStart });
       session.workspace ??= file.workspace;
     }
   }
