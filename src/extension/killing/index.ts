@@ -33,11 +33,16 @@ const killSessionOrphans: CommandHandler = (app, ...rows) =>
 
 async function killRows(...[app, asking, row, selection]: Parameters<typeof targetsOf>): Promise<void> {
   if (row && isSecondClick()) return;
+  await killProcesses(app, await targetsOf(app, asking, row, selection));
+}
+
+/** Each with its descendants. It asks first, unless this is one whole tree that a sweep would end anyway. */
+export async function killProcesses(app: App, chosen: Identity[], { mustAsk = false } = {}): Promise<void> {
+  if (chosen.length === 0) return;
   const isHasty = killsUnderWay > 0 || performance.now() - lastKillAt < HASTY_MS;
   killsUnderWay += 1;
   try {
-    const chosen = await targetsOf(app, asking, row, selection);
-    if (chosen.length > 0) await confirmAndKill(app, chosen, isHasty);
+    await confirmAndKill(app, chosen, mustAsk || isHasty);
   } finally {
     killsUnderWay -= 1;
     lastKillAt = performance.now();

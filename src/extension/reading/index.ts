@@ -19,10 +19,15 @@ export function register(app: App): void {
 
 const explain: CommandHandler = async (app, row) => {
   const pid = await choosePid(app, row);
-  if (pid !== undefined) {
-    await app.showDocument(`PID ${pid}`, explanationText(await withProgress(app.call('explain', pid))));
-  }
+  if (pid !== undefined) await explainProcess(app, { pid });
 };
+
+/** Given a start time, it never describes a later process that has got the same PID. */
+export async function explainProcess(app: App, { pid, start }: { pid: number; start?: number }): Promise<void> {
+  const explanation = await withProgress(app.call('explain', pid));
+  if (start !== undefined && explanation.process.start !== start) flash('It has ended.');
+  else await app.showDocument(`PID ${pid}`, explanationText(explanation));
+}
 
 async function choosePid(app: App, row: RowRef | undefined): Promise<number | undefined> {
   const placeHolder = 'Which process should be explained?';

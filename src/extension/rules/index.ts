@@ -15,17 +15,27 @@ export function register(app: App): void {
 const protect: CommandHandler = async (app, row, selection) => {
   if (row && isSecondClick()) return;
   const asking = { action: 'protect', placeHolder: 'Which program should never be touched?' } as const;
-  const rules = await rulesFor(app, 'protect', await targetsOf(app, asking, row, selection));
-  if (rules) await addRules(app, 'protect', rules.patterns, protectedMessage(rules));
+  await protectProcesses(app, await targetsOf(app, asking, row, selection));
 };
 
 const alwaysReap: CommandHandler = async (app, ...rows) => {
   const asking = { action: 'alwaysReap', placeHolder: 'Which program should be ended once ownerless?' } as const;
-  const rules = await rulesFor(app, 'allow', await targetsOf(app, asking, ...rows));
+  await alwaysReapProcesses(app, await targetsOf(app, asking, ...rows));
+};
+
+/** Adds a `protect` rule for each one's program, and says what the rules match. */
+export async function protectProcesses(app: App, chosen: Identity[]): Promise<void> {
+  const rules = await rulesFor(app, 'protect', chosen);
+  if (rules) await addRules(app, 'protect', rules.patterns, protectedMessage(rules));
+}
+
+/** Adds an `allow` rule for each one's program, after asking. */
+export async function alwaysReapProcesses(app: App, chosen: Identity[]): Promise<void> {
+  const rules = await rulesFor(app, 'allow', chosen);
   if (rules && (await ask(allowQuestion(rules), 'Always Reap'))) {
     await addRules(app, 'allow', rules.patterns, allowedMessage(rules));
   }
-};
+}
 
 async function rulesFor(app: App, list: PatternList, chosen: Identity[]) {
   if (chosen.length === 0) return undefined;

@@ -6,9 +6,10 @@ interface Settings {
   sweepIntervalMinutes: number;
   notifyOnSweep: boolean;
   notifyOnSubagents: boolean;
+  notifyOnLeftovers: boolean;
 }
 
-export type NoticeSetting = 'notifyOnSweep' | 'notifyOnSubagents';
+export type NoticeSetting = 'notifyOnSweep' | 'notifyOnSubagents' | 'notifyOnLeftovers';
 
 const SECTION = 'orphanReaper';
 
