@@ -10,6 +10,8 @@ export function createPlatform(): Platform {
     list: async (options) => (await loaded()).list(options),
     inspectOrigin: async (processes, variables) => (await loaded()).inspectOrigin(processes, variables),
     inspectActivity: async (trees) => (await loaded()).inspectActivity(trees),
+    inspectListeners: async (trees) => (await loaded()).inspectListeners(trees),
+    inspectUsage: async (processes) => (await loaded()).inspectUsage(processes),
     areRunning: async (identities) => (await loaded()).areRunning(identities),
     signal: async (targets, signal) => (await loaded()).signal(targets, signal),
     diagnose: async () => (await loaded()).diagnose(),

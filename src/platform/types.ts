@@ -58,6 +58,10 @@ export interface ProcessInfo {
   /** Current use of one core. */
   cpuPercent?: number;
 
+  // Filled in by `inspectUsage`.
+  /** Resident memory without counting shared pages twice. */
+  memoryBytes?: number;
+
   /** The file behind standard output, filled in by either inspection. */
   stdoutPath?: string;
   /** Only in a snapshot file, which may give this in place of the signs that it stands for. */
@@ -112,6 +116,10 @@ export interface Platform {
   inspectOrigin(processes: readonly ProcessInfo[], variables: ReadonlySet<string>): Promise<void>;
   /** Fills in what suspect trees, each with its root first, are doing. Never rejects: a failure goes into `unread`. */
   inspectActivity(trees: readonly Members[]): Promise<void>;
+  /** The part of `inspectActivity` that fills in `listens` and `clients`. */
+  inspectListeners(trees: readonly Members[]): Promise<void>;
+  /** Fills in `memoryBytes` and a missing `cwd` where the system tells them. They are for showing, so a failure leaves no mark. */
+  inspectUsage(processes: readonly ProcessInfo[]): Promise<void>;
   /** The file that a process has open as a descriptor, where the system shows that cheaply. */
   fileAt?(pid: number, descriptor: number): string | undefined;
   /** Whether each still runs. A zombie does not; one that cannot be checked does. */

@@ -2,39 +2,44 @@ import type { ProcessInfo } from '../platform/types';
 import { cleanText } from '../text/clean';
 import { InputError } from '../text/errors';
 import type { Context } from './context';
-import { examine, inspectOrigin, type Examination } from './examine';
+import { examine, inspectOrigin } from './examine';
+import { holderIn, holdingsOf, MAX_SHOWN } from './holdings';
+import { foldJobs } from './jobs';
 import { circumstancesOf, wordingOf } from './judge/index';
 import { isParentless, whyBelowProtected, whySpared } from './judge/ownership';
 import { isLiveSessionsJob } from './judge/standing';
-import { describe } from './judge/table';
+import { describe, subtreeOf } from './judge/table';
 import { hasTerminal, topOf, treeOf } from './judge/trees';
 import type { Facts } from './judge/types';
 import { SCOPE_MARKER } from './judge/variables';
 import type { Explanation } from './report';
-import { viewProcess, viewSession, wallTime } from './views';
+import { inspectShown, shownOf } from './scan';
+import { viewSessions } from './session-views';
+import { viewProcess, wallTime } from './views';
 
-/** Accounts for any process, listed or not. */
-export async function explain(context: Context, pid: number): Promise<Explanation> {
+/** Accounts for any process, listed or not. A wrapper stands for the program that it runs, unless `isExact`. */
+export async function explain(context: Context, pid: number, { isExact = false } = {}): Promise<Explanation> {
   const examination = await examine(context);
-  const info = examination.facts.table.get(pid);
-  if (!info) throw new InputError(`No process has PID ${pid}`);
-  if (info.user === examination.facts.table.snapshot.user) await inspectOrigin(context, [info]);
-  return explanationOf(examination, info);
-}
+  const { facts, suspects, verdicts } = examination;
+  const { table } = facts;
+  const asked = table.get(pid);
+  if (!asked) throw new InputError(`No process has PID ${pid}`);
+  if (asked.user === table.snapshot.user) await inspectOrigin(context, [asked]);
+  const below = (top: ProcessInfo): ProcessInfo[] =>
+    subtreeOf(table, top, (child) => child.pid !== table.snapshot.selfPid).slice(0, MAX_SHOWN);
+  const holdings = holdingsOf(examination);
+  const session = holderIn(table, holdings)(asked);
+  const holding = (session && holdings.get(session)) ?? { own: [], processes: [], listed: [] };
+  await inspectShown(context, examination, [below(asked), ...shownOf(holding), holding.listed]);
 
-function explanationOf({ facts, suspects, verdicts }: Examination, info: ProcessInfo): Explanation {
-  const { table, sessions } = facts;
+  const [job] = isExact ? [] : foldJobs(below(asked).map((member) => viewProcess(facts, member)));
+  const info = table.get(job?.program.pid ?? pid) ?? asked;
   const verdict = verdicts.find(({ tree }) => tree.members.includes(info));
   const suspect =
     verdict ?? suspects.find((each) => each.tree.members.includes(info) && isLiveSessionsJob(table, each));
   const reasons = verdict ? wordingOf(verdict) : suspect && circumstancesOf(suspect).map(({ text }) => text);
-  const ancestors = table.ancestorsOf(info);
-  const enclosing = [info, ...ancestors].flatMap((link) =>
-    sessions.filter(({ owner }) => owner && table.find(owner) === link),
-  );
-  const session = suspect?.tie?.session ?? enclosing[0];
   const follows =
-    suspect && suspect.tree.root !== info
+    suspect && suspect.tree.root !== asked
       ? [`It follows the top of its tree, ${describe(table, suspect.tree.root)}`]
       : [];
   return {
@@ -42,8 +47,11 @@ function explanationOf({ facts, suspects, verdicts }: Examination, info: Process
     verdict: verdict?.verdict ?? 'none',
     dueAt: wallTime(table.snapshot, verdict?.dueAt ?? NaN),
     reasons: [...follows, ...(reasons ?? [whyLeftAlone(facts, info)])].map((reason) => cleanText(reason)),
-    ancestors: ancestors.map((ancestor) => viewProcess(facts, ancestor)),
-    session: session && viewSession(facts, session),
+    ancestors: table.ancestorsOf(info).map((ancestor) => viewProcess(facts, ancestor)),
+    children: below(info)
+      .slice(1)
+      .map((child) => viewProcess(facts, child, session)),
+    session: session && viewSessions(facts, holdings).find(({ key }) => key === session.key),
   };
 }
 

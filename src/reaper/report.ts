@@ -11,6 +11,14 @@ export interface ProcessView extends Identity, Pick<ProcessInfo, PlainFacts> {
   /** Short and readable, such as "playwright-mcp". */
   name: string;
   command: string;
+  /** The command as one would type it, where that differs: with quotes, and of a shell only what it was asked to run. */
+  commandLine?: string;
+  /** It only starts another program and waits for it, as shells, npm and npx do. */
+  isWrapper?: boolean;
+  /** It is a shell that was given more than one command. */
+  isScript?: boolean;
+  /** Shared pages count once where the system can tell; elsewhere it equals `rssBytes`. */
+  memoryBytes?: number;
   /** The glob that `protect` or `allow` needs to name this program. */
   pattern: string;
   startedAt?: string;
@@ -19,6 +27,32 @@ export interface ProcessView extends Identity, Pick<ProcessInfo, PlainFacts> {
   startedBy?: string;
   /** The agent's background task whose output file it writes to. */
   taskId?: string;
+}
+
+/** What some processes use together. */
+export interface Usage {
+  memoryBytes: number;
+  cpuPercent: number;
+  /** Ports in ascending order, then socket paths. */
+  listens: (number | string)[];
+}
+
+/** A tree of processes, named for the program below its wrappers. `foldJobs` makes them. */
+export interface Job extends Usage {
+  /** From the root's PID and start, as `Finding.id` is. */
+  id: string;
+  name: string;
+  /** What to type in `cwd` to start it again. Never an agent's shell wrapper. */
+  command: string;
+  cwd?: string;
+  /** What to end. */
+  root: ProcessView;
+  /** What to describe. */
+  program: ProcessView;
+  /** The root first, and parents before their children. */
+  processes: ProcessView[];
+  /** Those other than the program and the wrappers above it. Folded in turn, they are the rows below this one. */
+  rest: ProcessView[];
 }
 
 export interface Reason {
@@ -56,19 +90,32 @@ export interface Finding {
   processes: ProcessView[];
 }
 
-export interface SessionView {
+/** Its usage is that of its owner with any launcher, of its processes and of its findings. */
+export interface SessionView extends Usage {
   key: string;
   kind: SessionKind;
   /** The agent's name, "run" or "Editor window". */
   label: string;
+  /** What the agent calls it, or else its folder's name; with the owner's PID where two would be called the same. */
+  name: string;
   state: SessionState;
+  /** How long a live session has waited for the person, where the agent's files say so. */
+  idleMs?: number;
   /** The agent, `run` or extension host process. */
   owner?: Identity;
+  /** That process, while it runs. */
+  ownerProcess?: ProcessView;
   /** The agent's own ids for this session, oldest first. */
   ids: string[];
   workspace?: string;
   startedAt?: string;
-  /** What a live session runs now, apart from the owner and from findings. Parents come before their children. */
+  /** What a live session runs now, apart from owners and findings, parents first. No process is in two sessions. */
+  processes: ProcessView[];
+}
+
+export interface ProtectRule {
+  rule: string;
+  /** What it matches now and all below that, parents first. It may be empty. */
   processes: ProcessView[];
 }
 
@@ -77,6 +124,8 @@ export interface Report {
   findings: Finding[];
   /** Live sessions, and the others that have findings. */
   sessions: SessionView[];
+  /** Every `protect` rule, in the config's order. */
+  protected: ProtectRule[];
   /** The config's `autoReap`. */
   autoReap: boolean;
   /** Trouble that did not stop the scan, such as a state file that could not be read. */
@@ -101,7 +150,16 @@ export interface Explanation {
   reasons: string[];
   /** Nearest first. */
   ancestors: ProcessView[];
+  /** All that runs below it, parents first. */
+  children: ProcessView[];
   session?: SessionView;
+}
+
+/** A process that listens on a TCP port. */
+export interface Listener {
+  port: number;
+  process: ProcessView;
+  session?: Pick<SessionView, 'key' | 'kind' | 'label' | 'name' | 'state'>;
 }
 
 export interface NamedProcess extends Identity {

@@ -6,6 +6,7 @@ import { InputError } from '../text/errors';
 import type { Context } from './context';
 import { examine, inspectOrigin, listTable } from './examine';
 import { whyLeftAlone } from './explain';
+import { PLUMBING } from './jobs';
 import { describe } from './judge/table';
 import { leavesOf } from './judge/trees';
 import type { Choice } from './kill/chosen';
@@ -13,9 +14,6 @@ import { commandPatternFor, patternFor } from './programs/naming';
 import type { RuleMatch } from './report';
 import { localFiles, rulesOf } from './rules';
 import { textsOf } from './views';
-
-/** What a shell runs beside its job. One that runs nothing else is a loop, and is itself what a rule is about. */
-const PLUMBING = /^(?:sleep|tee|cat|tail|head|[ef]?grep|sed|awk)$/;
 
 /** The globs that name the programs which these processes are, or which their wrappers lead to. */
 export async function patternsFor(context: Context, chosen: readonly Choice[]): Promise<string[]> {
@@ -27,6 +25,7 @@ export async function patternsFor(context: Context, chosen: readonly Choice[]): 
     const leaves = leavesOf(table, info);
     const meant = leaves.filter((leaf) => leaf === info || !PLUMBING.test(table.programOf(leaf).name));
     if (meant.length > 0) return meant.map((leaf) => ({ info: leaf, isLoop: false }));
+    // A shell that runs nothing else is a loop, and is itself what the rule is about.
     return { info: table.parentOf(leaves[0] ?? info) ?? info, isLoop: true };
   });
   await inspectOrigin(

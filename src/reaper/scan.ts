@@ -1,61 +1,66 @@
-import type { ProcessInfo } from '../platform/types';
+import type { Members } from '../platform/types';
 import { cleanText } from '../text/clean';
 import type { Context } from './context';
-import { examine, inspectOrigin, type Examination } from './examine';
-import { needsFolder } from './judge/candidates';
-import { isLiveSessionsJob } from './judge/standing';
-import type { Session } from './judge/types';
+import { examine, type Examination } from './examine';
+import { holdingsOf, MAX_SHOWN, protectedBy, type Holding } from './holdings';
 import type { Report } from './report';
-import { descendantsBySession, ownerProcessOf } from './sessions/members';
-import { viewFinding, viewSession } from './views';
+import { viewSessions } from './session-views';
+import { viewFinding, viewProcess } from './views';
 
-/** What is shown of one live session. The rest is still tracked. */
-const MAX_SHOWN = 200;
-
-/** Judges this machine now. Never signals. Rejects on a failed listing or an invalid config. */
-export async function scan(context: Context, options: { minAge?: number } = {}): Promise<Report> {
-  const examination = await examine(context, { ...options, isQuick: true });
-  const holdings = holdingsOf(examination);
-  const inspected = new Set(examination.suspects.flatMap(({ tree }) => tree.members));
-  const unseen = [...holdings].flatMap(([{ kind }, processes]) =>
-    kind === 'window' ? [] : [processes.filter((info) => !inspected.has(info))],
-  );
-  const { table } = examination.facts;
-  await inspectOrigin(
-    context,
-    unseen.flat().filter((info) => needsFolder(table, info)),
-  );
-  await context.platform.inspectActivity(unseen.filter((processes) => processes.length > 0));
-  return reportOn(examination, holdings);
+export interface ScanOptions {
+  minAge?: number;
+  /** Shows every process of a session or rule, however many it has. */
+  isWhole?: boolean;
 }
 
-export function reportOn(examination: Examination, holdings = holdingsOf(examination)): Report {
+/** Judges this machine now. Never signals. Rejects on a failed listing or an invalid config. */
+export async function scan(context: Context, { minAge, isWhole }: ScanOptions = {}): Promise<Report> {
+  const examination = await examine(context, { minAge, isQuick: true });
+  const { config, facts, verdicts } = examination;
+  const [holdings, spared] = [holdingsOf(examination), protectedBy(facts, config.protect)];
+  const limit = isWhole ? Infinity : MAX_SHOWN;
+  await inspectShown(context, examination, [
+    ...verdicts.map(({ tree }) => tree.members),
+    ...[...holdings.values()].flatMap((holding) => shownOf(holding, limit)),
+    ...[...spared.values()].map((processes) => processes.slice(0, limit)),
+  ]);
+  return reportOn(examination, holdings, spared, limit);
+}
+
+/** An owner is a group by itself, so that it counts as a client of the servers that it runs. */
+export const shownOf = ({ own, processes }: Holding, limit = MAX_SHOWN): Members[] => [own, processes.slice(0, limit)];
+
+/** Reads what only people need of these processes: memory, folder, and the activity that no verdict has asked for. */
+export async function inspectShown(
+  { platform }: Context,
+  { facts, suspects }: Examination,
+  groups: readonly Members[],
+): Promise<void> {
+  const readable = groups.map((members) =>
+    members.filter(({ state, user }) => state !== 'zombie' && user === facts.table.snapshot.user),
+  );
+  const seen = new Set(suspects.flatMap(({ tree }) => tree.members));
+  const unseen = readable.map((members) => members.filter((info) => !seen.has(info) && seen.add(info)));
+  await platform.inspectActivity(unseen.filter((members) => members.length > 0));
+  await platform.inspectUsage([...new Set(readable.flat())]);
+}
+
+export function reportOn(
+  examination: Examination,
+  holdings = holdingsOf(examination),
+  spared = protectedBy(examination.facts, examination.config.protect),
+  limit = MAX_SHOWN,
+): Report {
   const { config, facts, verdicts, warnings } = examination;
-  const { table } = facts;
-  const withFindings = verdicts.flatMap(({ tie }) => tie?.session ?? []);
-  const sessions = new Map([...withFindings, ...holdings.keys()].map((session) => [session.key, session]));
   return {
-    takenAt: new Date(table.snapshot.takenAt).toISOString(),
+    takenAt: new Date(facts.table.snapshot.takenAt).toISOString(),
     findings: verdicts.map((verdict) => viewFinding(facts, verdict)),
-    sessions: [...sessions.values()].map((session) => viewSession(facts, session, holdings.get(session))),
+    sessions: viewSessions(facts, holdings, limit),
+    protected: [...spared].map(([rule, processes]) => ({
+      rule: cleanText(rule),
+      processes: processes.slice(0, limit).map((info) => viewProcess(facts, info)),
+    })),
     autoReap: config.autoReap,
     warnings: warnings.map((warning) => cleanText(warning)),
   };
-}
-
-/** What each live session runs now: its descendants, its terminals' and its parentless jobs, apart from findings. */
-function holdingsOf({ facts, suspects, verdicts }: Examination): Map<Session, ProcessInfo[]> {
-  const terminalsOf = ({ terminals = [] }: Session): ProcessInfo[] =>
-    terminals.flatMap((shell) => facts.table.find(shell) ?? []);
-  const holdings = descendantsBySession(facts, (session) => [
-    ...ownerProcessOf(facts, session),
-    ...terminalsOf(session),
-  ]);
-  for (const { tie, tree } of suspects.filter((suspect) => isLiveSessionsJob(facts.table, suspect))) {
-    if (tie) holdings.get(tie.session)?.push(...tree.members.slice(0, MAX_SHOWN));
-  }
-  const listed = new Set(verdicts.flatMap(({ tree }) => tree.members));
-  const shown = (processes: ProcessInfo[]): ProcessInfo[] =>
-    [...new Set(processes)].filter((info) => !listed.has(info)).slice(0, MAX_SHOWN);
-  return new Map([...holdings].map(([session, processes]) => [session, shown(processes)]));
 }

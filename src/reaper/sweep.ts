@@ -24,19 +24,29 @@ export interface SweepOptions {
 /** An empty file whose time of change is that of the last sweep. */
 const stampFile = ({ paths }: Context): string => path.join(paths.state, 'last-sweep');
 
+/** Milliseconds since any front end last swept, or NaN. After the clock is set back the stamp lies in the future. */
+export const sinceLastSweep = (context: Context): number =>
+  Math.abs(Date.now() - (changedAt(stampFile(context)) ?? NaN));
+
 const nothing = (): Sweep => ({ reaped: [], review: [], results: [], warnings: [] });
 
 /** Ends every `reap` finding of a fresh snapshot. Rejects, having killed nothing, on a failed listing or invalid config. */
 export async function sweep(context: Context, options: SweepOptions): Promise<Sweep> {
-  if (options.dryRun) return summaryOf(await examine(context, options));
+  if (options.dryRun) {
+    const examination = await examine(context, options);
+    // A hook only asks whether there is anything to end.
+    if (options.trigger === 'manual') {
+      await context.platform.inspectUsage(examination.verdicts.flatMap(({ tree }) => tree.members));
+    }
+    return summaryOf(examination);
+  }
   if (!loadConfig(context.paths).autoReap && options.trigger !== 'manual') return { ...nothing(), skipped: 'paused' };
 
   // The turn only saves double work and double reports. Every signal is checked by itself, so a sweep can do without.
   const release = await acquireLock(stampFile(context)).catch(() => undefined);
   try {
-    // After the clock is set back the stamp lies in the future, which must not put sweeps off until then.
-    const sinceLast = Math.abs(Date.now() - (changedAt(stampFile(context)) ?? NaN));
-    if (release && sinceLast < (options.unlessSweptWithin ?? 0)) return { ...nothing(), skipped: 'recent' };
+    if (release && sinceLastSweep(context) < (options.unlessSweptWithin ?? 0))
+      return { ...nothing(), skipped: 'recent' };
     const first = await reap(context, options);
     // The jobs of an agent inside a crashed `run` were a live session's until that agent was ended just now.
     if (!first.endedOwnerInRun) return first.done;
@@ -55,7 +65,11 @@ async function reap(context: Context, options: SweepOptions): Promise<{ done: Sw
   const examination = await examine(context, options);
   const { config, facts, verdicts, warnings } = examination;
   const doomed = verdicts.filter(({ verdict }) => verdict === 'reap');
-  const orders = doomed.map((verdict) => ({ members: verdict.tree.members, reasons: wordingOf(verdict) }));
+  const orders = doomed.map((verdict) => ({
+    members: verdict.tree.members,
+    reasons: wordingOf(verdict),
+    isInspected: true,
+  }));
   const results = await endTrees(context, facts, orders, { grace: config.grace, trigger: options.trigger, warnings });
   try {
     touch(stampFile(context));

@@ -1,18 +1,20 @@
 // The one place where raw process text becomes the clean text of `report.ts`.
-import { AGENTS, labelOf } from '../agents/index';
+import { AGENTS } from '../agents/index';
 import type { ProcessInfo, Snapshot } from '../platform/types';
 import { cleanCommand, cleanText } from '../text/clean';
+import { commandLineOf } from './command-line';
 import { wordingOf } from './judge/index';
 import { identityKey, type Table } from './judge/table';
 import type { Facts, Session, Verdict } from './judge/types';
 import { commandPatternFor, patternFor } from './programs/naming';
 import { unwrap, type Program } from './programs/program';
-import type { Finding, ProcessView, Reason, SessionView } from './report';
+import type { Finding, ProcessView, Reason } from './report';
 
-const MAX_NAME = 60;
+export const MAX_NAME = 60;
 
 /** Programs are shared by equal commands and kept between scans, so each command is redacted once. */
 const texts = new WeakMap<Program, Pick<ProcessView, 'name' | 'command'>>();
+const commandLines = new WeakMap<Program, ReturnType<typeof commandLineOf>>();
 const patterns = new WeakMap<Program, { cwd?: string; pattern: string }>();
 
 export function textsOf(table: Table, info: ProcessInfo): Pick<ProcessView, 'name' | 'command'> {
@@ -22,6 +24,14 @@ export function textsOf(table: Table, info: ProcessInfo): Pick<ProcessView, 'nam
     command: cleanCommand(info),
   };
   texts.set(program, known);
+  return known;
+}
+
+function typedOf(table: Table, info: ProcessInfo): ReturnType<typeof commandLineOf> {
+  const program = table.programOf(info);
+  const known = commandLines.get(program) ?? commandLineOf(info, program);
+  if (known.commandLine === textsOf(table, info).command) delete known.commandLine;
+  commandLines.set(program, known);
   return known;
 }
 
@@ -37,6 +47,9 @@ function patternOf({ table, rules }: Facts, info: ProcessInfo): string {
 export const cleanReasons = (reasons: readonly Reason[]): Reason[] =>
   reasons.map(({ code, text }) => ({ code, text: cleanText(text) }));
 
+export const cleanListens = <Listens extends ProcessInfo['listens']>(listens: Listens) =>
+  listens?.map((listener) => (typeof listener === 'string' ? cleanText(listener) : listener)) as Listens;
+
 export function viewProcess(facts: Facts, info: ProcessInfo, session?: Session): ProcessView {
   const { table } = facts;
   const { pid, ppid, start, state, rssBytes, cpuPercent, clients, cwd } = info;
@@ -46,13 +59,16 @@ export function viewProcess(facts: Facts, info: ProcessInfo, session?: Session):
     ppid,
     start,
     ...textsOf(table, info),
+    ...typedOf(table, info),
+    isWrapper: table.programOf(info).role === 'wrapper',
     pattern: patternOf(facts, info),
     startedAt: wallTime(table.snapshot, start),
     ageMs: Number.isFinite(start) ? Math.max(0, table.snapshot.now - start) : undefined,
     state,
     rssBytes,
+    memoryBytes: info.memoryBytes ?? rssBytes,
     cpuPercent,
-    listens: info.listens?.map((listener) => (typeof listener === 'string' ? cleanText(listener) : listener)),
+    listens: cleanListens(info.listens),
     clients,
     cwd: cwd && cleanText(cwd),
     startedBy: startedBy && cleanText(startedBy),
@@ -78,21 +94,6 @@ export function viewFinding(facts: Facts, judged: Verdict): Finding {
     dueAt: wallTime(table.snapshot, dueAt),
     session: tie?.session.key,
     processes: tree.members.map((info) => viewProcess(facts, info, tie?.session)),
-  };
-}
-
-export function viewSession(facts: Facts, session: Session, processes: readonly ProcessInfo[] = []): SessionView {
-  const { key, kind, state, owner, ids, workspace } = session;
-  return {
-    key,
-    kind,
-    label: cleanText(labelOf(kind), MAX_NAME),
-    state,
-    owner,
-    ids: ids.map((id) => cleanText(id)),
-    workspace: workspace && cleanText(workspace),
-    startedAt: owner && wallTime(facts.table.snapshot, owner.start),
-    processes: processes.map((info) => viewProcess(facts, info, session)),
   };
 }
 

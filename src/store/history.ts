@@ -20,6 +20,13 @@ export interface KillResult {
   outcome: Outcome;
   reasons: string[];
   rssBytes?: number;
+  memoryBytes?: number;
+  cwd?: string;
+  listens?: (number | string)[];
+  /** The PID at the top of the tree that it was ended with. */
+  root?: number;
+  /** On the root alone: the program that the tree was for, and what starts it again. */
+  job?: { name: string; command: string; cwd?: string };
 }
 
 const common = {
@@ -30,7 +37,17 @@ const common = {
   reasons: v.array(v.string()),
 };
 
-const processFields = { ...common, pid: v.number(), command: v.string(), rssBytes: v.optional(v.number()) };
+const processFields = {
+  ...common,
+  pid: v.number(),
+  command: v.string(),
+  rssBytes: v.optional(v.number()),
+  memoryBytes: v.optional(v.number()),
+  cwd: v.optional(v.string()),
+  listens: v.optional(v.array(v.union([v.number(), v.string()]))),
+  root: v.optional(v.number()),
+  job: v.optional(v.object({ name: v.string(), command: v.string(), cwd: v.optional(v.string()) })),
+};
 
 /** Written before the first signal. The result, with the same `at` and PID, takes its place. */
 const intentSchema = v.object({ kind: v.literal('intent'), ...processFields });
@@ -62,6 +79,12 @@ export async function appendHistory(paths: Paths, entries: readonly (HistoryEntr
     const lines = entries.map((entry) => `\n${JSON.stringify({ format: FORMAT, ...entry })}`);
     fs.appendFileSync(file, lines.join(''), { mode: PRIVATE_FILE });
   });
+}
+
+/** Changes whenever the history does, and costs one `stat`. */
+export function historyStamp(paths: Paths): string {
+  const stat = fs.statSync(currentFile(paths), { throwIfNoEntry: false });
+  return stat ? `${stat.size} ${stat.mtimeMs}` : '';
 }
 
 /** Oldest first, without torn lines and those of a newer format. An intent that got no result is `unconfirmed`. */

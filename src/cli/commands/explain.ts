@@ -12,7 +12,7 @@ export function register(program: Command): void {
   reporting(program, 'explain', 'say who started a process and why it is ended, listed or left alone')
     .argument('<pid>', 'a process id', positiveArgument)
     .action(async (pid: number, options: JsonOption) => {
-      const explanation = await explain(createContext(), pid);
+      const explanation = await explain(createContext(), pid, { isExact: true });
       present(options, explanation, () => linesOf(explanation));
     });
 }

@@ -15,6 +15,12 @@ export async function inspectActivity(
   memory: PeerMemory,
   samples: CpuSamples,
 ): Promise<void> {
+  inspectSockets(trees, memory);
+  const roots = trees.flatMap((tree) => tree[0] ?? []);
+  await Promise.all([inspectServices(roots, cache), inspectCpu(trees.flat(), cache, samples)]);
+}
+
+export function inspectSockets(trees: readonly Members[], memory: PeerMemory): void {
   const tables = openSocketTables();
 
   /** A socket that is known to have lost its peer was a connection, and so is no listener. */
@@ -32,6 +38,4 @@ export async function inspectActivity(
   }
 
   for (const tree of trees) inspectListeners(new Map(tree.map((info) => [info, socketsOf(info)])), tables);
-  const roots = trees.flatMap((tree) => tree[0] ?? []);
-  await Promise.all([inspectServices(roots, cache), inspectCpu(trees.flat(), cache, samples)]);
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { check } from '../portable/check';
 import type { Check, Platform } from '../types';
-import { inspectActivity } from './activity';
+import { inspectActivity, inspectSockets } from './activity';
 import type { CpuSamples } from './cpu';
 import { createLister } from './list';
 import { inspectEnvironment } from './origin';
@@ -11,6 +11,7 @@ import { isRunning, sendSignal, waitUntilStopped } from './signal';
 import { verifyReferenceCounts } from './socket-peers';
 import { openSocketTables } from './socket-tables';
 import { inspectStreams } from './streams';
+import { createUsageReader } from './usage';
 
 /** False where /proc is missing, or is that of another PID namespace, whose numbers are not the ones we would signal. */
 export function isProcUsable(): boolean {
@@ -26,6 +27,7 @@ export function createLinuxPlatform(): Platform {
   const list = createLister(cache);
   const memory = createPeerMemory();
   const samples: CpuSamples = new Map();
+  const readUsage = createUsageReader(cache);
   return {
     list({ isQuick = false } = {}) {
       memory.age();
@@ -38,6 +40,10 @@ export function createLinuxPlatform(): Platform {
     },
 
     inspectActivity: (trees) => inspectActivity(trees, cache, memory, samples),
+
+    inspectListeners: (trees) => Promise.resolve(inspectSockets(trees, memory)),
+
+    inspectUsage: (processes) => Promise.resolve(processes.forEach(readUsage)),
 
     fileAt(pid, descriptor) {
       try {

@@ -9,27 +9,35 @@ import { attachTcp } from './tcp';
 export async function inspectActivity(dialect: Dialect, trees: readonly Members[]): Promise<void> {
   const processes = trees.flat();
   if (processes.length === 0) return;
-  const pids = processes.map(({ pid }) => pid);
-  const [files, environments, serviceOf] = await Promise.all([
-    readOpenFiles(dialect, pids, ALL_DESCRIPTORS).catch((): FilesByPid => new Map()),
+  const [environments, serviceOf] = await Promise.all([
     readEnvironments(dialect, processes, new Set(dialect.serviceVariables)),
     dialect.findServices().catch(() => undefined),
+    inspectListeners(dialect, trees),
   ]);
+  for (const [index, info] of processes.entries()) {
+    if (info.state === 'zombie') continue;
+    const environment = environments[index];
+    if (serviceOf) info.service = serviceOf(info, typeof environment === 'object' ? environment : {});
+    if (!serviceOf || environment === 'unread') markUnread(info, 'service');
+  }
+}
 
+/** The same run of lsof shows the working folder and the output's file. */
+export async function inspectListeners(dialect: Dialect, trees: readonly Members[]): Promise<void> {
+  const processes = trees.flat();
+  const pids = processes.map(({ pid }) => pid);
+  const files = await readOpenFiles(dialect, pids, ALL_DESCRIPTORS).catch((): FilesByPid => new Map());
   await attachTcp(trees, () =>
     [...files].flatMap(([pid, open]) => open.flatMap((file) => tcpSocketOf(pid, file) ?? [])),
   );
   for (const tree of trees) attachUnixSockets(tree, files);
 
-  for (const [index, info] of processes.entries()) {
+  for (const info of processes) {
     if (info.state === 'zombie') continue;
     const open = files.get(info.pid);
     if (!open) markUnread(info, 'sockets');
     info.stdoutPath ??= filePathOf(open?.find(({ fd }) => fd === '1'));
-
-    const environment = environments[index];
-    if (serviceOf) info.service = serviceOf(info, typeof environment === 'object' ? environment : {});
-    if (!serviceOf || environment === 'unread') markUnread(info, 'service');
+    info.cwd ??= open?.find(({ fd }) => fd === 'cwd')?.name;
   }
 }
 
@@ -40,6 +48,7 @@ function attachUnixSockets(tree: Members, files: FilesByPid): void {
   for (const info of tree) {
     const paths = new Set(files.get(info.pid)?.flatMap((file) => socketPathOf(file) ?? []));
     for (const path of paths) {
+      if (info.listens?.includes(path)) continue;
       const sockets = ofTree.filter((file) => socketPathOf(file) === path && !ownPeers.has(file.device));
       info.listens = [...(info.listens ?? []), path];
       info.clients = (info.clients ?? 0) + Math.max(0, sockets.length - 1);

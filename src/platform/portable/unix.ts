@@ -1,5 +1,5 @@
 import type { Check, Platform } from '../types';
-import { inspectActivity } from './activity';
+import { inspectActivity, inspectListeners } from './activity';
 import { check, NO_SWEEP } from './check';
 import type { Dialect } from './dialect';
 import { listProcesses } from './list';
@@ -13,6 +13,9 @@ export const createUnixPlatform = (dialect: Dialect): Platform => ({
   list: () => listProcesses(dialect),
   inspectOrigin: (processes, variables) => inspectOrigin(dialect, processes, variables),
   inspectActivity: (trees) => inspectActivity(dialect, trees),
+  inspectListeners: (trees) => inspectListeners(dialect, trees),
+  // ps knows only the resident size, and the folder has come with the listeners.
+  inspectUsage: () => Promise.resolve(),
   areRunning: (identities) => areRunning(dialect, identities),
   signal: (targets, signal) => signalAll(dialect, targets, signal),
   diagnose: () => diagnose(dialect),

@@ -70,10 +70,15 @@ export function createFallbackPlatform(addonProblem: string, programs = systemPr
     return results;
   }
 
+  const inspectListeners: Platform['inspectListeners'] = (trees) =>
+    trees.length === 0 ? Promise.resolve() : attachTcp(trees, readSockets);
+
   return {
     list,
     inspectOrigin: () => Promise.resolve(),
-    inspectActivity: (trees) => (trees.length === 0 ? Promise.resolve() : attachTcp(trees, readSockets)),
+    inspectActivity: inspectListeners,
+    inspectListeners,
+    inspectUsage: () => Promise.resolve(),
 
     async areRunning(identities) {
       const inUse = identities.map(({ pid }) => isPidInUse(pid));

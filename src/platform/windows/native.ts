@@ -7,7 +7,7 @@ import type { SystemCalls } from './api';
 import { readDetails, readOwnUser, type Details } from './details';
 import { diagnoseNative } from './diagnose';
 import type { SystemProcess } from './parse-structures';
-import { readOrigin } from './peb';
+import { readFolder, readOrigin } from './peb';
 import { areListed, keyOf, toSnapshot } from './snapshot';
 import { createStreamReader } from './streams';
 import { readProcessTable, readTcpSockets, readWindowOwners } from './system-tables';
@@ -72,6 +72,17 @@ export function createNativePlatform(api: SystemCalls): Platform {
       const windowOwners = readWindowOwners(api);
       for (const info of trees.flat()) if (windowOwners.has(info.pid)) info.hasWindow = true;
       await measureCpu(trees.flat()).catch(() => undefined);
+    },
+
+    inspectListeners: (trees) => attachTcp(trees, () => readTcpSockets(api)),
+
+    async inspectUsage(processes) {
+      const privateBytes = new Map(rows.map((row) => [keyOf(row), row.privateBytes]));
+      await mapInSlices(processes, (info) => {
+        // Wine gives 0.
+        info.memoryBytes = privateBytes.get(keyOf(info)) || undefined;
+        info.cwd ??= readFolder(api, info);
+      });
     },
 
     areRunning(identities) {

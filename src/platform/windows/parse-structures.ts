@@ -11,6 +11,8 @@ export interface SystemProcess {
   threads: number;
   cpuMs: number;
   rssBytes: number;
+  /** The private working set, which is Task Manager's "Memory". */
+  privateBytes: number;
 }
 
 const PROCESS_ENTRY_BYTES = 0x100;
@@ -27,6 +29,7 @@ export function parseProcessTable(table: Buffer, address: bigint): SystemProcess
       threads: table.readUInt32LE(at + 0x04),
       cpuMs: ticksToMs(table.readBigUInt64LE(at + 0x28) + table.readBigUInt64LE(at + 0x30)),
       rssBytes: Number(table.readBigUInt64LE(at + 0x90)),
+      privateBytes: Number(table.readBigUInt64LE(at + 0x08)),
     });
     const next = table.readUInt32LE(at);
     if (next === 0) return rows;

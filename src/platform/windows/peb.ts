@@ -40,10 +40,15 @@ export const readOrigin = (api: SystemCalls, identity: Identity, variables: Read
       read(api, handle, parameters.readBigUInt64LE(PARAMETERS.environment), size),
       variables,
     );
-    // A 32-bit program leaves its 64-bit parameters as they were at its start: right for markers, wrong for the folder.
-    if (is32Bit(api, handle)) return { env };
-    return { env, cwd: readString(api, handle, parameters, PARAMETERS.cwd).replace(/(?<!:)\\$/, '') };
+    return { env, cwd: folderIn(api, handle, parameters) };
   });
+
+export const readFolder = (api: SystemCalls, identity: Identity): string | undefined =>
+  withParameters(api, identity, (handle, parameters) => folderIn(api, handle, parameters));
+
+/** A 32-bit program leaves its 64-bit parameters as they were at its start: right for markers, wrong for the folder. */
+const folderIn = (api: SystemCalls, handle: Handle, parameters: Buffer): string | undefined =>
+  is32Bit(api, handle) ? undefined : readString(api, handle, parameters, PARAMETERS.cwd).replace(/(?<!:)\\$/, '');
 
 function withParameters<T>(api: SystemCalls, identity: Identity, use: (handle: Handle, parameters: Buffer) => T) {
   return valueOf(

@@ -2,7 +2,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProcessInfo } from '../../platform/types';
 import type { KillResult } from '../../store/history';
-import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
 import type { Context } from '../context';
 import { inspectOrigin, listTable } from '../examine';
@@ -10,13 +9,13 @@ import { needsFolder } from '../judge/candidates';
 import { whySpared } from '../judge/ownership';
 import { describe, identityKey, subtreeOf, type Table } from '../judge/table';
 import type { Facts } from '../judge/types';
-import { textsOf } from '../views';
+import { describeTree, describeVictim, inspectOrders } from './describe';
 import { startThawGuard, withInterruptsHeld } from './interruption';
 import { openJournal } from './journal';
 import { exclusiveGroupsOf, findLatecomers, newestPidOf } from './latecomers';
 import { findRelays } from './relays';
 import { send, thaw, waitForExit } from './signals';
-import { pendingOf, type Kill, type Order, type Victim } from './victims';
+import { pendingOf, type EndedTree, type Kill, type Order, type Victim } from './victims';
 
 const CONFIRM_MS = 2000;
 const EXEC_MS = 25;
@@ -41,6 +40,8 @@ export async function endTrees(
 ): Promise<KillResult[]> {
   const { table } = facts;
   if (orders.length === 0) return [];
+  const now = clockOf(table);
+  await inspectOrders(platform, orders);
   return withInterruptsHeld(async (interrupted) => {
     const [journal, guard] = [openJournal(paths, trigger, warnings), startThawGuard()];
     const kill: Kill = {
@@ -48,13 +49,13 @@ export async function endTrees(
       facts,
       victims: [],
       groups: new Set(),
-      now: clockOf(table),
+      now,
       journal,
       guard,
       interrupted,
       warnings,
     };
-    for (const { members, reasons } of orders) enlist(kill, table, members, reasons);
+    for (const order of orders) enlist(kill, table, order, describeTree(facts, order));
     const newestPid = newestPidOf(table);
     for (const victim of kill.victims) victim.newestPid = newestPid;
     kill.groups = exclusiveGroupsOf(table, pendingOf(kill));
@@ -106,9 +107,10 @@ function clockOf({ snapshot }: Table): () => number {
 }
 
 /** Adds a tree's members, and as `skipped` its children that are never touched. */
-function enlist(kill: Kill, table: Table, members: readonly ProcessInfo[], reasons: readonly string[]): Victim[] {
+function enlist(kill: Kill, table: Table, { members, reasons }: Order, tree: EndedTree): Victim[] {
   const base = {
     table,
+    tree,
     isLate: table !== kill.facts.table,
     isSignalled: false,
     seenAt: table.snapshot.now,
@@ -146,7 +148,7 @@ async function freeze(kill: Kill, victims: Victim[]): Promise<void> {
     fresh = latecomers.flatMap(([info, forebear]) => {
       const reasons = [`It was forked by ${describe(forebear.table, forebear.info)} while that was being ended`];
       const members = isSpared(info) ? [] : subtreeOf(table, info, (child) => !isSpared(child));
-      return enlist(kill, table, members, reasons);
+      return enlist(kill, table, { members, reasons }, forebear.tree);
     });
     const newestPid = newestPidOf(table);
     for (const victim of pendingOf(kill)) if (table.find(victim.info)) victim.newestPid = newestPid;
@@ -157,10 +159,3 @@ async function freeze(kill: Kill, victims: Victim[]): Promise<void> {
     await sleep(EXEC_MS);
   }
 }
-
-const describeVictim = ({ table, info, reasons }: Victim): Omit<KillResult, 'outcome'> => ({
-  pid: info.pid,
-  ...textsOf(table, info),
-  reasons: reasons.map((reason) => cleanText(reason)),
-  rssBytes: info.rssBytes,
-});

@@ -1,5 +1,5 @@
 import type { Platform, ProcessInfo } from '../../platform/types';
-import type { Outcome } from '../../store/history';
+import type { KillResult, Outcome } from '../../store/history';
 import type { Table } from '../judge/table';
 import type { Facts } from '../judge/types';
 import type { ThawGuard } from './interruption';
@@ -9,13 +9,19 @@ import type { Journal } from './journal';
 export interface Order {
   members: readonly ProcessInfo[];
   reasons: readonly string[];
+  /** Its listeners have been read already. */
+  isInspected?: boolean;
 }
+
+export type EndedTree = Pick<KillResult, 'root' | 'job'>;
 
 export interface Victim {
   info: ProcessInfo;
   /** The listing that it was found in. */
   table: Table;
   reasons: readonly string[];
+  /** The tree that it is ended with. */
+  tree: EndedTree;
   /** Forked after the verdict, so it may yet exec: its command is not pinned. */
   isLate: boolean;
   isSignalled: boolean;

@@ -37,7 +37,16 @@ const TABLE = processTable([
 test('reads the process table, with times rounded down to the millisecond', () => {
   expect(parseProcessTable(TABLE, ADDRESS)).toEqual([
     expect.objectContaining({ pid: 0, start: NaN, name: '' }),
-    { pid: 16828, ppid: 20256, start: 1790077571033, name: 'nœud.exe', threads: 3, cpuMs: 2500, rssBytes: 5e9 },
+    {
+      pid: 16828,
+      ppid: 20256,
+      start: 1790077571033,
+      name: 'nœud.exe',
+      threads: 3,
+      cpuMs: 2500,
+      privateBytes: 0,
+      rssBytes: 5e9,
+    },
   ]);
 });
 

@@ -1,0 +1,51 @@
+// A process's command as a person would type it.
+import type { ProcessInfo } from '../platform/types';
+import { cleanText } from '../text/clean';
+import { hideSecretArguments } from '../text/redact';
+import { SHELL } from './programs/invocation';
+import type { Program } from './programs/program';
+import type { ProcessView } from './report';
+
+const QUOTED = String.raw`'[^']*'|"(?:[^"\\]|\\[^])*"|\\[^]`;
+/** An agent's tool shell restores its environment and then evaluates the command, which it has quoted as one word. */
+const EVALUATED = new RegExp(String.raw`^(?:source|\.) [^]*? && eval (?!"\$\()((?:${QUOTED}|[^\s'"\\])+)`);
+const PIECES = new RegExp(QUOTED, 'g');
+/** Several commands, as opposed to one with its redirections. */
+const SEPARATOR = /[;|\n]|(?<![<>])&(?!>)/;
+
+export function commandLineOf(info: ProcessInfo, program: Program): Pick<ProcessView, 'commandLine' | 'isScript'> {
+  const script = scriptOf(info, program);
+  if (script === undefined) {
+    // A program that has set its title has one argument, with spaces in it.
+    const isQuotable = info.argv !== undefined && info.argv.length > 1;
+    return isQuotable
+      ? {
+          commandLine: cleanText(
+            hideSecretArguments(info.argv ?? [])
+              .map(quote)
+              .join(' '),
+          ),
+        }
+      : {};
+  }
+  const evaluated = EVALUATED.exec(script)?.[1];
+  const asked = (evaluated?.replace(PIECES, unquote) ?? script).trim();
+  return { commandLine: cleanText(asked), isScript: SEPARATOR.test(asked.replace(PIECES, '')) || undefined };
+}
+
+/** What a shell was given with -c, unless arguments follow that it may refer to. */
+function scriptOf({ argv, command }: ProcessInfo, { role, invocation }: Program): string | undefined {
+  if (role !== 'wrapper' || !SHELL.test(invocation.stem)) return undefined;
+  if (argv) return argv.at(-2)?.startsWith('-') ? argv.at(-1) : undefined;
+  const text = / -[a-z]*c[a-z]* (?:-l )?([^]+)$/.exec(command)?.[1];
+  // Windows keeps the quotes around it.
+  return text?.replace(/^"((?:[^"\\]|\\[^])*)"$/, (_, inner: string) => inner.replaceAll('\\"', '"'));
+}
+
+const quote = (word: string): string =>
+  /^[\p{L}\d_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+function unquote(piece: string): string {
+  if (piece.startsWith('\\')) return piece.slice(1);
+  return piece.startsWith("'") ? piece.slice(1, -1) : piece.slice(1, -1).replace(/\\([$`"\\])/g, '$1');
+}

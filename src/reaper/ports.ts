@@ -1,0 +1,50 @@
+// Who listens on which TCP port, among all of this user's processes.
+import type { ProcessInfo } from '../platform/types';
+import type { Context } from './context';
+import { examine, listTable } from './examine';
+import { holderIn, holdingsOf } from './holdings';
+import type { Table } from './judge/table';
+import type { Listener } from './report';
+import { viewSessions } from './session-views';
+import { portsOf } from './totals';
+import { viewProcess } from './views';
+
+/** The PIDs that listen on a port, oldest first. Rejects where sockets cannot be read at all. */
+export async function listenersOn(context: Context, port: number): Promise<number[]> {
+  const listening = await findListening(context, await listTable(context));
+  return listening.filter(({ listens }) => listens?.includes(port)).map(({ pid }) => pid);
+}
+
+/** Every port with each of its listeners, by port and then oldest first. */
+export async function allListeners(context: Context): Promise<Listener[]> {
+  const examination = await examine(context);
+  const { facts } = examination;
+  const listening = await findListening(context, facts.table);
+  await context.platform.inspectUsage(listening);
+  const holdings = holdingsOf(examination);
+  const holderOf = holderIn(facts.table, holdings);
+  const sessions = new Map(
+    viewSessions(facts, holdings, 0).map(({ key, kind, label, name, state }) => [
+      key,
+      { key, kind, label, name, state },
+    ]),
+  );
+  return listening
+    .flatMap((info) => {
+      const holder = holderOf(info);
+      const [process, session] = [viewProcess(facts, info, holder), holder && sessions.get(holder.key)];
+      return portsOf(info.listens).map((port) => ({ port, process, session }));
+    })
+    .sort((a, b) => a.port - b.port);
+}
+
+async function findListening({ platform }: Context, table: Table): Promise<ProcessInfo[]> {
+  const processes = table.own(({ state }) => state !== 'zombie');
+  await platform.inspectListeners(processes.map((info) => [info]));
+  if (processes.every(({ unread }) => unread?.includes('sockets'))) {
+    throw new Error('The ports in use could not be read. "orphan-reaper doctor" says why');
+  }
+  return processes
+    .filter(({ listens }) => portsOf(listens).length > 0)
+    .sort((a, b) => a.start - b.start || table.ancestorsOf(a).length - table.ancestorsOf(b).length);
+}

@@ -1,0 +1,42 @@
+import { win32 } from 'node:path';
+import { labelOf } from '../agents/index';
+import { cleanText } from '../text/clean';
+import { groupBy } from '../text/group';
+import { MAX_SHOWN, type Holding } from './holdings';
+import type { Facts, Session } from './judge/types';
+import type { SessionView } from './report';
+import { usageOf } from './totals';
+import { cleanListens, MAX_NAME, viewProcess, wallTime } from './views';
+
+export function viewSessions(facts: Facts, holdings: ReadonlyMap<Session, Holding>, limit = MAX_SHOWN): SessionView[] {
+  const views = [...holdings].map(([session, holding]) => viewSession(facts, session, holding, limit));
+  for (const namesakes of groupBy(views, ({ kind, name }) => `${kind} ${name}`).values()) {
+    if (namesakes.length === 1) continue;
+    for (const view of namesakes) view.name += ` (${view.owner?.pid ?? view.ids.at(-1)?.slice(0, 8) ?? 'unknown'})`;
+  }
+  return views;
+}
+
+function viewSession(facts: Facts, session: Session, { own, processes, listed }: Holding, limit: number): SessionView {
+  const { snapshot } = facts.table;
+  const { key, kind, state, owner, ids, workspace, name, idleSince } = session;
+  const label = cleanText(labelOf(kind), MAX_NAME);
+  const usage = usageOf([...own, ...processes, ...listed]);
+  return {
+    key,
+    kind,
+    label,
+    // The Windows flavour takes both separators.
+    name: cleanText([name?.trim(), win32.basename(workspace ?? ''), workspace].find(Boolean) ?? label, MAX_NAME),
+    state,
+    idleMs: state === 'live' && idleSince !== undefined ? Math.max(0, snapshot.takenAt - idleSince) : undefined,
+    owner,
+    ownerProcess: own[0] && viewProcess(facts, own[0]),
+    ids: ids.map((id) => cleanText(id)),
+    workspace: workspace && cleanText(workspace),
+    startedAt: owner && wallTime(snapshot, owner.start),
+    ...usage,
+    listens: cleanListens(usage.listens),
+    processes: processes.slice(0, limit).map((info) => viewProcess(facts, info, session)),
+  };
+}
