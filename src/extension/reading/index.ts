@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { App, CommandHandler, RowRef } from '../app';
 import { flash, withProgress } from '../ui/notify';
 import { choicesFor, subjectsOf } from '../ui/rows';
+import { whileStill } from '../ui/stillness';
 import { explanationText, historyText, MAX_HISTORY_ENTRIES, previewText } from './text';
 
 export function register(app: App): void {
@@ -18,7 +19,7 @@ export function register(app: App): void {
 }
 
 const explain: CommandHandler = async (app, row) => {
-  const pid = await choosePid(app, row);
+  const pid = await whileStill(() => choosePid(app, row));
   if (pid !== undefined) await explainProcess(app, { pid });
 };
 

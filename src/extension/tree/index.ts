@@ -34,9 +34,10 @@ export function register(app: App) {
   }
 
   app.addCommands({ refresh: () => withProgress(app.call('refresh')) });
-  app.onEvent(
-    (event) => event.type !== 'notice' && show(event.type === 'view' ? event.view : failureView(event.message)),
-  );
+  app.onEvent((event) => {
+    if (event.type === 'view') show(event.view);
+    else if (event.type === 'crash') show(failureView(event.message));
+  });
   app.context.subscriptions.push(
     ...[tree, treeView, zombies, subagents],
     treeView.onDidChangeVisibility(update),

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { shorten } from '../../text/clean';
+import { drawWhenAllowed, noteDrawing } from '../ui/stillness';
 import type { Row, View } from './node';
 import { createRowCache } from './row-cache';
 
@@ -14,12 +15,17 @@ export class OrphanTree implements vscode.TreeDataProvider<Row> {
   constructor(private readonly detailsOf: (id: string) => Promise<string | undefined>) {}
 
   show({ levels, minute }: View): void {
-    const changed = this.rows.update(levels, minute !== this.minute);
-    this.minute = minute;
-    if (changed?.length !== 0) this.changes.fire(changed);
+    drawWhenAllowed(() => {
+      const changed = this.rows.update(levels, minute !== this.minute);
+      this.minute = minute;
+      if (changed?.length === 0) return;
+      noteDrawing();
+      this.changes.fire(changed);
+    });
   }
 
   getChildren(row?: Row): Row[] {
+    noteDrawing();
     return this.rows.childrenOf(row?.id ?? '');
   }
 

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 
 const SCHEME = 'orphan-reaper';
+/** By this the manifest gives them a language, whose defaults wrap lines and keep Restricted Mode from boxing each bullet. */
+const FOLDER = '/Orphan Reaper';
 
 /** Showing a title again replaces its text. */
 export function registerDocuments(subscriptions: vscode.ExtensionContext['subscriptions']) {
@@ -16,7 +18,7 @@ export function registerDocuments(subscriptions: vscode.ExtensionContext['subscr
     vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && texts.delete(uri.path)),
   );
   return async (title: string, text: string): Promise<void> => {
-    const uri = vscode.Uri.from({ scheme: SCHEME, path: `${title}.txt` });
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `${FOLDER}/${title}.txt` });
     texts.set(uri.path, `${text}\n`);
     changes.fire(uri);
     await vscode.window.showTextDocument(uri);

@@ -4,6 +4,7 @@ import type { Identity } from '../../platform/types';
 import type { App, RowRef } from '../app';
 import type { Action, Subject } from '../tree/node';
 import { flash, notify } from './notify';
+import { whileStill } from './stillness';
 import { inert } from './words';
 
 /** How the palette asks for the rows that offer an action. */
@@ -45,7 +46,11 @@ export async function subjectsOf(
   row?: RowRef,
   selection?: readonly RowRef[],
 ): Promise<Subject[]> {
-  const rows = row ? (selection?.some(({ id }) => id === row.id) ? selection : [row]) : await pick(app, asking);
+  const rows = row
+    ? selection?.some(({ id }) => id === row.id)
+      ? selection
+      : [row]
+    : await whileStill(() => pick(app, asking));
   const subjects = await app.call(
     'subjects',
     rows.map(({ id }) => id),

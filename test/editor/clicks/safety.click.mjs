@@ -2,66 +2,36 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import fs from 'node:fs';
 import net from 'node:net';
-import { after, afterEach, before, beforeEach, describe, test } from 'node:test';
+import { describe, test } from 'node:test';
 import { until } from '../../real-agents/rig/wait.mjs';
-import { findEditor } from '../rig/editors.mjs';
-import { createFixtures, isAlive, untilDead } from '../rig/fixtures.mjs';
-import { rulesFile, writeRules } from '../rig/profile.mjs';
-import { startEditor } from '../rig/workbench.mjs';
+import { isAlive, untilDead } from '../rig/fixtures.mjs';
+import { writeRules } from '../rig/profile.mjs';
+import { useSharedWindow } from '../rig/shared-window.mjs';
 
-const ON_LABEL = { position: { x: 90, y: 10 } };
-const rowText = ({ pid }) => new RegExp(`PID ${pid}\\b`);
+async function connect(t, { port }) {
+  const client = net.connect(port, '127.0.0.1').on('error', () => {});
+  t.after(() => client.destroy());
+  await once(client, 'connect');
+}
 
 describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures use bash' }, () => {
-  let editor, window, fixtures;
-  const rules = () => JSON.parse(fs.readFileSync(rulesFile(editor.profile.env), 'utf8'));
-  const press = (name) => window.dialog.getByRole('button', { name, exact: true }).click();
-  const listed = async (...processes) => {
-    await window.run('Refresh');
-    for (const each of processes) await window.row(rowText(each)).waitFor();
-  };
-  async function connect(t, { port }) {
-    const client = net.connect(port, '127.0.0.1').on('error', () => {});
-    t.after(() => client.destroy());
-    await once(client, 'connect');
-  }
-  async function fromMenu(text, title) {
-    await window.row(text).click({ button: 'right', ...ON_LABEL });
-    await window.page.getByRole('menuitem', { name: title }).hover();
-    await window.page.keyboard.press('Enter');
-  }
-
-  before(async () => {
-    const settings = { 'orphanReaper.sweepOnOpen': false, 'files.autoSave': 'off' };
-    editor = await startEditor(await findEditor('newest'), { settings });
-    window = await editor.openWindow();
-    await window.openView();
+  let editor, window, fixtures, rules;
+  useSharedWindow((shared) => ({ editor, window, fixtures, rules } = shared), {
+    settings: { 'files.autoSave': 'off' },
   });
-  beforeEach(() => (fixtures = createFixtures(editor.profile.env)));
-  afterEach(async () => {
-    await fixtures.dispose();
-    writeRules(editor.profile.env);
-    await window.page.keyboard.press('Escape');
-    await window.command('Notifications: Clear All Notifications');
-  });
-  after(() => editor.stop());
 
   test('a double-click on the trash icon kills one row', async () => {
     const [first, second] = [await fixtures.orphanedServer('a-mcp'), await fixtures.orphanedServer('b-mcp')];
-    await listed(first, second);
-    await window.row(rowText(first)).hover();
-    const { x, y, width, height } = await window
-      .row(rowText(first))
-      .getByRole('button', { name: 'Kill' })
-      .boundingBox();
+    await window.listed(first, second);
+    await window.row(first).hover();
+    const { x, y, width, height } = await window.row(first).getByRole('button', { name: 'Kill' }).boundingBox();
     await window.page.mouse.click(x + width / 2, y + height / 2);
-    await window.row(rowText(first)).waitFor({ state: 'detached' });
+    await window.row(first).waitFor({ state: 'detached' });
     await window.page.mouse.move(x + width / 2 + 1, y + height / 2);
     await window.page.mouse.click(x + width / 2, y + height / 2);
     await window.page.keyboard.press('Escape');
-    await listed(second);
+    await window.listed(second);
     assert.deepEqual(
       [first, second].map(({ pid }) => isAlive(pid)),
       [false, true],
@@ -73,11 +43,11 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
       await fixtures.orphanedServer('a-mcp', { port: 0 }),
       await fixtures.orphanedServer('b-mcp', { port: 0 }),
     ];
-    await listed(early, late);
+    await window.listed(early, late);
     await connect(t, early);
-    await window.clickInline(rowText(early), 'Kill', window.dialog);
+    await window.clickInline(early, 'Kill', window.dialog);
     assert.match(await window.dialog.innerText(), /It has 1 connected client/);
-    await press('Cancel');
+    await window.press('Cancel');
 
     await window.run('Kill…');
     await window.page.locator('.quick-input-header').getByRole('checkbox').click();
@@ -87,9 +57,9 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
       /leave alone:\s+• a-mcp .*1 connected client\.\s+Abandoned:\s+• b-mcp/,
     );
     await connect(t, late);
-    await press('Kill');
+    await window.press('Kill');
     await window.dialog.getByText('This has changed').waitFor();
-    await press('Cancel');
+    await window.press('Cancel');
     assert.ok(isAlive(early.pid) && isAlive(late.pid));
   });
 
@@ -97,44 +67,41 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
     const claude = fixtures.claude(editor.profile.workspace);
     const jobs = [await claude.start('a.js'), await claude.start('b.js'), await claude.start('c.js')];
     process.kill(claude.pid, 'SIGSTOP');
-    await listed(claude);
-    await window.clickInline(rowText(claude), 'Kill', window.dialog);
+    await window.listed(claude);
+    await window.clickInline(claude, 'Kill', window.dialog);
     assert.match(await window.dialog.innerText(), /Kill 4 processes/);
-    await press('Kill');
+    await window.press('Kill');
     await untilDead(claude.pid, ...jobs.map(({ pid }) => pid));
   });
 
   test('a young orphan is due, and says when', async () => {
     writeRules(editor.profile.env, { minAge: '5m' });
     const server = await fixtures.orphanedServer('notes-mcp');
-    await listed(server);
-    assert.match(await window.row(rowText(server)).innerText(), /due in 4m/);
-    assert.doesNotMatch(
-      await (await window.tooltip(rowText(server), /Due: the first sweep after \d/)).innerText(),
-      /alone/,
-    );
+    await window.listed(server);
+    assert.match(await window.row(server).innerText(), /due in 4m/);
+    assert.doesNotMatch(await (await window.tooltip(server, /Due: the first sweep after \d/)).innerText(), /alone/);
   });
 
   test('a supervised child names who would restart it, and offers the root', async () => {
     const child = await fixtures.supervised('vite');
     await window.run('Refresh');
-    await window.row('nodemon').click(ON_LABEL);
-    await window.clickInline(rowText(child), 'Kill', window.dialog);
+    await window.clickRow('nodemon');
+    await window.clickInline(child, 'Kill', window.dialog);
     assert.match(await window.dialog.innerText(), /nodemon \(PID \d+\) may start vite again/);
     assert.doesNotMatch(await window.dialog.innerText(), /has exited/);
-    await press('Kill from nodemon Down…');
+    await window.press('Kill from nodemon Down…');
     await window.dialog.getByText(/Kill 2 processes/).waitFor();
-    await press('Kill');
+    await window.press('Kill');
     await untilDead(child.pid);
   });
 
   test('Protect takes every selected row', async () => {
     const servers = [];
     for (const name of ['a-mcp', 'b-mcp', 'c-mcp']) servers.push(await fixtures.orphanedServer(name));
-    await listed(...servers);
-    await window.row(rowText(servers[0])).click(ON_LABEL);
-    await window.row(rowText(servers[2])).click({ modifiers: ['Shift'], ...ON_LABEL });
-    await window.clickInline(rowText(servers[1]), 'Protect', window.toast('Protected'));
+    await window.listed(...servers);
+    await window.clickRow(servers[0]);
+    await window.clickRow(servers[2], { modifiers: ['Shift'] });
+    await window.clickInline(servers[1], 'Protect', window.toast('Protected'));
     assert.deepEqual(rules().protect, ['a-mcp', 'b-mcp', 'c-mcp']);
     await window.run('Sweep Now');
     await window.toast('Nothing to sweep up').waitFor();
@@ -144,9 +111,9 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
     const claude = fixtures.claude(editor.profile.workspace);
     const [shop, blog] = [await claude.startInShell('shop/index.js'), await claude.startInShell('blog/index.js')];
     const shell = { pid: Number(execFileSync('ps', ['-o', 'ppid=', '-p', String(shop.pid)])) };
-    await listed(shell);
-    assert.match(await window.row(rowText(shell)).innerText(), /^bash/);
-    await window.clickInline(rowText(shell), 'Protect', window.toast('Protected'));
+    await window.listed(shell);
+    assert.match(await window.row(shell).innerText(), /^bash/);
+    await window.clickInline(shell, 'Protect', window.toast('Protected'));
     await window.toast(/Protected ".*\/shop\/index\.js"\. Running now, and never touched: index\.js\./).waitFor();
     await claude.crash();
     await window.run('Sweep Now');
@@ -162,15 +129,15 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
     ];
     await claude.exit();
     const http = await fixtures.orphanedServer('tickets-mcp', { args: ['--port', '0'], port: 0 });
-    await listed(shop, blog, http);
-    await fromMenu(rowText(shop), 'Always Reap This Program');
+    await window.listed(shop, blog, http);
+    await window.fromMenu(shop, 'Always Reap This Program');
     assert.match(await window.dialog.innerText(), /shop\/index\.js"\?[^]*It matches 1 running process:/);
-    await press('Always Reap');
+    await window.press('Always Reap');
     await window.toast('Sweeps now end').waitFor();
 
-    await fromMenu(rowText(http), 'Always Reap This Program');
+    await window.fromMenu(http, 'Always Reap This Program');
     assert.match(await window.dialog.innerText(), /Not ended: It was started as an HTTP server/);
-    await press('Always Reap');
+    await window.press('Always Reap');
     await window.toast('but sweeps still spare tickets-mcp').waitFor();
     await window.run('Sweep Now');
     await untilDead(shop.pid);
@@ -183,8 +150,8 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
     await window.page.locator('.editor-instance .view-line').first().click();
     await window.page.keyboard.press('End');
     await window.page.keyboard.insertText('"grace": "9s",');
-    await listed(server);
-    await window.clickInline(rowText(server), 'Protect', window.toast('Protected'));
+    await window.listed(server);
+    await window.clickInline(server, 'Protect', window.toast('Protected'));
     await window.page.locator('.editor-instance').getByText('notes-mcp').waitFor();
     await window.command('File: Save');
     await window.toast('Failed to save').getByRole('button', { name: 'Overwrite' }).click();

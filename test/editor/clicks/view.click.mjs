@@ -1,30 +1,22 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { after, afterEach, before, beforeEach, describe, test } from 'node:test';
+import path from 'node:path';
+import { describe, test } from 'node:test';
 import { until } from '../../real-agents/rig/wait.mjs';
-import { findEditor } from '../rig/editors.mjs';
-import { createFixtures, isAlive, untilDead } from '../rig/fixtures.mjs';
-import { rulesFile, writeRules } from '../rig/profile.mjs';
-import { startEditor } from '../rig/workbench.mjs';
+import { isAlive, untilDead } from '../rig/fixtures.mjs';
+import { rulesFile } from '../rig/profile.mjs';
+import { useSharedWindow } from '../rig/shared-window.mjs';
 
 const HTTP_SERVER = { args: ['--transport', 'http'], port: 0 };
-const rowText = ({ pid }) => new RegExp(`PID ${pid}\\b`);
 
 describe('the view', () => {
-  let editor, window, fixtures;
-  before(async () => {
-    editor = await startEditor(await findEditor('newest'), { settings: { 'orphanReaper.sweepOnOpen': false } });
-    window = await editor.openWindow();
-    await window.openView();
+  let editor, window, fixtures, rules;
+  useSharedWindow((shared) => ({ editor, window, fixtures, rules } = shared), {
+    prepare({ userData }) {
+      const keys = [{ key: 'f9', command: 'orphanReaper.pickAndKill' }];
+      fs.writeFileSync(path.join(userData, 'User', 'keybindings.json'), JSON.stringify(keys));
+    },
   });
-  beforeEach(() => (fixtures = createFixtures(editor.profile.env)));
-  afterEach(async () => {
-    await fixtures.dispose();
-    writeRules(editor.profile.env);
-    await window.page.keyboard.press('Escape');
-    await window.command('Notifications: Clear All Notifications');
-  });
-  after(() => editor.stop());
 
   test('says that nothing was found, and then counts orphans as they appear', async () => {
     await window.page.locator('.sidebar').getByText('No orphans found.').waitFor();
@@ -38,18 +30,18 @@ describe('the view', () => {
     const abandoned = await fixtures.orphanedServer('notes-mcp');
     const listening = await fixtures.orphanedServer('tickets-mcp', HTTP_SERVER);
     await window.run('Refresh');
-    await window.clickInline(rowText(abandoned), 'Kill', () => !isAlive(abandoned.pid));
+    await window.clickInline(abandoned, 'Kill', () => !isAlive(abandoned.pid));
     await window.counter(/^1 zombie /);
 
-    await window.clickInline(rowText(listening), 'Kill', window.dialog);
+    await window.clickInline(listening, 'Kill', window.dialog);
     assert.match(
       await window.dialog.innerText(),
       new RegExp(`Kill 1 process on .+\\?\\s+A sweep would leave alone:\\s+• tickets-mcp \\(PID ${listening.pid}\\)`),
     );
-    await window.dialog.getByRole('button', { name: 'Cancel' }).click();
-    await window.clickInline(rowText(listening), 'Kill', window.dialog);
+    await window.press('Cancel');
+    await window.clickInline(listening, 'Kill', window.dialog);
     assert.ok(isAlive(listening.pid));
-    await window.dialog.getByRole('button', { name: 'Kill' }).click();
+    await window.press('Kill');
     await untilDead(listening.pid);
   });
 
@@ -57,11 +49,36 @@ describe('the view', () => {
     const servers = [];
     for (const name of ['a-mcp', 'b-mcp', 'c-mcp']) servers.push(await fixtures.orphanedServer(name));
     await window.run('Kill…');
-    for (const server of servers.slice(1)) await window.option(rowText(server)).click();
+    for (const server of servers.slice(1)) await window.option(server).click();
     await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-    await window.dialog.getByRole('button', { name: 'Kill' }).click();
+    await window.press('Kill');
     await untilDead(servers[1].pid, servers[2].pid);
     assert.ok(isAlive(servers[0].pid));
+  });
+
+  test('Kill… keeps the focus when there is news for the tree that had it', async (t) => {
+    const [first, second] = [await fixtures.orphanedServer('a-mcp'), await fixtures.orphanedServer('b-mcp')];
+    const claude = fixtures.claude(editor.profile.workspace);
+    const job = await claude.start('import.js');
+    await window.listed(first, second, job);
+    await window.clickRow(first);
+    // The tree hears a moment late that it has lost the focus. Here that moment lasts until the test ends.
+    const deafness = await window.view.evaluateHandle((pane) => {
+      const controller = new AbortController();
+      const options = { capture: true, signal: controller.signal };
+      for (const type of ['blur', 'focusout']) pane.addEventListener(type, (event) => event.stopPropagation(), options);
+      return controller;
+    });
+    t.after(() => deafness.evaluate((controller) => controller.abort()));
+    await window.page.keyboard.press('F9');
+    await window.option(second).waitFor();
+    await claude.crash();
+    await window.counter(/^3 zombies/);
+    await window.page.keyboard.type('a-mcp', { delay: 100 });
+    assert.equal(await window.input.inputValue(), 'a-mcp');
+    assert.ok(await window.option(first).isVisible());
+    await window.page.keyboard.press('Escape');
+    await window.row('crashed').waitFor();
   });
 
   test("Always Reap writes a rule that Undo takes back, and Kill Session's Orphans ends that session's", async () => {
@@ -69,18 +86,17 @@ describe('the view', () => {
     const jobs = [await claude.start('import.js'), await claude.start('export.js')];
     await claude.exit();
     const other = await fixtures.orphanedServer('notes-mcp');
-    const allowed = () => JSON.parse(fs.readFileSync(rulesFile(editor.profile.env), 'utf8')).allow;
 
     await window.run('Always Reap This Program');
-    await window.option(rowText(jobs[0])).click();
-    await window.dialog.getByRole('button', { name: 'Always Reap' }).click();
+    await window.option(jobs[0]).click();
+    await window.press('Always Reap');
     await window.toast('Sweeps now end').waitFor();
-    assert.match(allowed().join(), /import\.js$/);
+    assert.match(rules().allow.join(), /import\.js$/);
     await window.toast('Sweeps now end').getByRole('button', { name: 'Undo' }).click();
-    await until('the rule to go', () => allowed().length === 0);
+    await until('the rule to go', () => rules().allow.length === 0);
 
     await window.clickInline(/Claude Code.*2 orphans/, "Kill Session's Orphans", window.dialog);
-    await window.dialog.getByRole('button', { name: 'Kill' }).click();
+    await window.press('Kill');
     await untilDead(...jobs.map(({ pid }) => pid));
     assert.ok(isAlive(other.pid));
   });
@@ -89,12 +105,12 @@ describe('the view', () => {
     const first = await fixtures.orphanedServer('notes-mcp');
     for (let i = 0; i < 2; i++) await fixtures.orphanedServer('notes-mcp');
     await window.run('Refresh');
-    await window.row('3 × notes-mcp').click({ position: { x: 80, y: 10 } });
-    await window.row(rowText(first)).click({ position: { x: 80, y: 10 } });
+    await window.clickRow('3 × notes-mcp');
+    await window.clickRow(first);
     await fixtures.orphanedServer('notes-mcp');
     await window.run('Refresh');
     assert.equal(await window.row('4 × notes-mcp').getAttribute('aria-expanded'), 'true');
-    assert.equal(await window.row(rowText(first)).getAttribute('aria-selected'), 'true');
+    assert.equal(await window.row(first).getAttribute('aria-selected'), 'true');
   });
 
   test('process text stays text', { skip: process.platform === 'win32' && 'no such file name' }, async () => {
@@ -111,10 +127,10 @@ describe('the view', () => {
     }
 
     await window.run('Refresh');
-    await assertInert(window.row(rowText(server)));
-    await assertInert(await window.tooltip(rowText(server), 'Abandoned'));
+    await assertInert(window.row(server));
+    await assertInert(await window.tooltip(server, 'Abandoned'));
     await window.run('Kill…');
-    await assertInert(window.option(rowText(server)));
+    await assertInert(window.option(server));
     await window.page.keyboard.press('Escape');
     await window.run('Sweep Now');
     await assertInert(window.toast('Swept up 1 orphan').locator('.notification-list-item-message'));

@@ -1,10 +1,18 @@
 // A window as a person uses it.
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../../real-agents/rig/wait.mjs';
 import { VSIX } from './editors.mjs';
 import { createFixtures } from './fixtures.mjs';
 import { createProfile } from './profile.mjs';
+
+/** The extension takes a row's action that comes sooner after another for the second half of a double-click. */
+const DOUBLE_CLICK_MS = 700;
+const ON_LABEL = { position: { x: 90, y: 10 } };
+
+/** A row or an option is named by its text, or by the fixture that it stands for. */
+const textOf = (what) => (what.pid ? new RegExp(`PID ${what.pid}\\b`) : what);
 
 /** A clean profile with the .vsix installed. No window is open yet, so fixtures can come first. */
 export async function startEditor(editor, options = {}) {
@@ -42,20 +50,24 @@ export async function startEditor(editor, options = {}) {
 
 async function workbench(page) {
   page.setDefaultTimeout(60_000);
+  let clickedAt = -Infinity;
   const status = (id) => page.locator(`[id="orphan-reaper.orphan-reaper.${id}"]`);
-  const row = (text) => page.locator('.sidebar').getByRole('treeitem').filter({ hasText: text });
+  const view = page.locator('.sidebar .pane').first();
+  const row = (what) => view.getByRole('treeitem').filter({ hasText: textOf(what) });
+  const dialog = page.locator('.monaco-dialog-box');
+  const run = (title) => command(`Orphan Reaper: ${title}`);
   const input = page.locator('.quick-input-box input');
-  const option = (text) => page.locator('.quick-input-list .monaco-list-row').filter({ hasText: text });
+  const option = (what) => page.locator('.quick-input-list .monaco-list-row').filter({ hasText: textOf(what) });
   const toast = (text) => page.locator('.notification-toast').filter({ hasText: text });
 
-  /** A redraw of the tree can take the focus, which closes the palette as it opens. */
+  /** From outside the tree: VS Code lets a tree that it is redrawing take the focus back from its own palette. */
   async function command(title) {
-    const type = async () => {
-      await page.keyboard.press('F1');
-      await input.fill(`>${title}`, { timeout: 5000 });
-      await option(title).first().waitFor({ timeout: 10_000 });
-    };
-    await type().catch(type).catch(type);
+    await page.evaluate(async () => {
+      globalThis.document.querySelector('.sidebar .monaco-list:focus-within')?.blur();
+      await new Promise((resolve) => setTimeout(resolve));
+    });
+    await page.keyboard.press('F1');
+    await input.fill(`>${title}`);
     await option(title).first().click();
   }
 
@@ -76,8 +88,22 @@ async function workbench(page) {
     toast,
     command,
     counter,
-    dialog: page.locator('.monaco-dialog-box'),
-    run: (title) => command(`Orphan Reaper: ${title}`),
+    view,
+    dialog,
+    run,
+    press: (name) => dialog.getByRole('button', { name, exact: true }).click(),
+    /** Selects a row, and folds or unfolds it. */
+    clickRow: (what, options) => row(what).click({ ...ON_LABEL, ...options }),
+    async fromMenu(what, title) {
+      await row(what).click({ button: 'right', ...ON_LABEL });
+      await page.getByRole('menuitem', { name: title }).hover();
+      await page.keyboard.press('Enter');
+    },
+    /** Scans, and waits for these rows. */
+    async listed(...rows) {
+      await run('Refresh');
+      for (const each of rows) await row(each).waitFor();
+    },
     async openView() {
       await status('zombies').click();
       await page.locator('.sidebar .composite.title', { hasText: 'Orphan Reaper' }).waitFor();
@@ -86,9 +112,11 @@ async function workbench(page) {
     async clickInline(text, action, effect) {
       const hasWorked = typeof effect === 'function' ? effect : () => effect.isVisible();
       async function attempt() {
+        await sleep(Math.max(0, clickedAt + DOUBLE_CLICK_MS - performance.now()));
         await row(text).hover();
         await row(text).getByRole('button', { name: action, exact: true }).click({ timeout: 10_000 });
         await until(`${action} to take effect`, hasWorked, 20_000);
+        clickedAt = performance.now();
       }
       await attempt().catch(async () => {
         console.log(`Clicking ${action} again`);
