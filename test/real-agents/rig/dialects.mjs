@@ -1,4 +1,4 @@
-// The three model APIs. Each reads a request into `{role, texts}` messages and writes a reply as server-sent events.
+// The model APIs. Each reads a request into `{role, texts}` messages and writes a reply as server-sent events.
 const asList = (content) => (typeof content === 'string' ? [{ text: content }] : (content ?? []));
 const textsOf = (content) => asList(content).flatMap((part) => part.text ?? []);
 
@@ -62,4 +62,32 @@ const gemini = {
   },
 };
 
-export const dialects = [anthropic, openai, gemini];
+const chat = {
+  path: /\/chat\/completions$/,
+  messages: (body) => body.messages.map(({ role, content }) => ({ role, texts: textsOf(content) })),
+  *events({ id, blocks, usage, body }) {
+    const chunk = (choices, more) => ({ id, object: 'chat.completion.chunk', model: body.model, choices, ...more });
+    const calls = blocks
+      .filter(({ tool }) => tool)
+      .map(({ tool, input }, index) => ({
+        index,
+        id: `call_${id}_${index}`,
+        type: 'function',
+        function: { name: tool, arguments: JSON.stringify(input) },
+      }));
+    const content = blocks.map(({ text = '' }) => text).join('');
+    yield chunk([{ index: 0, delta: { role: 'assistant', content, ...(calls.length > 0 && { tool_calls: calls }) } }]);
+    const cached_tokens = usage.cache_read_input_tokens;
+    const prompt_tokens = usage.input_tokens + cached_tokens;
+    yield chunk([{ index: 0, delta: {}, finish_reason: calls.length > 0 ? 'tool_calls' : 'stop' }], {
+      usage: {
+        prompt_tokens,
+        completion_tokens: usage.output_tokens,
+        total_tokens: prompt_tokens + usage.output_tokens,
+        prompt_tokens_details: { cached_tokens },
+      },
+    });
+  },
+};
+
+export const dialects = [anthropic, openai, gemini, chat];

@@ -5,19 +5,24 @@ import { fileURLToPath } from 'node:url';
 
 const PINNED = {
   '@anthropic-ai/claude-code': '2.1.358',
+  '@github/copilot': '1.0.102',
   '@google/gemini-cli': '0.72.0',
+  '@mariozechner/pi-coding-agent': '0.73.1',
   '@modelcontextprotocol/server-everything': '2026.8.31',
   '@modelcontextprotocol/server-memory': '2026.8.31',
   '@openai/codex': '0.177.3',
+  '@qwen-code/qwen-code': '0.24.4',
+  'opencode-ai': '1.19.5',
+  vite: '8.4.6',
 };
 
 export const root = fileURLToPath(new URL('../../..', import.meta.url));
-const folder = path.resolve(process.env.ORPHAN_REAPER_TEST_CACHE || path.join(root, '.cache'), 'agents');
+const folder = path.resolve(process.env.ORPHAN_REAPER_TEST_CACHE || path.join(root, '.cache'), 'real-agents');
 
 /** The path of an installed program, such as `claude` or `mcp-server-memory`. */
 export const program = (name) => path.join(folder, 'node_modules', '.bin', name);
 
-/** Installs the pinned agents and MCP servers (850 MB) outside the project's node_modules, unless they are there. */
+/** Installs the pinned agents and MCP servers (2 GB) outside the project's node_modules, unless they are there. */
 export function installAgents() {
   const manifest = JSON.stringify({ private: true, dependencies: PINNED });
   const stamp = path.join(folder, 'installed');

@@ -1,0 +1,20 @@
+import { call } from './api.mjs';
+import { program } from './install.mjs';
+import { openTerminal } from './terminal.mjs';
+
+export const copilotShell = (command, input) => call('bash', { command, description: 'scripted', ...input });
+
+/** Points Copilot CLI at the world's API. */
+export function setUpCopilot(world) {
+  Object.assign(world.env, {
+    COPILOT_PROVIDER_BASE_URL: `${world.api.url}/v1`,
+    COPILOT_MODEL: 'gpt-4.1',
+    COPILOT_OFFLINE: 'true',
+    COPILOT_AUTO_UPDATE: 'false',
+  });
+  world.write('.copilot/config.json', { trustedFolders: [world.workspace] });
+  return {
+    print: (prompt) => world.start(program('copilot'), ['--allow-all', '-p', prompt]),
+    open: (prompt) => openTerminal(world, program('copilot'), ['--allow-all', '-i', prompt]),
+  };
+}
