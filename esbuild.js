@@ -14,7 +14,10 @@ const options = {
   format: 'cjs',
   // jsonc-parser's `main` is a UMD file whose requires a bundler cannot follow.
   mainFields: ['module', 'main'],
-  external: ['vscode', 'koffi'],
+  // The prices are larger than all the rest, so they are a file of their own that is required only when needed.
+  alias: { '@pydantic/genai-prices': './prices.js' },
+  external: ['vscode', 'koffi', './prices.js'],
+  supported: { 'dynamic-import': false },
   minify: true,
   logLevel: 'warning',
   // ps-list reads import.meta.url at load, which CommonJS lacks.

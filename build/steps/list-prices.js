@@ -1,0 +1,1 @@
+module.exports = ({ bundle }) => bundle('prices', require.resolve('@pydantic/genai-prices'));
