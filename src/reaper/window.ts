@@ -1,5 +1,6 @@
 // An editor window as a session. Its owner is the extension host, which is this process.
 import { createHash } from 'node:crypto';
+import type { Identity } from '../platform/types';
 import { markEnded, markOpen } from '../store/session-marks';
 import { type SessionOwner } from '../store/sessions';
 import type { Context } from './context';
@@ -38,6 +39,13 @@ export async function noteTerminals(context: Context, pids: readonly number[]): 
     table,
     pids.flatMap((pid) => table.get(pid) ?? []),
   );
+}
+
+/** The PIDs of a process and of its ancestors, among which is its terminal's shell. None once it has ended. */
+export async function lineageOf(context: Context, process: Identity): Promise<number[]> {
+  const table = await listTable(context);
+  const info = table.find(process);
+  return info ? [info, ...table.ancestorsOf(info)].map(({ pid }) => pid) : [];
 }
 
 export function closeWindow({ paths }: Pick<Context, 'paths'>, key: string): void {

@@ -1,89 +1,117 @@
-// Pictures of the installed .vsix with 0, 5 and 200 real orphans, in a light and a dark theme. Linux only.
-// node test/editor/screenshots.mjs FOLDER. The README's picture is dark-5.png.
+// Pictures of the installed .vsix at the sidebar's default width, with 0, 5 and 200 real orphans and with eight live
+// sessions, in a light, a dark and a high-contrast theme. Linux only.
+// node test/editor/screenshots.mjs FOLDER. The README's picture is readme.png.
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { rows, writeSession } from '../support/claude-home.mjs';
 import { findEditor } from './rig/editors.mjs';
+import { createFixtures } from './rig/fixtures.mjs';
+import { writeRules } from './rig/profile.mjs';
 import { startEditor } from './rig/workbench.mjs';
 
 const [folder = '.cache/screenshots'] = process.argv.slice(2);
-const THEMES = { light: 'Light Modern', dark: 'Dark Modern' };
-const settings = {
-  'orphanReaper.sweepOnOpen': false,
-  'breadcrumbs.enabled': false,
-  'editor.wordWrap': 'on',
-  'editor.lineNumbers': 'off',
-  'editor.fontSize': 13,
-};
+const THEMES = { light: 'Light Modern', contrast: 'Dark High Contrast', dark: 'Dark Modern' };
+const HOUR = 3_600_000;
+const settings = { 'orphanReaper.sweepOnOpen': false, 'breadcrumbs.enabled': false };
 
-const { fixtures, profile, openWindow, stop } = await startEditor(await findEditor('newest'), {
+const { profile, openWindow, stop } = await startEditor(await findEditor('newest'), {
   settings,
   deviceScaleFactor: 1.5,
 });
+const project = (name) => path.join(profile.env.HOME, name);
+let fixtures = createFixtures(profile.env);
 try {
+  fs.mkdirSync(folder, { recursive: true });
   const window = await openWindow();
-  await window.page.setViewportSize({ width: 1100, height: 395 });
+  await window.page.setViewportSize({ width: 1280, height: 560 });
   await window.openView();
-  await widenSidebar(window.page, 560);
 
-  await shoot(window, 0);
+  await shoot(window, '0', /^0 zombies/);
   await addFiveOrphans();
-  await window.run('Preview Sweep');
-  await window.page.getByText('A sweep now would end').waitFor();
-  await shoot(window, 5);
+  await shoot(window, '5', /^4 zombies · 1 to review/);
+  await window.run('Open Process Explorer');
+  await sleep(5000);
+  await save(window, 'readme');
+  await window.command('View: Close All Editors');
+
   await fixtures.orphanedCopies('context7-mcp', 151);
   for (let n = 0; n < 44; n++) {
     await fixtures.orphanedCopies(`${['notes', 'mail', 'git', 'db'][n % 4]}${n % 11}-mcp`, 1);
   }
-  await shoot(window, 200, '151 ×');
+  await shoot(window, '200', /^199 zombies/);
+
+  await window.run('Sweep Now');
+  await window.toast('Swept up').waitFor();
+  await fixtures.dispose();
+  writeRules(profile.env, { minAge: '5m' });
+  fixtures = createFixtures(profile.env);
+  await addEightSessions();
+  // Until they are no longer new, as a fresh window finds them.
+  await sleep(60_000);
+  await window.reload();
+  await shoot(window, 'sessions', /^0 zombies/);
 } finally {
+  await fixtures.dispose();
   await stop();
 }
 
 async function addFiveOrphans() {
   const crashed = fixtures.claude(profile.workspace);
-  await crashed.start('shop/node_modules/.bin/vite', { port: 5173 });
+  await crashed.startInShell('shop/node_modules/.bin/vite', { port: 5173, megabytes: 180 });
   await crashed.start('shop/scripts/seed-orders.js');
   await crashed.crash();
 
-  const workspace = path.join(profile.env.HOME, 'blog');
+  const workspace = project('blog');
   const live = fixtures.claude(workspace);
-  await live.start('blog/node_modules/.bin/astro', { port: 4321 });
-  const session = writeSession(path.join(profile.env.HOME, '.claude'), {
-    pid: live.pid,
-    workspace,
-    id: live.sessionId,
-  });
+  await live.startInShell('blog/node_modules/.bin/astro', { port: 4321, megabytes: 120 });
+  const session = writeSession(project('.claude'), { pid: live.pid, workspace, id: live.sessionId });
   const at = Date.now() - 14 * 60_000;
   const parent = session.subagent('Migrate the posts', { requests: 12, at });
   session.subagent('Check every link', { parent, requests: 31, at }).append(rows.assistant(), rows.assistant());
   parent.finish(at + 4 * 60_000);
 
-  await fixtures.orphanedServer('playwright-mcp');
-  await fixtures.orphanedServer('mcp-server-memory');
+  const idle = fixtures.claude(profile.workspace, { name: 'fix-login', idleMs: 2 * HOUR });
+  await idle.start('node_modules/.bin/tsserver', { megabytes: 90 });
+
+  await fixtures.orphanedServer('playwright-mcp', { megabytes: 60 });
+  await fixtures.orphanedServer('mcp-server-sequential-thinking');
   await fixtures.orphanedServer('tickets-mcp', { args: ['--transport', 'http'], port: 8931 });
+  writeRules(profile.env, { protect: ['postgres-mcp'] });
+  await fixtures.orphanedServer('postgres-mcp');
 }
 
-async function widenSidebar(page, x) {
-  const { x: left, width } = await page.locator('.part.sidebar').boundingBox();
-  await page.mouse.move(left + width, 300);
-  await page.mouse.down();
-  await page.mouse.move(x, 300);
-  await page.mouse.up();
+async function addEightSessions() {
+  const sessions = [
+    ['shop', 'fix-login', 2 * HOUR],
+    ['shop', 'Move checkout to the new payment API', 26 * HOUR],
+    ['shop', undefined, 0.2 * HOUR],
+    ['shop'],
+    ['blog', undefined, 5 * HOUR],
+    ['billing-service', undefined, 72 * HOUR],
+    ['docs', 'release notes'],
+    ['infra', undefined, 0.7 * HOUR],
+  ];
+  for (const [index, [place, name, idleMs]] of sessions.entries()) {
+    const claude = fixtures.claude(project(place), { name, idleMs });
+    await claude.start('node_modules/.bin/playwright-mcp', { megabytes: ((index * 3) % 8) * 20 });
+  }
 }
 
-async function shoot(window, orphans, hovered) {
-  fs.mkdirSync(folder, { recursive: true });
+async function shoot(window, scene, counter) {
   for (const [name, theme] of Object.entries(THEMES)) {
     await window.command('Preferences: Color Theme');
     await window.option('Modern').first().waitFor();
     await window.input.fill(theme);
     await window.option(theme).first().click();
     await window.run('Refresh');
-    await window.counter(new RegExp(`^${orphans} zombies`));
-    await window.command('Notifications: Clear All Notifications');
-    await window.page.mouse.move(0, 0);
-    if (hovered) await window.tooltip(hovered, hovered);
-    await window.page.screenshot({ path: path.join(folder, `${name}-${orphans}.png`), animations: 'disabled' });
+    await window.counter(counter);
+    await save(window, `${name}-${scene}`);
   }
+}
+
+async function save({ page, command }, name) {
+  await command('Notifications: Clear All Notifications');
+  await page.mouse.move(0, 0);
+  await page.screenshot({ path: path.join(folder, `${name}.png`), animations: 'disabled' });
 }

@@ -1,9 +1,9 @@
-import type { KillPlan, KillResult, PlannedTree, Sweep } from '../../reaper/report';
+import type { KillPlan, KillResult, PlannedTree, SessionView, Sweep } from '../../reaper/report';
 import { totalsOf } from '../../reaper/totals';
 import { count } from '../../text/format';
 import { groupBy } from '../../text/group';
 import type { Question } from '../ui/notify';
-import { atMost, bullets, lines, memoryOf, tally } from '../ui/words';
+import { atMost, bullets, dotted, formatAge, formatMemory, lines, memoryOf, tally } from '../ui/words';
 
 export interface Summary {
   message: string;
@@ -28,9 +28,19 @@ const copiesOf = (members: readonly { pid: number; name: string }[]): string[] =
     return `${group.length > 1 ? `${group.length} × ` : ''}${name} (PID ${pids})`;
   });
 
+const membersOf = (trees: readonly PlannedTree[]) => trees.flatMap(({ members }) => members);
+
+const section = (heading: string, items: string[]): string[] =>
+  items.length > 0 ? [lines(heading, ...bullets(atMost(items, 12)))] : [];
+
+const refusals = (refused: readonly KillResult[]): string[] =>
+  section(
+    'Will not be killed:',
+    refused.map(({ name, pid, reasons }) => `${name} (PID ${pid}). ${reasons.join('. ')}.`),
+  );
+
 /** What a sweep would spare comes first, each with its reason, since that is what the person has to decide on. */
 export function killQuestion({ trees, refused }: KillPlan, machine: string): Question {
-  const membersOf = (some: readonly PlannedTree[]) => some.flatMap(({ members }) => members);
   const withStanding = (...standings: PlannedTree['standing'][]) =>
     trees.filter(({ standing }) => standings.includes(standing));
   const doubts = [
@@ -40,8 +50,6 @@ export function killQuestion({ trees, refused }: KillPlan, machine: string): Que
   const restarts = trees.flatMap(({ name, restarter }) =>
     restarter ? `${copiesOf([restarter]).join()} may start ${name} again.` : [],
   );
-  const section = (heading: string, items: string[]) =>
-    items.length > 0 ? [lines(heading, ...bullets(atMost(items, 12)))] : [];
   return {
     message: `Kill ${processes(membersOf(trees).length)} on ${machine}?`,
     detail: [
@@ -49,10 +57,26 @@ export function killQuestion({ trees, refused }: KillPlan, machine: string): Que
       ...atMost([...new Set(restarts)], 3),
       ...section('Abandoned, but too young for a sweep:', copiesOf(membersOf(withStanding('due')))),
       ...section('Abandoned:', copiesOf(membersOf(withStanding('reap')))),
-      ...section(
-        'Will not be killed:',
-        refused.map(({ name, pid, reasons }) => `${name} (PID ${pid}). ${reasons.join('. ')}.`),
-      ),
+      ...refusals(refused),
+    ].join('\n\n'),
+  };
+}
+
+export function endQuestion(sessions: readonly SessionView[], { trees, refused }: KillPlan, machine: string): Question {
+  const [only] = sessions.length === 1 ? sessions : [];
+  const describe = ({ name, label, idleMs, memoryBytes }: SessionView) =>
+    dotted(
+      name,
+      label,
+      formatMemory(memoryBytes),
+      idleMs === undefined ? 'may be at work' : `idle ${formatAge(idleMs)}`,
+    );
+  return {
+    message: `End ${only ? `the session "${only.name}"` : `${sessions.length} sessions`} on ${machine}?`,
+    detail: [
+      lines(...atMost(sessions.map(describe), 12)),
+      ...section(`This ends ${processes(membersOf(trees).length)}:`, copiesOf(membersOf(trees))),
+      ...refusals(refused),
     ].join('\n\n'),
   };
 }

@@ -1,5 +1,6 @@
 // The commands that only show something.
 import * as vscode from 'vscode';
+import type { Choice } from '../../reaper/kill/chosen';
 import type { App, CommandHandler, RowRef } from '../app';
 import { flash, withProgress } from '../ui/notify';
 import { choicesFor, subjectsOf } from '../ui/rows';
@@ -19,32 +20,36 @@ export function register(app: App): void {
 }
 
 const explain: CommandHandler = async (app, row) => {
-  const pid = await whileStill(() => choosePid(app, row));
-  if (pid !== undefined) await explainProcess(app, { pid });
+  const chosen = await (row ? programOf(app, row) : whileStill(() => choose(app)));
+  if (chosen) await explainProcess(app, chosen);
 };
 
-/** Given a start time, it never describes a later process that has got the same PID. */
-export async function explainProcess(app: App, { pid, start }: { pid: number; start?: number }): Promise<void> {
-  const explanation = await withProgress(app.call('explain', pid));
-  if (start !== undefined && explanation.process.start !== start) flash('It has ended.');
-  else await app.showDocument(`PID ${pid}`, explanationText(explanation));
+/** With a start time it is about that very process. A bare PID of a wrapper stands for the program that it runs. */
+export async function explainProcess(app: App, { pid, start }: Choice): Promise<void> {
+  const explanation = await withProgress(app.call('explain', pid, { isExact: start !== undefined }));
+  const { process } = explanation;
+  if (start !== undefined && process.start !== start) flash('It has ended.');
+  else await app.showDocument(`PID ${process.pid}`, explanationText(explanation));
 }
 
-async function choosePid(app: App, row: RowRef | undefined): Promise<number | undefined> {
-  const placeHolder = 'Which process should be explained?';
-  if (row) return (await subjectsOf(app, { action: 'explain', placeHolder }, row))[0]?.pid;
+const placeHolder = 'Which process should be explained?';
+
+const programOf = async (app: App, row: RowRef): Promise<Choice | undefined> =>
+  (await subjectsOf(app, { action: 'explain', placeHolder }, row))[0]?.program;
+
+async function choose(app: App): Promise<Choice | undefined> {
   const other = { id: '', label: 'Another process…', description: 'by PID', alwaysShow: true };
   const listed = await choicesFor(app, 'explain');
   const picked =
     listed.length > 0
       ? await vscode.window.showQuickPick([...listed, other], { placeHolder, matchOnDescription: true })
       : other;
-  if (picked !== other) return picked && choosePid(app, picked);
+  if (picked !== other) return picked && programOf(app, picked);
   const typed = await vscode.window.showInputBox({
     prompt: 'The PID of the process to explain',
     validateInput: (text) => (/^\s*[1-9]\d{0,9}\s*$/.test(text) ? undefined : 'A PID is a whole number above 0'),
   });
-  return typed ? Number(typed) : undefined;
+  return typed ? { pid: Number(typed) } : undefined;
 }
 
 const copyDetails: CommandHandler = async (app, ...rows) => {

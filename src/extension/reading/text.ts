@@ -4,18 +4,25 @@ import { byStanding } from '../../reaper/totals';
 import type { HistoryEntry } from '../../store/history';
 import { cleanText } from '../../text/clean';
 import { count, formatBytes } from '../../text/format';
-import { describeVerdict, findingDetails, sessionDetails, treeDetails } from '../ui/details';
-import { bullets, dotted, lines, tally } from '../ui/words';
+import { describeVerdict, findingDetails, processLine, sessionDetails, treeDetails } from '../ui/details';
+import { bullets, dotted, lines, memoryOf, tally } from '../ui/words';
 
 export const MAX_HISTORY_ENTRIES = 1000;
 const RULE = `\n\n${'─'.repeat(40)}\n`;
 
-export function explanationText({ process, verdict, dueAt, reasons, ancestors, session }: Explanation): string {
+/** It says so where there is no port, folder or child, since that is an answer too. */
+export function explanationText(explanation: Explanation): string {
+  const { process, reasons, ancestors, children, session } = explanation;
   const parents = ancestors.map(({ pid, command }) => `PID ${pid}: ${command}`);
+  const below = dotted(`${count(children.length, 'process', 'processes')} below it`, memoryOf(children));
   return lines(
-    treeDetails(process.name, describeVerdict({ verdict, dueAt }), reasons, [process]),
-    ...(session ? ['', sessionDetails(session)] : []),
+    treeDetails(process.name, describeVerdict(explanation), reasons, [process]),
+    !process.listens?.length && 'Ports: none found',
+    process.cwd === undefined && 'Folder: unknown',
+    '',
+    ...(children.length > 0 ? [`Children: ${below}`, ...bullets(children.map(processLine))] : ['Children: none']),
     ...(parents.length > 0 ? ['', 'Parents, nearest first:', ...bullets(parents)] : []),
+    ...(session ? ['', `Its session: ${sessionDetails(session)}`] : []),
   );
 }
 

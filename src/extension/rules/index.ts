@@ -3,12 +3,12 @@ import type { Identity } from '../../platform/types';
 import type { PatternList } from '../../store/config-edit';
 import type { App, CommandHandler } from '../app';
 import { ask, flash, notify, runs, withProgress } from '../ui/notify';
-import { isSecondClick, targetsOf } from '../ui/rows';
-import { allowedMessage, allowQuestion, protectedMessage } from './text';
+import { isSecondClick, subjectsOf, targetsOf } from '../ui/rows';
+import { allowedMessage, allowQuestion, protectedMessage, unprotectedMessage } from './text';
 import { followUnsavedRules, keepUnsavedRulesCurrent } from './unsaved';
 
 export function register(app: App): void {
-  app.addCommands({ protect, alwaysReap, pauseSweeps, resumeSweeps, openRules });
+  app.addCommands({ protect, unprotect, alwaysReap, pauseSweeps, resumeSweeps, openRules });
   followUnsavedRules(app);
 }
 
@@ -16,6 +16,16 @@ const protect: CommandHandler = async (app, row, selection) => {
   if (row && isSecondClick()) return;
   const asking = { action: 'protect', placeHolder: 'Which program should never be touched?' } as const;
   await protectProcesses(app, await targetsOf(app, asking, row, selection));
+};
+
+const unprotect: CommandHandler = async (app, row, selection) => {
+  if (row && isSecondClick()) return;
+  const [placeHolder, ifNone] = ['What should no longer be protected?', 'Nothing is protected.'];
+  const subjects = await subjectsOf(app, { action: 'unprotect', placeHolder, ifNone }, row, selection);
+  await unprotectRules(
+    app,
+    subjects.flatMap(({ rules = [] }) => rules),
+  );
 };
 
 const alwaysReap: CommandHandler = async (app, ...rows) => {
@@ -27,6 +37,22 @@ const alwaysReap: CommandHandler = async (app, ...rows) => {
 export async function protectProcesses(app: App, chosen: Identity[]): Promise<void> {
   const rules = await rulesFor(app, 'protect', chosen);
   if (rules) await addRules(app, 'protect', rules.patterns, protectedMessage(rules));
+}
+
+/** Removes `protect` rules, given as a report shows them. */
+export async function unprotectRules(app: App, rules: string[]): Promise<void> {
+  if (rules.length === 0) return;
+  const patterns = await app.call('storedAs', 'protect', rules);
+  if (patterns.length === 0) {
+    flash('That rule has been removed already.');
+    return;
+  }
+  const matches = await withProgress(app.call('previewRules', 'protect', patterns));
+  await changeRules(app, app.call('removePatterns', 'protect', patterns));
+  notify('info', unprotectedMessage({ patterns, matches }), {
+    Undo: () => changeRules(app, app.call('addPatterns', 'protect', patterns)),
+    'Open Rules': runs('openRules'),
+  });
 }
 
 /** Adds an `allow` rule for each one's program, after asking. */

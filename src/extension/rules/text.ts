@@ -15,9 +15,16 @@ const quoted = (patterns: readonly string[]): string =>
     3,
   ).join(', ');
 
+const namesOf = (matches: readonly RuleMatch[]): string => atMost(tally(matches.map(({ name }) => name)), 3).join(', ');
+
 export function protectedMessage({ patterns, matches }: NewRules): string {
-  const running = atMost(tally(matches.map(({ name }) => name)), 3).join(', ');
+  const running = namesOf(matches);
   return `Protected ${quoted(patterns)}.${running && ` Running now, and never touched: ${running}.`}`;
+}
+
+export function unprotectedMessage({ patterns, matches }: NewRules): string {
+  const running = namesOf(matches);
+  return `Removed ${quoted(patterns)} from "protect".${running && ` Running now, and no longer spared by it: ${running}.`}`;
 }
 
 export const allowQuestion = ({ patterns, matches }: NewRules): Question => ({

@@ -1,9 +1,11 @@
 import { byStanding } from '../../reaper/totals';
+import { messageOf } from '../../text/errors';
 import type { App } from '../app';
 import { announce } from '../killing';
 import { sweepSummary } from '../killing/text';
-import { notify, runs, withProgress } from '../ui/notify';
+import { notify, runs, withProgress, yieldToFocusedWindow } from '../ui/notify';
 import { onSettingChange, readSetting, silence } from '../ui/settings';
+import { repeatSweeps } from './timer';
 
 const MIN_INTERVAL_MS = 2000;
 const MAX_INTERVAL_MS = 7 * 24 * 3_600_000;
@@ -27,8 +29,11 @@ async function sweep(app: App): Promise<void> {
   );
 }
 
-/** Of several windows, one sweeps and the others find that it has. Only the one that swept has anything to announce. */
-async function sweepAutomatically(app: App, trigger: 'window' | 'timer', unlessSweptWithin: number): Promise<void> {
+/** Of several windows the focused one sweeps and announces, and the others then find that it has. */
+async function sweepAutomatically(app: App, trigger: 'window' | 'timer', recentMs: number): Promise<void> {
+  const askedAt = performance.now();
+  await yieldToFocusedWindow();
+  const unlessSweptWithin = recentMs + performance.now() - askedAt;
   const done = await app.call('sweep', { trigger, unlessSweptWithin });
   const summary = sweepSummary(done);
   for (const warning of done.warnings) app.log.warn(warning);
@@ -43,17 +48,18 @@ async function sweepAutomatically(app: App, trigger: 'window' | 'timer', unlessS
 }
 
 function startTimer(app: App): void {
-  let timer: NodeJS.Timeout | undefined;
+  let stop: (() => void) | undefined;
   function restart(): void {
-    clearInterval(timer);
+    stop?.();
     const minutes = Number(readSetting('sweepIntervalMinutes'));
     if (Number.isNaN(minutes) || minutes <= 0) return;
-    const interval = Math.min(MAX_INTERVAL_MS, Math.max(MIN_INTERVAL_MS, minutes * 60_000));
-    // Less than the whole interval, or this window's own last sweep would count as recent.
-    timer = setInterval(() => app.inBackground(sweepAutomatically(app, 'timer', interval * 0.9)), interval);
+    stop = repeatSweeps({
+      interval: Math.min(MAX_INTERVAL_MS, Math.max(MIN_INTERVAL_MS, minutes * 60_000)),
+      sinceLastSweep: () => app.call('sinceLastSweep'),
+      sweep: (recentMs) => sweepAutomatically(app, 'timer', recentMs),
+      onError: (error) => app.log.error(messageOf(error)),
+    });
   }
   restart();
-  app.context.subscriptions.push(onSettingChange('sweepIntervalMinutes', restart), {
-    dispose: () => clearInterval(timer),
-  });
+  app.context.subscriptions.push(onSettingChange('sweepIntervalMinutes', restart), { dispose: () => stop?.() });
 }

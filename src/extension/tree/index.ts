@@ -2,25 +2,32 @@ import os from 'node:os';
 import * as vscode from 'vscode';
 import type { App } from '../app';
 import { VIEW_ID, withProgress } from '../ui/notify';
+import { onSettingChange, readSetting } from '../ui/settings';
 import { localFolders } from '../window';
 import type { WindowState } from '../worker/protocol';
 import { failureView } from './failure';
+import { addNavigation } from './navigation';
 import type { StatusItem, View } from './node';
 import { OrphanTree } from './provider';
+import type { Here } from './session-nodes';
 
 /** The view and the two status bar items. */
 export function register(app: App) {
   const tree = new OrphanTree(async (id) => (await app.call('subjects', [id]))[0]?.details);
   const treeView = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: tree, canSelectMany: true });
-  const zombies = createStatusItem('zombies', 'Orphan Reaper: Zombies', 1);
-  const subagents = createStatusItem('subagents', 'Orphan Reaper: Subagents', 0);
+  const zombies = createStatusItem('zombies', 'Orphan Reaper: Zombies', 1, `${VIEW_ID}.focus`);
+  const subagents = createStatusItem('subagents', 'Orphan Reaper: Subagents', 0, 'orphanReaper.showSubagents');
   // A remote window scans the remote machine, and sees nothing of the local one.
-  if (vscode.env.remoteName !== undefined) treeView.title = os.hostname();
+  if (vscode.env.remoteName !== undefined) treeView.description = os.hostname();
 
-  function windowState(): WindowState {
+  function windowState(): WindowState & Here {
     const { focused, active } = vscode.window.state;
     const [atWork, otherwise] = treeView.visible ? (['watching', 'visible'] as const) : (['hidden', 'away'] as const);
-    return { folders: localFolders(), attention: focused && active ? atWork : otherwise };
+    return {
+      folders: localFolders(),
+      attention: focused && active ? atWork : otherwise,
+      sortBy: readSetting('sortBy'),
+    };
   }
   const update = () => app.inBackground(app.call('updateWindow', windowState()));
 
@@ -34,6 +41,7 @@ export function register(app: App) {
   }
 
   app.addCommands({ refresh: () => withProgress(app.call('refresh')) });
+  addNavigation(app, tree, treeView);
   app.onEvent((event) => {
     if (event.type === 'view') show(event.view);
     else if (event.type === 'crash') show(failureView(event.message));
@@ -43,6 +51,10 @@ export function register(app: App) {
     treeView.onDidChangeVisibility(update),
     vscode.window.onDidChangeWindowState(update),
     vscode.workspace.onDidChangeWorkspaceFolders(update),
+    onSettingChange('sortBy', () => {
+      update();
+      app.inBackground(app.call('refresh'));
+    }),
     vscode.workspace.onDidSaveTextDocument(
       ({ uri }) => uri.path.endsWith('/config.json') && app.inBackground(app.call('refresh')),
     ),
@@ -50,9 +62,9 @@ export function register(app: App) {
   return { tree, treeView, windowState };
 }
 
-function createStatusItem(id: string, name: string, priority: number): vscode.StatusBarItem {
+function createStatusItem(id: string, name: string, priority: number, command: string): vscode.StatusBarItem {
   const item = vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Left, priority);
-  return Object.assign(item, { name, command: `${VIEW_ID}.focus` });
+  return Object.assign(item, { name, command });
 }
 
 function showStatus(item: vscode.StatusBarItem, status: StatusItem | undefined): void {

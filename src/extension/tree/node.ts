@@ -1,11 +1,16 @@
 // What the tree is made of. The worker builds it, and the extension host gets only a `View`.
 import type { Identity } from '../../platform/types';
+import type { ProcessView, SessionView } from '../../reaper/report';
+import { usageOf } from '../../reaper/totals';
 
 /** A command that a row offers. The manifest's menus match these names in `viewItem`. */
 export type Action =
   | 'kill'
   | 'killSessionOrphans'
+  | 'showTerminal'
+  | 'endSession'
   | 'protect'
+  | 'unprotect'
   | 'alwaysReap'
   | 'explain'
   | 'copyDetails'
@@ -38,11 +43,31 @@ export interface Subject {
   details: string;
   /** The processes that its commands are about, each with its descendants. */
   targets?: Identity[];
-  pid?: number;
+  /** The process that it is named for. */
+  program?: Identity;
+  session?: SessionView;
+  /** The `protect` rules that spare it. */
+  rules?: string[];
   subagent?: { id: string; transcript: string };
 }
 
+/** What a row and all below it use. */
+export interface Figures {
+  memoryBytes: number;
+  cpuPercent: number;
+  ageMs?: number;
+  /** The memory of just the process that it is named for. */
+  programBytes?: number;
+}
+
+export function figuresOf(processes: readonly ProcessView[]): Figures {
+  const { memoryBytes, cpuPercent } = usageOf(processes);
+  return { memoryBytes, cpuPercent, ageMs: processes.reduce((oldest, { ageMs = 0 }) => Math.max(oldest, ageMs), 0) };
+}
+
 export interface Node extends Appearance {
+  /** A row without them keeps its place whatever the order. */
+  figures?: Figures;
   children: Node[];
   /** Lazy, since few rows are ever pointed at. */
   subject: () => Subject;

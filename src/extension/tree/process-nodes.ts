@@ -1,20 +1,24 @@
+// A row for each job, named for its program. Its wrappers have no rows, and what the program runs is below it.
 import type { Identity } from '../../platform/types';
-import type { Finding, ProcessView } from '../../reaper/report';
-import { standingOf } from '../../reaper/totals';
+import { foldJobs } from '../../reaper/jobs';
+import type { Finding, Job, ProcessView } from '../../reaper/report';
+import { standingOf, usageOf } from '../../reaper/totals';
 import { count } from '../../text/format';
 import { groupBy } from '../../text/group';
-import { describeVerdict, findingDetails, treeDetails } from '../ui/details';
+import { describeVerdict, jobDetails } from '../ui/details';
 import { atMost, bullets, cpuOf, dotted, formatAge, lines, memoryOf, portsOf } from '../ui/words';
-import type { Action, Icon, Node } from './node';
+import { figuresOf, type Action, type Icon, type Node } from './node';
 
 const COPIES_TO_GROUP = 3;
+/** Deeper rows would have no room for their text, so what runs below this level is listed side by side. */
+const MAX_DEPTH = 8;
+
 const ICONS = {
   reap: { codicon: 'flame', color: 'list.errorForeground' },
   due: { codicon: 'watch', color: 'list.errorForeground' },
   review: { codicon: 'question', color: 'list.warningForeground' },
   plain: { codicon: 'circle-small-filled', color: 'descriptionForeground' },
 } satisfies Record<string, Icon>;
-const ORDER = ['reap', 'due', 'review'];
 const KINDS: Partial<Record<Finding['kind'], string>> = {
   'pile-up': 'pile-up',
   busy: 'busy',
@@ -22,34 +26,102 @@ const KINDS: Partial<Record<Finding['kind'], string>> = {
   defunct: 'defunct',
 };
 
-/** What a live session runs now. */
-export const ownedNodes = (scope: string, processes: readonly ProcessView[]): Node[] => forest(scope, processes);
+/** What a job's row says and offers, apart from its name and figures. */
+export interface Standing {
+  icon: Icon;
+  verdict: string;
+  reasons: string[];
+  actions: Action[];
+  /** A word or two in the row. */
+  state?: string;
+  summary?: string;
+  /** The `protect` rule that spares it. */
+  rule?: string;
+}
 
-/** Abandoned ones first, and the copies of one program under one row. */
+export type StandingOf = (job: Job, isTop: boolean) => Standing;
+
+export const OWNED: Standing = {
+  icon: ICONS.plain,
+  verdict: describeVerdict({ verdict: 'none' }),
+  reasons: ['A live session owns it'],
+  actions: ['kill', 'protect', 'explain', 'copyDetails'],
+};
+
+export function jobNodes(
+  scope: string,
+  processes: readonly ProcessView[],
+  standingOfJob: StandingOf,
+  depth = 0,
+): Node[] {
+  const jobs = depth < MAX_DEPTH ? foldJobs(processes) : processes.flatMap((process) => foldJobs([process]));
+  return jobs.map((job) => ({
+    ...jobNode(scope, job, standingOfJob(job, depth === 0)),
+    children: jobNodes(scope, job.rest, standingOfJob, depth + 1),
+  }));
+}
+
+function jobNode(scope: string, job: Job, standing: Standing): Omit<Node, 'children'> {
+  const { name, root, program, processes } = job;
+  const { icon, actions, state, summary, rule } = standing;
+  const age = root.ageMs !== undefined && formatAge(root.ageMs);
+  return {
+    id: `${scope}/${job.id}`,
+    label: name,
+    description: dotted(portsOf(processes), memoryOf(processes), state, age, loadOf(processes), `PID ${program.pid}`),
+    icon,
+    actions,
+    summary,
+    figures: { ...figuresOf(processes), programBytes: program.memoryBytes },
+    subject: () => ({
+      label: name,
+      details: jobDetails(job, standing.verdict, standing.reasons),
+      targets: actions.includes('kill') ? [{ pid: root.pid, start: root.start }] : [],
+      program: { pid: program.pid, start: program.start },
+      rules: rule === undefined ? [] : [rule],
+    }),
+  };
+}
+
+/** With the copies of one program under one row. */
 export function findingNodes(scope: string, findings: readonly Finding[]): Node[] {
   const keyOf = (finding: Finding) =>
-    JSON.stringify([ORDER.indexOf(standingOf(finding)), finding.name, finding.pattern, finding.kind]);
-  return [...groupBy(findings, keyOf)]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .flatMap(([key, group]) => {
-      const copies = group.flatMap((finding) => forest(scope, finding.processes, finding));
-      return copies.length < COPIES_TO_GROUP ? copies : [copiesNode(`${scope}/${key}`, group, copies)];
-    });
+    JSON.stringify([standingOf(finding), finding.name, finding.pattern, finding.kind]);
+  return [...groupBy(findings, keyOf)].flatMap(([key, group]) => {
+    const copies = group.flatMap((finding) => jobNodes(scope, finding.processes, listedAs(finding)));
+    const isOneProgram = copies.every(({ label }) => label === copies[0]?.label);
+    return copies.length >= COPIES_TO_GROUP && isOneProgram ? [copiesNode(`${scope}/${key}`, group, copies)] : copies;
+  });
 }
 
 export const targetsOf = (nodes: readonly Node[]): Identity[] => nodes.flatMap((node) => node.subject().targets ?? []);
+
+const listedAs =
+  (finding: Finding): StandingOf =>
+  ({ root }, isTop) => {
+    const shared = { verdict: describeVerdict(finding), actions: [...actionsFor(finding), 'explain' as const] };
+    if (!isTop) {
+      const follows = `It runs below ${finding.name}, and shares its verdict:`;
+      return { ...shared, icon: ICONS.plain, reasons: [follows, ...finding.reasons] };
+    }
+    const wait = finding.dueAt && Date.parse(finding.dueAt) - Date.parse(root.startedAt ?? '') - (root.ageMs ?? 0);
+    return {
+      ...shared,
+      icon: ICONS[standingOf(finding)],
+      reasons: finding.reasons,
+      state: wait ? `due in ${formatAge(wait)}` : KINDS[finding.kind],
+      // The last reason is the one that decides, and a quick pick cuts the line short.
+      summary: finding.reasons.toReversed().join(' · '),
+    };
+  };
 
 function copiesNode(id: string, findings: [Finding, ...Finding[]], copies: Node[]): Node {
   const [first] = findings;
   const processes = findings.flatMap((finding) => finding.processes);
   const pids = processes.map(({ pid }) => String(pid));
-  const label = `${copies.length} × ${first.name}`;
-  const description = dotted(
-    first.dueAt ? 'due' : KINDS[first.kind],
-    memoryOf(processes),
-    cpuOf(processes),
-    portsOf(processes),
-  );
+  const label = `${copies.length} × ${copies[0]?.label ?? first.name}`;
+  const state = first.dueAt ? 'due' : KINDS[first.kind];
+  const description = dotted(memoryOf(processes), state, portsOf(processes), loadOf(processes));
   const reasons = () => atMost([...new Set(findings.flatMap((finding) => finding.reasons))], 6);
   return {
     id,
@@ -57,6 +129,7 @@ function copiesNode(id: string, findings: [Finding, ...Finding[]], copies: Node[
     description,
     icon: ICONS[standingOf(first)],
     actions: actionsFor(first),
+    figures: figuresOf(processes),
     children: copies,
     subject: () => ({
       label,
@@ -73,74 +146,8 @@ function copiesNode(id: string, findings: [Finding, ...Finding[]], copies: Node[
   };
 }
 
-/** Relies on parents coming before their children, which also rules out cycles. */
-function forest(scope: string, processes: readonly ProcessView[], finding?: Finding): Node[] {
-  const placed = new Map<number, { node: Node; process: ProcessView; children: number[] }>();
-  const treeBelow = (pid: number): ProcessView[] => {
-    const pids = [pid];
-    for (const next of pids) for (const child of placed.get(next)?.children ?? []) pids.push(child);
-    return pids.flatMap((member) => placed.get(member)?.process ?? []);
-  };
+/** Most processes wait, and their rows have no room to say so. */
+const loadOf = (processes: readonly ProcessView[]) => usageOf(processes).cpuPercent >= 1 && cpuOf(processes);
 
-  const roots: { node: Node; process: ProcessView }[] = [];
-  for (const process of processes) {
-    const parent = placed.get(process.ppid);
-    const node = processNode(scope, process, () => treeBelow(process.pid), finding, !parent);
-    if (parent) {
-      parent.node.children.push(node);
-      parent.children.push(process.pid);
-    } else {
-      roots.push({ node, process });
-    }
-    placed.set(process.pid, { node, process, children: [] });
-  }
-  // The top row of a tree carries the whole tree's figures, since it is usually a wrapper that uses nothing itself.
-  return roots.map(({ node, process }) => ({
-    ...node,
-    description: describe(process, treeBelow(process.pid), finding),
-  }));
-}
-
-function processNode(
-  scope: string,
-  process: ProcessView,
-  tree: () => ProcessView[],
-  finding: Finding | undefined,
-  isRoot: boolean,
-): Node {
-  const head = isRoot ? finding : undefined;
-  const { name } = head ?? process;
-  const follows =
-    finding && !isRoot ? [`It runs below ${finding.processes[0]?.name ?? ''}, and shares its verdict:`] : [];
-  const reasons = [...follows, ...(finding?.reasons ?? ['A live session owns it'])];
-  return {
-    id: `${scope}/${process.pid}-${process.start}`,
-    label: name,
-    description: describe(process, [process]),
-    icon: ICONS[head ? standingOf(head) : 'plain'],
-    actions: [...actionsFor(finding), 'explain'],
-    children: [],
-    // The last reason is the one that decides, and a quick pick cuts the line short.
-    summary: head?.reasons.toReversed().join(' · '),
-    subject: () => ({
-      label: name,
-      details: finding
-        ? findingDetails({ ...finding, name, reasons, processes: tree() })
-        : treeDetails(name, describeVerdict({ verdict: 'none' }), reasons, tree()),
-      targets: finding?.killable === false ? [] : [{ pid: process.pid, start: process.start }],
-      pid: process.pid,
-    }),
-  };
-}
-
-function describe(root: ProcessView, tree: readonly ProcessView[], finding?: Finding): string {
-  const age = root.ageMs !== undefined && formatAge(root.ageMs);
-  const wait = finding?.dueAt && Date.parse(finding.dueAt) - Date.parse(root.startedAt ?? '') - (root.ageMs ?? 0);
-  const state = wait ? `due in ${formatAge(wait)}` : finding && KINDS[finding.kind];
-  return dotted(state, portsOf(tree), `PID ${root.pid}`, age, memoryOf(tree), cpuOf(tree));
-}
-
-function actionsFor(finding: Finding | undefined): Action[] {
-  if (finding?.killable === false) return ['copyDetails'];
-  return ['kill', 'protect', 'copyDetails', ...(finding ? (['alwaysReap'] as const) : [])];
-}
+const actionsFor = ({ killable }: Finding): Action[] =>
+  killable ? ['kill', 'protect', 'alwaysReap', 'copyDetails'] : ['copyDetails'];

@@ -26,7 +26,19 @@ export class OrphanTree implements vscode.TreeDataProvider<Row> {
 
   getChildren(row?: Row): Row[] {
     noteDrawing();
-    return this.rows.childrenOf(row?.id ?? '');
+    return this.rows.childrenOf(row);
+  }
+
+  getParent(row: Row): Row | undefined {
+    return this.rows.parentOf(row);
+  }
+
+  /** The last row that can be reached along these ids from the top level. */
+  rowAt(path: readonly string[]): Row | undefined {
+    return path.reduce<Row | undefined>(
+      (parent, step) => this.rows.childrenOf(parent).find(({ id }) => id === step) ?? parent,
+      undefined,
+    );
   }
 
   getTreeItem({ id, label, description, icon, actions, hasChildren, isExpanded }: Row): vscode.TreeItem {

@@ -7,6 +7,7 @@ import type { Row, View } from './node';
 export function createRowCache() {
   let levels: View['levels'] = new Map();
   const handedOut = new Map<string, Row[]>();
+  const parents = new WeakMap<Row, Row | undefined>();
   const parse = (id: string) => JSON.parse(levels.get(id) ?? '[]') as Row[];
 
   function forget(id: string): void {
@@ -29,11 +30,14 @@ export function createRowCache() {
   }
 
   return {
-    childrenOf(id: string): Row[] {
+    childrenOf(parent?: Row): Row[] {
+      const id = parent?.id ?? '';
       const rows = handedOut.get(id) ?? parse(id);
       handedOut.set(id, rows);
+      for (const row of rows) parents.set(row, parent);
       return rows;
     },
+    parentOf: (row: Row) => parents.get(row),
     /** Returns the rows to redraw with their descendants, or undefined for the whole tree. */
     update(next: View['levels'], isAllStale: boolean): Row[] | undefined {
       levels = next;

@@ -1,11 +1,14 @@
-import type { Finding, Report, SessionView } from '../../reaper/report';
+import type { Finding, ProcessView, Report, SessionView } from '../../reaper/report';
 import type { SubagentView } from '../../reaper/subagents/types';
 import { count } from '../../text/format';
 import { groupBy } from '../../text/group';
 import { sessionDetails, STATES } from '../ui/details';
-import { dotted, folderName, lines, memoryOf } from '../ui/words';
-import type { Icon, Node } from './node';
-import { findingNodes, ownedNodes, targetsOf } from './process-nodes';
+import { dotted, folderName, formatAge, formatMemory, lines, memoryOf, portsOf } from '../ui/words';
+import { figuresOf, type Action, type Icon, type Node } from './node';
+import type { SortBy } from './order';
+import { findingNodes, jobNodes, OWNED, targetsOf, type StandingOf } from './process-nodes';
+import { protectedAs } from './protected-nodes';
+import { countsOf } from './status';
 import { subagentNodes } from './subagent-nodes';
 
 export interface Here {
@@ -13,31 +16,52 @@ export interface Here {
   folders: readonly string[];
   /** This window's `SessionView.key`. */
   windowKey?: string;
+  sortBy?: SortBy;
+}
+
+interface Entry {
+  session: SessionView;
+  findings: Finding[];
+  subagents: SubagentView[];
+  isThisWindow: boolean;
+  /** One of few enough live sessions for all of them to be unfolded. */
+  isFeatured: boolean;
 }
 
 const UNATTRIBUTED = 'no-session';
+const MAX_FEATURED = 3;
+const NEW_FOR_MS = 60_000;
 const ICONS = {
   live: { codicon: 'pulse', color: 'charts.green' },
   ended: { codicon: 'circle-large-outline' },
   crashed: { codicon: 'error', color: 'list.errorForeground' },
   unknown: { codicon: 'circle-large-outline' },
+  idle: { codicon: 'coffee' },
+  window: { codicon: 'window' },
 } satisfies Record<string, Icon>;
 
-/** This workspace's sessions, then the others, then the orphans of no known session. An idle window is no news. */
-export function sessionNodes(report: Report, subagents: readonly SubagentView[], here: Here, now: number): Node[] {
-  const sessions = new Map(report.sessions.map((session) => [session.key, session]));
-  const findings = groupBy(report.findings, ({ session }) => sessions.get(session ?? '')?.key ?? UNATTRIBUTED);
-  const subagentsOf = groupBy(subagents, ({ session }) => session);
+export const isLiveAgent = ({ kind, state }: SessionView): boolean => state === 'live' && kind !== 'window';
 
-  const rank = ({ key, workspace, state }: SessionView) =>
-    (isHere(workspace, here.folders) || key === here.windowKey ? 0 : 4) +
-    (findings.has(key) ? 0 : 2) +
-    (state === 'live' ? 0 : 1);
-  const nodes = [...sessions.values()]
-    .sort((a, b) => rank(a) - rank(b) || (a.key < b.key ? -1 : 1))
-    .map((session) => ({ session, listed: findings.get(session.key) ?? [], below: subagentsOf.get(session.key) ?? [] }))
-    .filter(({ session, listed }) => listed.length > 0 || session.kind !== 'window' || session.processes.length > 0)
-    .map(({ session, listed, below }) => sessionNode(session, listed, below, here, now));
+/** The sessions, and the orphans of no known session. An idle window is no news. */
+export function sessionNodes(report: Report, subagents: readonly SubagentView[], here: Here, now: number): Node[] {
+  const keys = new Set(report.sessions.map(({ key }) => key));
+  const findings = groupBy(report.findings, ({ session = '' }) => (keys.has(session) ? session : UNATTRIBUTED));
+  const subagentsOf = groupBy(subagents, ({ session }) => session);
+  const agents = report.sessions.filter(isLiveAgent);
+  const nearby = agents.filter(({ workspace }) => isHere(workspace, here.folders));
+  const featured = [agents, nearby].find(({ length }) => length <= MAX_FEATURED) ?? [];
+  const rules = new Map(report.protected.flatMap(({ rule, processes }) => processes.map(({ pid }) => [pid, rule])));
+
+  const nodes = report.sessions
+    .filter(({ key, kind, processes }) => findings.has(key) || kind !== 'window' || processes.length > 0)
+    .map((session) => ({
+      session,
+      findings: findings.get(session.key) ?? [],
+      subagents: subagentsOf.get(session.key) ?? [],
+      isThisWindow: session.key === here.windowKey,
+      isFeatured: featured.includes(session),
+    }))
+    .map((entry) => sessionNode(entry, rules, now));
   const unattributed = findings.get(UNATTRIBUTED);
   return unattributed ? [...nodes, unattributedNode(unattributed)] : nodes;
 }
@@ -49,66 +73,97 @@ function isHere(workspace: string | undefined, folders: readonly string[]): bool
   return workspace !== undefined && folders.some((folder) => normal(workspace).startsWith(normal(folder)));
 }
 
-function sessionNode(
-  session: SessionView,
-  findings: Finding[],
-  subagents: SubagentView[],
-  here: Here,
-  now: number,
-): Node {
-  const running = subagents.filter(({ state }) => state === 'running').length;
-  const { state } = session;
-  const agent = session.key === here.windowKey ? 'This window' : session.label;
-  const label = session.workspace === undefined ? agent : folderName(session.workspace);
-  const node = groupNode(session.key, label, findings, () => sessionDetails(session));
-  const isExpanded = findings.length > 0 || (state === 'live' && session.kind !== 'window');
+function sessionNode(entry: Entry, rules: ReadonlyMap<number, string>, now: number): Node {
+  const { session, findings, subagents, isThisWindow } = entry;
+  const { key, state, ownerProcess, processes, memoryBytes, cpuPercent } = session;
+  const group = groupNode(key, isThisWindow ? 'This window' : session.name, findings);
+  const ownedAs: StandingOf = ({ program }) => {
+    const rule = rules.get(program.pid);
+    if (rule !== undefined) return protectedAs(rule);
+    return isThisWindow ? { ...OWNED, actions: [...OWNED.actions, 'showTerminal'] } : OWNED;
+  };
+  const jobs = [
+    ...group.children,
+    ...jobNodes(key, processes, ownedAs),
+    ...(ownerProcess ? ownerNodes(session, ownerProcess) : []),
+  ];
+  const helpers = subagentNodes(key, subagents, now);
+  const children = state === 'live' ? [...helpers, ...jobs] : [...jobs, ...helpers];
+  const news = newsOf(entry);
+  const isNew = now - Date.parse(session.startedAt ?? '') < NEW_FOR_MS;
+  const isBusy = subagents.some((subagent) => subagent.state === 'running');
+  const own: Action[] = isLiveAgent(session) && session.owner ? ['showTerminal', 'endSession'] : [];
   return {
-    ...node,
-    // The editor keeps a known row folded, which would hide the first orphan below it.
-    id: isExpanded ? node.id : `${node.id}/folded`,
-    description: dotted(
-      label !== agent && agent,
-      STATES[state],
-      node.description,
-      running > 0 && count(running, 'subagent'),
-      session.kind === 'window' &&
-        session.processes.length > 0 &&
-        count(session.processes.length, 'process', 'processes'),
-    ),
-    icon: ICONS[state],
-    isExpanded,
-    children: [
-      ...node.children,
-      ...subagentNodes(session.key, subagents, now),
-      ...ownedNodes(session.key, session.processes),
-    ],
+    ...group,
+    // The editor keeps a known row as it was folded, and one that was empty as folded. So news makes it another row.
+    id: [key, news, children.length === 0 && 'empty'].filter(Boolean).join('/'),
+    isExpanded: news !== undefined || (isLiveAgent(session) && (entry.isFeatured || isNew || isBusy)),
+    description: describe(entry),
+    icon: iconOf(session),
+    actions: [...own, ...group.actions],
+    figures: { memoryBytes, cpuPercent, ageMs: ownerProcess?.ageMs ?? group.figures?.ageMs },
+    summary: session.workspace ?? '',
+    children,
+    subject: () => ({ ...group.subject(), details: lines(sessionDetails(session), ...countsOf(findings)), session }),
   };
 }
 
-const unattributedNode = (findings: Finding[]): Node =>
-  groupNode(UNATTRIBUTED, 'No known session', findings, () => 'Nothing says which session started these');
+function newsOf({ session, findings }: Entry): string | undefined {
+  if (findings.length > 0) return `listed-${session.state}`;
+  return session.kind === 'window' && portsOf(session.processes) ? 'serving' : undefined;
+}
 
-function groupNode(id: string, label: string, findings: Finding[], details: () => string): Node {
-  const orphans = findings.filter(({ ownerless }) => ownerless);
-  const others = findings.length - orphans.length;
-  const description = dotted(
-    orphans.length > 0 && count(orphans.length, 'orphan'),
-    memoryOf(orphans.flatMap(({ processes }) => processes)),
-    others > 0 && `${others} to review`,
+function iconOf({ kind, state, idleMs }: SessionView): Icon {
+  if (state === 'live' && kind === 'window') return ICONS.window;
+  return ICONS[idleMs === undefined ? state : 'idle'];
+}
+
+/** What matters most comes first, since a narrow view cuts off the rest. */
+function describe({ session, findings, subagents, isThisWindow }: Entry): string {
+  const { name, label, state, idleMs, memoryBytes, workspace } = session;
+  const running = subagents.filter((subagent) => subagent.state === 'running').length;
+  const folder = workspace === undefined ? undefined : folderName(workspace);
+  return dotted(
+    memoryBytes > 0 && formatMemory(memoryBytes),
+    state !== 'live' && STATES[state],
+    idleMs !== undefined && `idle ${formatAge(idleMs)}`,
+    !isThisWindow && !name.startsWith(label) && label,
+    ...countsOf(findings),
+    running > 0 && count(running, 'subagent'),
+    portsOf(session.processes),
+    folder !== undefined && !isThisWindow && !name.startsWith(folder) && folder,
   );
+}
+
+/** The agent itself, so that a session's rows add up to its total. Ending it is the session's action. */
+function ownerNodes({ key, kind }: SessionView, owner: ProcessView): Node[] {
+  const name = kind === 'window' ? 'Extension host' : owner.name;
+  return jobNodes(key, [{ ...owner, name }], () => ({
+    ...OWNED,
+    reasons: ["It is the session's own process"],
+    actions: ['explain', 'copyDetails'],
+  }));
+}
+
+function unattributedNode(findings: Finding[]): Node {
+  const group = groupNode(UNATTRIBUTED, 'No known session', findings);
+  const details = lines('Nothing says which session started these', group.description);
+  return { ...group, subject: () => ({ ...group.subject(), details }) };
+}
+
+function groupNode(id: string, label: string, findings: Finding[]): Node {
+  const orphans = findings.filter(({ ownerless }) => ownerless);
+  const processes = findings.flatMap((finding) => finding.processes);
   return {
     id,
     label,
-    description,
+    description: dotted(memoryOf(processes), ...countsOf(findings)),
     icon: { codicon: 'debug-disconnect' },
     actions: orphans.some(({ killable }) => killable) ? ['killSessionOrphans', 'copyDetails'] : ['copyDetails'],
     isExpanded: true,
+    figures: figuresOf(processes),
     children: findingNodes(id, findings),
-    summary: orphans.length > 0 ? '' : undefined,
-    subject: () => ({
-      label,
-      details: lines(details(), description || undefined),
-      targets: targetsOf(findingNodes(id, orphans)),
-    }),
+    summary: '',
+    subject: () => ({ label, details: label, targets: targetsOf(findingNodes(id, orphans)) }),
   };
 }

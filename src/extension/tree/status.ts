@@ -1,4 +1,4 @@
-import type { Report } from '../../reaper/report';
+import type { Finding, Report } from '../../reaper/report';
 import { formatTokens } from '../../reaper/subagents/index';
 import type { SubagentView } from '../../reaper/subagents/types';
 import { byStanding } from '../../reaper/totals';
@@ -6,19 +6,28 @@ import { count } from '../../text/format';
 import { dotted, lines, memoryOf } from '../ui/words';
 import type { StatusItem } from './node';
 
+/** Each finding is in one count: a zombie, which a sweep ends now or once it is old enough, or one to review. */
+export function countsOf(findings: readonly Finding[]): string[] {
+  const { length } = byStanding(findings).review;
+  return [
+    ...(findings.length > length ? [count(findings.length - length, 'zombie')] : []),
+    ...(length > 0 ? [`${length} to review`] : []),
+  ];
+}
+
 export function zombieStatus({ findings, autoReap }: Report): StatusItem {
-  const zombies = findings.filter(({ ownerless }) => ownerless);
   const standings = byStanding(findings);
   const [abandoned, due, review] = [standings.reap.length, standings.due.length, standings.review.length];
-  const memory = memoryOf(zombies.flatMap(({ processes }) => processes));
+  const memory = memoryOf(findings.flatMap(({ processes }) => processes));
   const icon = abandoned > 0 ? 'flame' : review > 0 ? 'question' : due > 0 ? 'watch' : 'check';
+  const counts = [abandoned + due === 0 && '0 zombies', ...countsOf(findings)];
   return {
-    text: `$(${icon}) ${dotted(count(zombies.length, 'zombie'), memory, review > 0 && `${review} to review`, !autoReap && 'paused')}`,
+    text: `$(${icon}) ${dotted(...counts, memory, !autoReap && 'paused')}`,
     tooltip: lines(
-      `Orphan Reaper: ${count(zombies.length, 'process tree')} without an owner${memory ? `, holding ${memory}` : ''}`,
-      abandoned > 0 && `A sweep would end ${abandoned}`,
-      due > 0 && `${due} due, once old enough`,
-      review > 0 && `${review} for your review`,
+      `Orphan Reaper: ${count(findings.length, 'process tree')} listed${memory ? `, holding ${memory}` : ''}`,
+      abandoned > 0 && `${abandoned} abandoned, which a sweep ends`,
+      due > 0 && `${due} abandoned, but too young for a sweep`,
+      review > 0 && `${review} for your review, which sweeps leave alone`,
       !autoReap && 'Automatic sweeps are paused',
     ),
   };

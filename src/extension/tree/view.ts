@@ -2,15 +2,20 @@ import type { Report } from '../../reaper/report';
 import type { SubagentView } from '../../reaper/subagents/types';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
-import { inert } from '../ui/words';
+import { count } from '../../text/format';
+import { dotted, inert, memoryOf, squeeze } from '../ui/words';
 import { failureView } from './failure';
 import { scheduleNode, warningsNode, type ScheduleView } from './footer-nodes';
 import { flatten, type Node, type Row, type View } from './node';
-import { sessionNodes, type Here } from './session-nodes';
+import { createOrder } from './order';
+import { protectedNode } from './protected-nodes';
+import { isLiveAgent, sessionNodes, type Here } from './session-nodes';
 import { subagentStatus, zombieStatus } from './status';
 
 /** The extension host turns a whole level into tree items in one go. */
 const MAX_ROWS_PER_LEVEL = 250;
+/** These leave room for a row's first figures at the sidebar's default width. A longer name ends the row in full. */
+const MAX_LABEL = { top: 16, below: 20 };
 
 export interface Observation {
   scan: { report: Report } | { error: unknown };
@@ -21,14 +26,20 @@ export interface Observation {
   now: number;
 }
 
-export function buildNodes({ scan, subagents, schedule, warnings, now }: Observation, here: Here): Node[] {
+export function buildNodes(
+  { scan, subagents, schedule, warnings, now }: Observation,
+  here: Here,
+  order = createOrder(),
+): Node[] {
   if ('error' in scan) return [];
   const allWarnings = [...new Set([...scan.report.warnings, ...warnings])];
-  return [
+  const nodes = [
     ...sessionNodes(scan.report, subagents, here, now),
+    ...(scan.report.protected.length > 0 ? [protectedNode(scan.report.protected)] : []),
     ...(allWarnings.length > 0 ? [warningsNode(allWarnings)] : []),
     ...(schedule ? [scheduleNode(schedule, now)] : []),
   ];
+  return order(nodes, here.sortBy);
 }
 
 export function buildView({ scan, subagents, now }: Observation, roots: Node[]): View {
@@ -40,8 +51,12 @@ export function buildView({ scan, subagents, now }: Observation, roots: Node[]):
   const { findings, sessions, autoReap } = scan.report;
   // With no rows and no message, the manifest's welcome text shows.
   const isWelcome = roots.length === 0 && autoReap;
+  const agents = sessions.filter(isLiveAgent);
+  const memory = memoryOf(agents);
   const notes = [
     findings.length === 0 && !isWelcome && 'No orphans found.',
+    memory !== undefined &&
+      `${count(agents.length, 'live session')} ${agents.length === 1 ? 'holds' : 'hold'} ${memory}.`,
     !autoReap && 'Automatic sweeps are paused.',
   ];
   return {
@@ -56,7 +71,7 @@ export function buildView({ scan, subagents, now }: Observation, roots: Node[]):
 }
 
 function levelOf(parentId: string, nodes: readonly Node[]): string {
-  const rows = nodes.slice(0, MAX_ROWS_PER_LEVEL).map(rowOf);
+  const rows = nodes.slice(0, MAX_ROWS_PER_LEVEL).map((node) => rowOf(node, MAX_LABEL[parentId ? 'below' : 'top']));
   if (nodes.length > rows.length) {
     const label = `and ${nodes.length - rows.length} more`;
     const icon = { codicon: 'ellipsis' };
@@ -65,7 +80,9 @@ function levelOf(parentId: string, nodes: readonly Node[]): string {
   return JSON.stringify(rows);
 }
 
-function rowOf({ id, label, description, icon, actions, isExpanded = false, children }: Node): Row {
-  const hasChildren = children.length > 0;
-  return { id, label: inert(label), description: inert(description), icon, actions, isExpanded, hasChildren };
+function rowOf(node: Node, maxLabel: number): Row {
+  const { id, label, description, icon, actions, isExpanded = false, children } = node;
+  const short = description ? squeeze(label, maxLabel) : label;
+  const texts = { label: inert(short), description: inert(dotted(description, short !== label && label)) };
+  return { id, ...texts, icon, actions, isExpanded, hasChildren: children.length > 0 };
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { SortBy } from '../tree/order';
 
 /** Those that affect killing have `machine` scope in the manifest, so a workspace cannot set them. */
 interface Settings {
@@ -7,6 +8,7 @@ interface Settings {
   notifyOnSweep: boolean;
   notifyOnSubagents: boolean;
   notifyOnLeftovers: boolean;
+  sortBy: SortBy;
 }
 
 export type NoticeSetting = 'notifyOnSweep' | 'notifyOnSubagents' | 'notifyOnLeftovers';
@@ -16,8 +18,10 @@ const SECTION = 'orphanReaper';
 export const readSetting = <Name extends keyof Settings>(name: Name): Settings[Name] | undefined =>
   vscode.workspace.getConfiguration(SECTION).get<Settings[Name]>(name);
 
-export const silence = (name: NoticeSetting): Thenable<void> =>
-  vscode.workspace.getConfiguration(SECTION).update(name, false, vscode.ConfigurationTarget.Global);
+export const writeSetting = <Name extends keyof Settings>(name: Name, value: Settings[Name]): Thenable<void> =>
+  vscode.workspace.getConfiguration(SECTION).update(name, value, vscode.ConfigurationTarget.Global);
+
+export const silence = (name: NoticeSetting): Thenable<void> => writeSetting(name, false);
 
 export const onSettingChange = (name: keyof Settings, listener: () => void): vscode.Disposable =>
   vscode.workspace.onDidChangeConfiguration((event) => {

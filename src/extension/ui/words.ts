@@ -1,6 +1,6 @@
 import prettyMs from 'pretty-ms';
 import type { ProcessView } from '../../reaper/report';
-import { bytesOf } from '../../reaper/totals';
+import { bytesOf, portsOf as tcpPortsOf, usageOf } from '../../reaper/totals';
 import { formatBytes, formatListener } from '../../text/format';
 import { groupBy } from '../../text/group';
 
@@ -26,20 +26,33 @@ export function tally(names: readonly string[]): string[] {
     .map(([name, { length }]) => (length > 1 ? `${length} × ${name}` : name));
 }
 
-export function memoryOf(processes: readonly { rssBytes?: number }[]): string | undefined {
+/** Two digits, for the same reason as an age has one unit. */
+export const formatMemory = (bytes: number): string => formatBytes(Number(bytes.toPrecision(2)));
+
+export const formatCpu = (percent: number): string => `${Math.round(percent)}% CPU`;
+
+export function memoryOf(processes: Parameters<typeof bytesOf>[0]): string | undefined {
   const bytes = bytesOf(processes);
-  return bytes ? formatBytes(Number(bytes.toPrecision(2))) : undefined;
+  return bytes ? formatMemory(bytes) : undefined;
 }
 
 /** Undefined where no process has the figure, which is not the same as none used. */
 export function cpuOf(processes: readonly ProcessView[]): string | undefined {
-  const known = processes.flatMap(({ cpuPercent }) => cpuPercent ?? []);
-  return known.length > 0 ? `${Math.round(known.reduce((sum, value) => sum + value))}% CPU` : undefined;
+  const isKnown = processes.some(({ cpuPercent }) => cpuPercent !== undefined);
+  return isKnown ? formatCpu(usageOf(processes).cpuPercent) : undefined;
 }
 
 export function portsOf(processes: readonly ProcessView[]): string {
-  const ports = processes.flatMap(({ listens = [] }) => listens.filter((listener) => typeof listener === 'number'));
-  return atMost([...new Set(ports)].map(formatListener), 3).join(' ');
+  const ports = tcpPortsOf(usageOf(processes).listens).map(formatListener);
+  return ports.length > 2 ? `${ports[0]} +${ports.length - 1}` : ports.join(' ');
+}
+
+/** Keeps the end too, which is often what tells two names apart. */
+export function squeeze(text: string, max: number): string {
+  const characters = Array.from(text);
+  if (characters.length <= max) return text;
+  const head = Math.floor((max * 2) / 3);
+  return [...characters.slice(0, head), '…', ...characters.slice(head + 1 - max)].join('');
 }
 
 /** The last part of a path from any OS. */

@@ -9,9 +9,10 @@ import { useSharedWindow } from '../rig/shared-window.mjs';
 
 const HTTP_SERVER = { args: ['--transport', 'http'], port: 0 };
 
-describe('the view', () => {
+describe('the view, in Restricted Mode', () => {
   let editor, window, fixtures, rules;
   useSharedWindow((shared) => ({ editor, window, fixtures, rules } = shared), {
+    trusted: false,
     prepare({ userData }) {
       const keys = [{ key: 'f9', command: 'orphanReaper.pickAndKill' }];
       fs.writeFileSync(path.join(userData, 'User', 'keybindings.json'), JSON.stringify(keys));
@@ -23,7 +24,7 @@ describe('the view', () => {
     await window.counter(/^0 zombies$/);
     await fixtures.orphanedServer('notes-mcp');
     await fixtures.orphanedServer('tickets-mcp', HTTP_SERVER);
-    await window.counter(/^2 zombies · \d+ MB · 1 to review$/);
+    await window.counter(/^1 zombie · 1 to review · \d+ MB$/);
   });
 
   test('Kill ends an abandoned one at once, and asks before one that is for review', async () => {
@@ -31,7 +32,7 @@ describe('the view', () => {
     const listening = await fixtures.orphanedServer('tickets-mcp', HTTP_SERVER);
     await window.run('Refresh');
     await window.clickInline(abandoned, 'Kill', () => !isAlive(abandoned.pid));
-    await window.counter(/^1 zombie /);
+    await window.counter(/^0 zombies · 1 to review/);
 
     await window.clickInline(listening, 'Kill', window.dialog);
     assert.match(
@@ -95,7 +96,7 @@ describe('the view', () => {
     await window.toast('Sweeps now end').getByRole('button', { name: 'Undo' }).click();
     await until('the rule to go', () => rules().allow.length === 0);
 
-    await window.clickInline(/Claude Code.*2 orphans/, "Kill Session's Orphans", window.dialog);
+    await window.clickInline(/Claude Code.*2 to review/, "Kill Session's Orphans", window.dialog);
     await window.press('Kill');
     await untilDead(...jobs.map(({ pid }) => pid));
     assert.ok(isAlive(other.pid));
@@ -134,6 +135,21 @@ describe('the view', () => {
     await window.page.keyboard.press('Escape');
     await window.run('Sweep Now');
     await assertInert(window.toast('Swept up 1 orphan').locator('.notification-list-item-message'));
+  });
+
+  test('our documents have no warning boxes around their bullets', async () => {
+    await fixtures.orphanedServer('notes-mcp');
+    await window.run('Preview Sweep');
+    await window.page.locator('.editor-instance').getByText('• notes-mcp').waitFor();
+    await window.page.locator('.statusbar').getByText('Orphan Reaper Report').waitFor();
+    // Any other text gets its box, which shows that there has been time to draw them.
+    await window.command('View: New Editor Group to the Right');
+    await window.command('File: New Untitled Text File');
+    await window.page.keyboard.insertText('•');
+    await window.page.locator('.editor-group-container.active .unicode-highlight').waitFor();
+    assert.equal(await window.page.locator('.unicode-highlight').count(), 1);
+    await window.command('View: Revert and Close Editor');
+    await window.command('View: Close All Editor Groups');
   });
 
   test('with broken rules, Kill… and Protect say so', async () => {

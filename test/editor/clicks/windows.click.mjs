@@ -20,56 +20,66 @@ test(
     const { fixtures, profile, openWindow, stop } = await startEditor(await findEditor('newest'), { prepare });
     t.after(stop);
     const window = await openWindow();
-    await window.command('Terminal: Create New Terminal');
-    await window.page.locator('.terminal-wrapper .xterm-rows', { hasText: /[$#%]/ }).waitFor();
-    const typed =
-      (before, after) =>
-      ({ file, args, env }) =>
-        window.page.keyboard.type(`FIXTURE_READY=${env.FIXTURE_READY} ${before} ${file} ${args[0]} ${after}\n`);
-    const detached = await fixtures.startIdle('watch-docs.js', {}, typed('nohup', '>/dev/null 2>&1 & disown'));
-    const attached = await fixtures.startIdle('notes-mcp.js', {}, typed('', ''));
+    await window.openTerminal();
+    const detached = await fixtures.startIdle('watch-docs.js', {}, window.typed('nohup', '>/dev/null 2>&1 & disown'));
+    const attached = await fixtures.startIdle('notes-mcp.js', {}, window.typed());
     const ofHost = await fixtures.startIdle('indexer.js', {}, (request) => {
       fs.writeFileSync(path.join(profile.env.HOME, 'spawn.json'), JSON.stringify(request));
       return window.command('Spawn the Fixture');
     });
 
     await window.reload();
-    await window.page.locator('.terminal-wrapper .xterm-rows', { hasText: 'notes-mcp' }).waitFor();
+    await window.terminal('notes-mcp').waitFor();
     await window.run('Sweep Now');
     await window.toast('Nothing to sweep up.').waitFor();
     await window.openView();
     await window.row(`PID ${ofHost.pid}`).waitFor();
-    await window.counter(/^1 zombie · \d+ MB · 1 to review$/);
+    await window.counter(/^0 zombies · 1 to review · [\d.]+ MB$/);
     assert.ok([attached, detached, ofHost].every(({ pid }) => isAlive(pid)));
     assert.equal(await window.page.locator('.panel .codicon-warning:visible').count(), 0);
 
     await window.command('Terminal: Kill All Terminals');
     await untilDead(attached.pid);
     await window.run('Sweep Now');
-    await window.counter(/^2 zombies · \d+ MB · 2 to review$/);
+    await window.counter(/^0 zombies · 2 to review · [\d.]+ MB$/);
     await window.row(`PID ${detached.pid}`).waitFor();
     assert.ok(isAlive(detached.pid));
   },
 );
 
-test('of two windows on a timer one announces a sweep, until it is silenced', async (t) => {
+test('two windows on one folder', async (t) => {
   const settings = { 'orphanReaper.sweepOnOpen': false, 'orphanReaper.sweepIntervalMinutes': 0.05 };
   const { fixtures, profile, openWindow, stop } = await startEditor(await findEditor('newest'), { settings });
   t.after(stop);
-  const blog = path.join(profile.env.HOME, 'blog');
-  fs.mkdirSync(blog);
-  const windows = [await openWindow(), await openWindow(blog)];
-  const announcements = (name) => Promise.all(windows.map((window) => window.toast(name).count()));
+  const [behind, focused] = [await openWindow(), await openWindow()];
 
-  await untilDead((await fixtures.orphanedServer('notes-mcp')).pid);
-  const counts = await until('a summary', async () => {
-    const found = await announcements('notes-mcp');
-    return found.includes(1) && found;
+  await t.test("list a terminal's server once, with its port", { skip: noShell }, async () => {
+    await focused.openTerminal();
+    const server = await fixtures.startIdle('serve.js', { port: 0 }, focused.typed());
+    for (const window of [behind, focused]) {
+      await window.openView();
+      await window.listed(server);
+      assert.match(
+        (await window.row(server).allInnerTexts()).join('|'),
+        new RegExp(`^serve.js\\s*:${server.port} [^|]+$`),
+      );
+    }
   });
-  for (const window of windows) await window.run('Refresh');
-  assert.deepEqual((await announcements('notes-mcp')).sort(), [0, 1]);
 
-  await windows[counts.indexOf(1)].toast('notes-mcp').getByRole('button', { name: "Don't Show Again" }).click();
-  const userSettings = path.join(profile.userData, 'User', 'settings.json');
-  await until('the setting', () => /"orphanReaper.notifyOnSweep": ?false/.test(fs.readFileSync(userSettings, 'utf8')));
+  await t.test('announce a sweep in the focused one, until it is silenced', async () => {
+    // To the driver every page has the focus.
+    await behind.page.evaluate(() => {
+      globalThis.document.hasFocus = () => false;
+      globalThis.dispatchEvent(new Event('blur'));
+    });
+    for (const name of ['a-mcp', 'b-mcp', 'c-mcp']) {
+      await fixtures.orphanedServer(name);
+      await focused.toast(name).waitFor();
+    }
+    assert.equal(await behind.toast('Swept up').count(), 0);
+
+    await focused.toast('c-mcp').getByRole('button', { name: "Don't Show Again" }).click();
+    const file = path.join(profile.userData, 'User', 'settings.json');
+    await until('the setting', () => /"orphanReaper.notifyOnSweep": ?false/.test(fs.readFileSync(file, 'utf8')));
+  });
 });

@@ -50,9 +50,13 @@ export function createFixtures(env, node = process.execPath) {
   }
 
   /** `via` is given the command line, and starts it. */
-  async function startIdle(relative, { args = [], port, cwd } = {}, via) {
+  async function startIdle(relative, { args = [], port, cwd, megabytes = 0 } = {}, via) {
     const ready = path.join(folder, `${randomUUID()}.json`);
-    const fixtureEnv = { FIXTURE_READY: ready, ...(port !== undefined && { FIXTURE_PORT: String(port) }) };
+    const fixtureEnv = {
+      FIXTURE_READY: ready,
+      FIXTURE_MB: String(megabytes),
+      ...(port !== undefined && { FIXTURE_PORT: String(port) }),
+    };
     const script = install(relative, 'idle');
     // With `cwd` it is run from its own folder, by its bare name.
     const place = cwd
@@ -107,16 +111,25 @@ export function createFixtures(env, node = process.execPath) {
     },
 
     /** A Claude Code session as it shows in the process table, in its session file and in its jobs' environment. */
-    claude(workspace) {
+    claude(workspace, { name, idleMs } = {}) {
       fs.mkdirSync(workspace, { recursive: true });
       const agent = startParent('node_modules/@anthropic-ai/claude-code/cli.js', workspace);
       const sessionId = randomUUID();
       const file = path.join(env.HOME, '.claude', 'sessions', `${agent.pid}.json`);
       const procStart = IS_LINUX ? statOf(agent.pid)[19] : undefined;
+      const status = idleMs !== undefined && { status: 'idle', statusUpdatedAt: Date.now() - idleMs };
       fs.mkdirSync(path.dirname(file), { recursive: true });
       fs.writeFileSync(
         file,
-        JSON.stringify({ pid: agent.pid, sessionId, cwd: workspace, startedAt: Date.now(), procStart }),
+        JSON.stringify({
+          pid: agent.pid,
+          sessionId,
+          cwd: workspace,
+          startedAt: Date.now(),
+          procStart,
+          name,
+          ...status,
+        }),
       );
       const markers = { CLAUDECODE: '1', CLAUDE_PID: String(agent.pid), CLAUDE_CODE_SESSION_ID: sessionId };
       const via = (request) => agent.spawn({ ...request, env: { ...request.env, ...markers }, stdio: 'ignore' });
@@ -126,9 +139,14 @@ export function createFixtures(env, node = process.execPath) {
         workspace,
         start: (relative, options) => startIdle(relative, options, via),
         /** Below a shell, as a tool call is. */
-        startInShell: (relative) =>
-          startIdle(relative, { cwd: true }, ({ file, args, ...rest }) =>
+        startInShell: (relative, options) =>
+          startIdle(relative, { ...options, cwd: true }, ({ file, args, ...rest }) =>
             via({ ...rest, file: 'bash', args: ['-c', `"${file}" ${args.join(' ')}; true`] }),
+          ),
+        /** Left without a parent by the shell that started it. */
+        startInBackground: (relative) =>
+          startIdle(relative, {}, ({ file, args, ...rest }) =>
+            via({ ...rest, file: 'bash', args: ['-c', '"$@" &', 'bash', file, ...args] }),
           ),
         crash: agent.crash,
         exit() {

@@ -55,6 +55,7 @@ async function workbench(page) {
   const view = page.locator('.sidebar .pane').first();
   const row = (what) => view.getByRole('treeitem').filter({ hasText: textOf(what) });
   const dialog = page.locator('.monaco-dialog-box');
+  const terminal = (text) => page.locator('.terminal-wrapper.active .xterm-rows', { hasText: text });
   const run = (title) => command(`Orphan Reaper: ${title}`);
   const input = page.locator('.quick-input-box input');
   const option = (what) => page.locator('.quick-input-list .monaco-list-row').filter({ hasText: textOf(what) });
@@ -91,6 +92,18 @@ async function workbench(page) {
     view,
     dialog,
     run,
+    terminal,
+    async openTerminal() {
+      await command('Terminal: Create New Terminal');
+      await terminal(/[$#%]/).waitFor();
+    },
+    /** For `fixtures.startIdle`: types the command line into the focused terminal, between these two. */
+    typed:
+      (before = '', after = '') =>
+      ({ file, args, env }) => {
+        const variables = Object.entries(env).map((entry) => entry.join('='));
+        return page.keyboard.type(`${[...variables, before, file, args[0], after].join(' ')}\n`);
+      },
     press: (name) => dialog.getByRole('button', { name, exact: true }).click(),
     /** Selects a row, and folds or unfolds it. */
     clickRow: (what, options) => row(what).click({ ...ON_LABEL, ...options }),

@@ -56,7 +56,7 @@ describe('Sweeps and kills', () => {
     const server = await fixtures.orphanedServer('notes-mcp');
     await run('protect', await listed(server));
     assert.deepEqual(JSON.parse(fs.readFileSync(rulesFile(env), 'utf8')).protect, ['notes-mcp']);
-    assert.equal(rowOf(server), undefined);
+    assert.equal(rowOf(server).parent.label, 'Protected');
     await run('sweep');
     assert.ok(isAlive(server.pid));
   });

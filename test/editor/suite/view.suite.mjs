@@ -36,7 +36,7 @@ describe('The view', () => {
     const row = await listed(server);
     assert.equal(row.label, 'notes-mcp');
     assert.equal(row.parent.label, 'No known session');
-    assert.match(row.description, new RegExp(`^:${server.port} · PID ${server.pid} · <1m · \\d+ MB`));
+    assert.match(row.description, new RegExp(`^:${server.port} · [\\d.]+ MB · <1m .*PID ${server.pid}$`));
     assert.match(await tooltipOf(row), /^notes-mcp\nFor your review.*\n• .+/);
   });
 
@@ -53,24 +53,22 @@ describe('The view', () => {
 
   it("moves a session's processes to its orphans when it crashes, unasked", async () => {
     const elsewhere = fixtures.claude(path.join(env.HOME, 'blog'));
-    await elsewhere.start('blog/serve.js');
+    await elsewhere.start('blog/serve.js', { megabytes: 60 });
     const claude = fixtures.claude(workspace);
     const job = await claude.start('shop/import.js');
     const owned = await listed(job);
-    assert.equal(owned.parent.description, 'Claude Code · live');
+    assert.match(owned.parent.description, /^\d+ MB · Claude Code$/);
     assert.equal(owned.icon.codicon, 'circle-small-filled');
-    const sessions = rows().filter(
-      ({ parent, description }) => !parent && description.startsWith('Claude Code · live'),
-    );
+    const sessions = rows().filter(({ parent, description }) => !parent && description.endsWith('Claude Code'));
     assert.deepEqual(
       sessions.map(({ label }) => label),
-      ['shop', 'blog'],
+      ['blog', 'shop'],
     );
 
     await claude.crash();
     const orphan = await untilRow(
       'the crash',
-      () => /crashed · 1 orphan/.test(rowOf(job)?.parent.description) && rowOf(job),
+      () => /crashed · Claude Code · 1 zombie/.test(rowOf(job)?.parent.description) && rowOf(job),
     );
     assert.equal(orphan.id, owned.id);
     assert.ok(isAlive(job.pid));

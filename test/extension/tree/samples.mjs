@@ -1,7 +1,7 @@
 import { buildNodes, buildView } from '../../../src/extension/tree/view';
 
-const NOW = Date.parse('2026-12-01T12:00:00Z');
-const MB = 1_000_000;
+export const NOW = Date.parse('2026-12-01T12:00:00Z');
+export const MB = 1_000_000;
 
 export const process = (pid, more) => ({
   pid,
@@ -11,7 +11,7 @@ export const process = (pid, more) => ({
   command: 'node notes-mcp',
   pattern: 'notes-mcp',
   ageMs: 3 * 3_600_000,
-  rssBytes: 50 * MB,
+  memoryBytes: 50 * MB,
   ...more,
 });
 
@@ -32,7 +32,11 @@ export const session = (key, more) => ({
   key,
   kind: 'claude',
   label: 'Claude Code',
+  name: key,
   state: 'live',
+  memoryBytes: 0,
+  cpuPercent: 0,
+  listens: [],
   ids: [key],
   processes: [],
   ...more,
@@ -64,15 +68,19 @@ export function draw({
   findings = [],
   sessions = [],
   subagents = [],
+  rules = [],
+  order,
   autoReap = true,
   warnings = [],
   schedule,
   error,
   here = { folders: [] },
 } = {}) {
-  const scan = error ? { error } : { report: { takenAt: '', findings, sessions, autoReap, warnings } };
+  const scan = error
+    ? { error }
+    : { report: { takenAt: '', findings, sessions, protected: rules, autoReap, warnings } };
   const observation = { scan, subagents, schedule, warnings: [], now: NOW };
-  const nodes = buildNodes(observation, here);
+  const nodes = buildNodes(observation, here, order);
   const view = buildView(observation, nodes);
   const below = (id) => JSON.parse(view.levels.get(id) ?? '[]').map((row) => ({ ...row, children: below(row.id) }));
   return {

@@ -1,44 +1,93 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { flatten } from '../../../src/extension/tree/node';
-import { draw, finding, outline, process, session, subagent, tokens } from './samples.mjs';
+import { draw, finding, MB, NOW, outline, process, session, subagent, tokens } from './samples.mjs';
 
 const copies = (n, more) => Array.from({ length: n }, (_, i) => finding(1000 + i, more));
 
-test('an orphan is a process tree under its session, with the whole tree’s figures on top', () => {
+test('a job is named for its program, leads with port and memory, and has no rows for its wrappers', () => {
   const processes = [
-    process(10, { name: 'npm' }),
-    process(11, { ppid: 10, name: 'vite', listens: [5173, '/tmp/x.sock'], cpuPercent: 12.4 }),
+    process(10, { name: 'bash', isWrapper: true, memoryBytes: 2 * MB }),
+    process(11, { ppid: 10, name: 'npm', isWrapper: true, memoryBytes: 48 * MB }),
+    process(12, { ppid: 11, name: 'vite', listens: [5173, '/tmp/x.sock'], cpuPercent: 12.4 }),
+    process(13, { ppid: 12, name: 'esbuild', cpuPercent: 0 }),
   ];
-  const { rows } = draw({
-    findings: [finding(10, { name: 'vite', kind: 'tracked', session: 's', processes }), finding(20)],
-    sessions: [session('s', { state: 'crashed', workspace: '/home/dev/shop' })],
+  const orphaned = draw({
+    findings: [finding(10, { name: 'vite', kind: 'tracked', session: 'shop', processes }), finding(20)],
+    sessions: [session('shop', { state: 'crashed', workspace: '/home/dev/shop', memoryBytes: 150 * MB })],
   });
+  const job = ['  vite | :5173 · 150 MB · 3h · 12% CPU · PID 12', '    esbuild | 50 MB · 3h · PID 13'];
+  expect(outline(orphaned.rows)).toEqual([
+    'shop | 150 MB · crashed · Claude Code · 1 zombie',
+    ...job,
+    'No known session | 50 MB · 1 zombie',
+    '  notes-mcp | 50 MB · 3h · PID 20',
+  ]);
+  const live = draw({ sessions: [session('shop', { processes })] });
+  expect(outline(live.rows).slice(1)).toEqual(job);
+  for (const { nodes } of [orphaned, live]) {
+    expect(nodes[0].children[0].subject()).toMatchObject({ targets: [{ pid: 10 }], program: { pid: 12 } });
+    expect(nodes[0].children[0].subject().details).toMatch(/\nPID 12 .*\nListens on :5173/);
+  }
+});
+
+test('a session has its total, its idle time and its agent, whose own row cannot be killed', () => {
+  const ownerProcess = process(5, { name: 'claude', memoryBytes: 360 * MB });
+  const more = { ownerProcess, owner: ownerProcess, memoryBytes: 410 * MB, idleMs: 7_500_000, workspace: '/dev/shop' };
+  const { rows, view } = draw({ sessions: [session('fix-login', { ...more, processes: [process(6)] })] });
   expect(outline(rows)).toEqual([
-    'shop | Claude Code · crashed · 1 orphan · 100 MB',
-    '  vite | :5173 · PID 10 · 3h · 100 MB · 12% CPU',
-    '    vite | :5173 · PID 11 · 3h · 50 MB · 12% CPU',
-    'No known session | 1 orphan · 50 MB',
-    '  notes-mcp | PID 20 · 3h · 50 MB',
+    'fix-login | 410 MB · idle 2h · Claude Code · shop',
+    '  claude | 360 MB · 3h · PID 5',
+    '  notes-mcp | 50 MB · 3h · PID 6',
+  ]);
+  expect(rows[0].actions).toEqual(['showTerminal', 'endSession', 'copyDetails']);
+  expect(rows[0].children[0].actions).toEqual(['explain', 'copyDetails']);
+  expect(view.message).toBe('No orphans found. 1 live session holds 410 MB.');
+});
+
+test('a long name leaves room for the figures, keeps its end, and follows in full', () => {
+  const sessions = ['billing-service (40112)', 'billing-service (40977)'].map((name) => session(name));
+  expect(outline(draw({ sessions }).rows)).toEqual([
+    'billing-se…0112) | Claude Code · billing-service (40112)',
+    'billing-se…0977) | Claude Code · billing-service (40977)',
   ]);
 });
 
-test('this workspace comes first, whatever the drive letter’s case, and a longer name is another workspace', () => {
+test('of many sessions the new ones and this workspace’s are unfolded, whatever the drive letter’s case', () => {
   const sessions = [
     session('a', { workspace: 'C:\\dev\\shopping' }),
     session('b', { workspace: 'C:\\dev\\shop\\api' }),
+    session('c', { startedAt: new Date(NOW - 5000).toISOString() }),
+    session('d'),
   ];
-  expect(draw({ sessions, here: { folders: ['c:\\dev\\shop'] } }).rows.map(({ label }) => label)).toEqual([
-    'api',
-    'shopping',
+  const { rows } = draw({ sessions, here: { folders: ['c:\\dev\\shop'] } });
+  expect(rows.map(({ isExpanded }) => isExpanded)).toEqual([false, true, true, false]);
+});
+
+test('Protected lists what each rule spares, and a session’s protected job offers no Kill', () => {
+  const server = process(7, { name: 'postgres' });
+  const { rows, nodes } = draw({
+    sessions: [session('s', { processes: [server] })],
+    rules: [
+      { rule: 'redis*', processes: [] },
+      { rule: 'postgres', processes: [server] },
+    ],
+  });
+  expect(outline(rows).slice(2)).toEqual([
+    'Protected | 50 MB · 1 running · 2 rules',
+    '  postgres | 50 MB · 3h · PID 7',
+    '  redis* | not running',
   ]);
+  const spared = flatten(nodes).filter(({ actions }) => actions.includes('unprotect'));
+  expect(spared.map((node) => node.subject().rules)).toEqual([['postgres'], ['postgres'], ['redis*']]);
+  expect(spared.flatMap((node) => node.subject().targets ?? [])).toEqual([]);
 });
 
 test('151 copies are one row with a total, which kills each of them', () => {
   const { rows, nodes } = draw({ findings: [...copies(151), finding(5, { verdict: 'review' })] });
   expect(rows[0].children.map(({ label, description }) => [label, description])).toEqual([
     ['151 × notes-mcp', '7.6 GB'],
-    ['notes-mcp', 'PID 5 · 3h · 50 MB'],
+    ['notes-mcp', '50 MB · 3h · PID 5'],
   ]);
   expect(rows[0].children[0].children).toHaveLength(151);
   expect(nodes[0].children[0].subject().targets).toHaveLength(151);
@@ -50,12 +99,12 @@ test('a level is cut short, but its parent still stands for all of it', () => {
   expect(nodes[0].subject().targets).toHaveLength(1000);
 });
 
-test('a chain 10,000 deep is drawn', () => {
+test('a chain 10,000 deep is drawn, flat below its first levels', () => {
   const processes = Array.from({ length: 10_000 }, (_, i) => process(i + 2, { ppid: i + 1 }));
-  expect(draw({ findings: [finding(2, { processes })] }).view.levels.size).toBe(10_001);
+  expect(draw({ findings: [finding(2, { processes })] }).view.levels.size).toBe(10);
 });
 
-test('the counter leaves out what has a live owner, and so does Kill Session’s Orphans', () => {
+test('the counts add up, and Kill Session’s Orphans leaves out what has a live owner', () => {
   const pileUp = finding(30, {
     verdict: 'review',
     kind: 'pile-up',
@@ -67,8 +116,10 @@ test('the counter leaves out what has a live owner, and so does Kill Session’s
     findings: [pileUp, finding(40, { verdict: 'review', session: 's' }), finding(50)],
     sessions: [session('s', { processes: [process(60)] })],
   });
-  expect(view.zombies.text).toBe('$(flame) 2 zombies · 100 MB · 2 to review');
-  expect(nodes[0].subject().targets.map(({ pid }) => pid)).toEqual([40]);
+  expect(view.zombies.text).toBe('$(flame) 1 zombie · 2 to review · 300 MB');
+  const group = nodes.find(({ label }) => label === 's');
+  expect(group.description).toBe('Claude Code · 2 to review');
+  expect(group.subject().targets.map(({ pid }) => pid)).toEqual([40]);
 });
 
 test('a defunct process cannot be killed', () => {
@@ -97,11 +148,25 @@ test('an idle window has no row', () => {
   ]);
 });
 
-test('a folded window becomes a new, open row when it gains an orphan', () => {
-  const sessions = [session('w', { kind: 'window', processes: [process(7)] })];
-  const [folded] = draw({ sessions }).rows;
-  const [open] = draw({ sessions, findings: [finding(8, { session: 'w' })] }).rows;
-  expect([folded.isExpanded, open.isExpanded, open.id === folded.id]).toEqual([false, true, false]);
+test.each([
+  ['a window gains an orphan', { kind: 'window', processes: [process(7)] }, {}, [finding(8, { session: 's' })]],
+  [
+    'a window gains a server',
+    { kind: 'window', processes: [process(7)] },
+    { processes: [process(7, { listens: [80] })] },
+  ],
+  ['a session gains its first row', {}, { ownerProcess: process(5) }],
+  [
+    'a session crashes',
+    { processes: [process(8)] },
+    { state: 'crashed', processes: [] },
+    [finding(8, { session: 's' })],
+  ],
+])('a row becomes a new, open one when %s', (_, earlier, change, findings = []) => {
+  const [before] = draw({ sessions: [session('s', earlier)] }).rows;
+  const [after] = draw({ sessions: [session('s', { ...earlier, ...change })], findings }).rows;
+  expect(after.isExpanded).toBe(true);
+  expect(after.id).not.toBe(before.id);
 });
 
 test('warnings and the last scheduled sweep close the list', () => {
@@ -127,7 +192,7 @@ test('subagents nest under their session, and only those with work left can be s
   ];
   const { rows, nodes, view } = draw({ sessions: [session('s')], subagents });
   expect(outline(rows)).toEqual([
-    'Claude Code | live · 2 subagents',
+    's | Claude Code · 2 subagents',
     '  job a | finished · 5m · 900 tokens · 990 with children',
     '    job b | orphaned · 5m · 90 tokens · 40 as an orphan',
     '  job c | stopping · 5m · 900 tokens',
@@ -147,8 +212,8 @@ test('a past session’s subagents show below it only while it has findings', ()
   const sessions = [session('s', { state: 'crashed', workspace: '/shop' })];
   const { rows, view } = draw({ subagents, sessions, findings: [finding(2, { session: 's' })] });
   expect(outline(rows)).toEqual([
-    'shop | Claude Code · crashed · 1 orphan · 50 MB',
-    '  notes-mcp | PID 2 · 3h · 50 MB',
+    's | crashed · Claude Code · 1 zombie · shop',
+    '  notes-mcp | 50 MB · 3h · PID 2',
     '  job a | dead · 5m · 900 tokens',
   ]);
   expect(view.subagents).toBeUndefined();
@@ -167,11 +232,11 @@ test('in any report each process has one row, whose id does not depend on its fi
       .sort();
   fc.assert(
     fc.property(fc.array(shape), (shapes) => {
-      const build = (rssBytes) =>
+      const build = (memoryBytes) =>
         shapes.map(({ parents, ...more }, i) =>
           finding(i, {
             ...more,
-            processes: [0, ...parents].map((parent, j) => process(10 * i + j, { ppid: 10 * i + parent, rssBytes })),
+            processes: [0, ...parents].map((parent, j) => process(10 * i + j, { ppid: 10 * i + parent, memoryBytes })),
           }),
         );
       const drawn = ids(build(1));

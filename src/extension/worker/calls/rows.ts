@@ -2,20 +2,28 @@ import type { Identity } from '../../../platform/types';
 import { explain } from '../../../reaper/explain';
 import type { ChoiceOptions, ChosenKill } from '../../../reaper/kill/chosen';
 import { killChosen, planKill } from '../../../reaper/kill/chosen';
-import type { Explanation, KillPlan, Sweep } from '../../../reaper/report';
+import type { Explanation, KillPlan, SessionView, Sweep } from '../../../reaper/report';
 import type { SweepOptions } from '../../../reaper/sweep';
-import { sweep } from '../../../reaper/sweep';
+import { sinceLastSweep, sweep } from '../../../reaper/sweep';
+import { lineageOf } from '../../../reaper/window';
 import type { Action, Node, Subject } from '../../tree/node';
+import { pathsTo, type Spotlight } from '../../tree/spotlight';
 import type { Served, Serving } from './serving';
 
 export interface RowCalls {
-  /** These two throw what made the last scan fail. */
+  /** These four throw what made the last scan fail. */
   subjects(ids: string[]): Subject[];
   choices(action: Action): Pick<Node, 'id' | 'label' | 'description' | 'icon' | 'summary'>[];
-  explain(pid: number): Explanation;
+  pathsTo(spotlight: Spotlight): string[][];
+  /** The live agents' sessions that have these owners. */
+  liveAgents(owners: Identity[]): SessionView[];
+
+  explain(pid: number, options?: { isExact: boolean }): Explanation;
+  lineage(process: Identity): number[];
 
   previewSweep(): Sweep;
   sweep(options: SweepOptions): Sweep;
+  sinceLastSweep(): number;
   planKill(chosen: Identity[]): KillPlan;
   kill(chosen: Identity[], options: ChoiceOptions): ChosenKill;
 }
@@ -27,10 +35,19 @@ export function serveRows({ context, monitor, changing }: Serving): Served<RowCa
       monitor.nodes().flatMap(({ id, label, description, icon, summary, actions }) => {
         return summary !== undefined && actions.includes(action) ? { id, label, description, icon, summary } : [];
       }),
-    explain: (pid) => explain(context, pid),
+    pathsTo: (spotlight) => pathsTo(monitor.nodes(), spotlight),
+    liveAgents: (owners) =>
+      monitor
+        .nodes()
+        .flatMap((node) => (node.actions.includes('endSession') ? (node.subject().session ?? []) : []))
+        .filter(({ owner }) => owners.some(({ pid, start }) => pid === owner?.pid && start === owner.start)),
+
+    explain: (pid, options) => explain(context, pid, options),
+    lineage: (process) => lineageOf(context, process),
 
     previewSweep: () => sweep(context, { trigger: 'manual', dryRun: true }),
     sweep: (options) => changing(sweep(context, options)),
+    sinceLastSweep: () => sinceLastSweep(context),
     planKill: (chosen) => planKill(context, chosen),
     kill: (chosen, options) =>
       changing(killChosen(context, chosen, { ...options, reason: 'It was chosen in the editor' })),

@@ -2,9 +2,10 @@ import fs from 'node:fs';
 import type { Identity } from '../../../platform/types';
 import type { RuleMatch } from '../../../reaper/report';
 import { patternsFor, previewRules } from '../../../reaper/rule-preview';
-import { readConfigText } from '../../../store/config';
+import { loadConfig, readConfigText } from '../../../store/config';
 import type { PatternList } from '../../../store/config-edit';
 import { addPatterns, carryOver, ensureConfigFile, removePatterns, setConfigValue } from '../../../store/config-edit';
+import { cleanText } from '../../../text/clean';
 import type { Served, Serving } from './serving';
 
 export interface RuleCalls {
@@ -13,6 +14,8 @@ export interface RuleCalls {
   savedRules(file: string): string | undefined;
   carryOver(before: string, now: string, unsaved: string): string;
   patternsFor(chosen: Identity[]): string[];
+  /** The patterns that a report shows as these, with their secrets redacted. */
+  storedAs(list: PatternList, shown: string[]): string[];
   previewRules(list: PatternList, patterns: string[]): RuleMatch[];
   /** Gives those that were not there already. */
   addPatterns(list: PatternList, patterns: string[]): string[];
@@ -28,6 +31,7 @@ export function serveRules({ context, changing }: Serving): Served<RuleCalls> {
       fs.realpathSync.native(file) === fs.realpathSync.native(paths.config) ? readConfigText(paths) : undefined,
     carryOver,
     patternsFor: (chosen) => patternsFor(context, chosen),
+    storedAs: (list, shown) => [...new Set(loadConfig(paths)[list])].filter((glob) => shown.includes(cleanText(glob))),
     previewRules: (list, patterns) => previewRules(context, list, patterns),
     addPatterns: (list, patterns) => changing(addPatterns(paths, list, patterns)),
     removePatterns: (list, patterns) => changing(removePatterns(paths, list, patterns)),

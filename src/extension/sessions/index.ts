@@ -1,0 +1,71 @@
+// What can be done with a live session.
+import os from 'node:os';
+import * as vscode from 'vscode';
+import type { Identity } from '../../platform/types';
+import type { SessionView } from '../../reaper/report';
+import type { App, CommandHandler } from '../app';
+import { killProcesses } from '../killing';
+import { endQuestion } from '../killing/text';
+import { flash, notify, withProgress } from '../ui/notify';
+import { isSecondClick, subjectsOf } from '../ui/rows';
+
+const ifNone = 'No agent session is running.';
+
+export function register(app: App): void {
+  app.addCommands({ showTerminal, endSession });
+}
+
+const showTerminal: CommandHandler = async (app, row) => {
+  const placeHolder = 'Whose terminal should be shown?';
+  const [subject] = await subjectsOf(app, { action: 'showTerminal', placeHolder, ifNone }, row);
+  const owner = subject?.session?.owner ?? subject?.program;
+  if (owner) await showTerminalOf(app, { owner });
+};
+
+/** Shows the terminal of this window that a session's owner, or any other process, runs in. */
+export async function showTerminalOf(app: App, { owner }: { owner: Identity }): Promise<void> {
+  const lineage = await app.call('lineage', owner);
+  const { terminals } = vscode.window;
+  const shells = await Promise.all(terminals.map(async (terminal) => terminal.processId));
+  const terminal = terminals[shells.findIndex((pid) => pid !== undefined && lineage.includes(pid))];
+  if (terminal) terminal.show();
+  else if (lineage.length === 0) flash('It has ended.');
+  else notify('info', 'No terminal of this window is known to run it.');
+}
+
+const endSession: CommandHandler = async (app, row, selection) => {
+  if (row && isSecondClick()) return;
+  const asking = {
+    action: 'endSession',
+    placeHolder: 'Which sessions should end?',
+    canPickMany: true,
+    ifNone,
+  } as const;
+  const subjects = await subjectsOf(app, asking, row, selection);
+  const chosen = subjects.flatMap(({ session }) => (session?.owner ? { owner: session.owner } : []));
+  if (chosen.length > 0) await endSessions(app, chosen);
+};
+
+/** Ends each live agent with all that it runs, after asking. Windows and past sessions are passed over. */
+export async function endSessions(app: App, chosen: readonly { owner: Identity }[]): Promise<void> {
+  await withProgress(app.call('refresh'));
+  const sessions = await app.call(
+    'liveAgents',
+    chosen.map(({ owner }) => owner),
+  );
+  if (sessions.length === 0) flash('It has ended.');
+  await killProcesses(app, sessions.flatMap(topsOf), {
+    mustAsk: true,
+    wording: {
+      question: (plan) => endQuestion(sessions, plan, os.hostname()),
+      button: sessions.length > 1 ? 'End Sessions' : 'End Session',
+    },
+  });
+}
+
+/** The agent, and those of its jobs that no longer run below it. */
+function topsOf({ owner, processes }: SessionView): Identity[] {
+  if (!owner) return [];
+  const pids = new Set([owner, ...processes].map(({ pid }) => pid));
+  return [owner, ...processes.filter(({ ppid }) => !pids.has(ppid))].map(({ pid, start }) => ({ pid, start }));
+}
