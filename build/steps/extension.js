@@ -1,9 +1,14 @@
-module.exports = async ({ bundle }) => {
+const path = require('node:path');
+
+module.exports = async ({ bundle, dist }) => {
   // F5 passes --debug, so that breakpoints in the sources bind.
   const options = process.argv.includes('--debug') ? { minify: false, sourcemap: true } : {};
+  const page = { ...options, platform: 'browser', target: 'chrome120', format: 'iife', inject: [] };
   await Promise.all([
     bundle('extension', 'src/extension/extension.ts', options),
     bundle('scanner', 'src/extension/worker/main.ts', options),
     bundle('uninstall', 'src/extension/uninstall.ts', options),
+    bundle('explorer', 'src/extension/explorer/page/main.ts', page),
+    bundle('explorer', 'src/extension/explorer/page/style.css', { ...page, outfile: path.join(dist, 'explorer.css') }),
   ]);
 };

@@ -2,10 +2,14 @@ import * as vscode from 'vscode';
 import { messageOf } from '../text/errors';
 import type { App, RowRef } from './app';
 import * as connecting from './connecting';
+import * as explorer from './explorer';
+import * as history from './history';
 import * as killing from './killing';
+import * as ports from './ports';
 import * as reading from './reading';
 import * as rules from './rules';
 import * as scheduling from './scheduling';
+import * as sessions from './sessions';
 import * as subagents from './subagents';
 import * as sweeping from './sweeping';
 import * as tree from './tree';
@@ -17,9 +21,11 @@ import type { WorkerEvent } from './worker/protocol';
 
 const FEATURES: { register(app: App): unknown }[] = [
   killing,
+  sessions,
   sweeping,
   rules,
   reading,
+  ports,
   subagents,
   connecting,
   scheduling,
@@ -33,7 +39,7 @@ export function activate(context: vscode.ExtensionContext) {
   const events = new vscode.EventEmitter<WorkerEvent>();
   const worker = createClient(
     context.asAbsolutePath('dist'),
-    () => view.windowState(),
+    () => ({ ...view.windowState(), isExploring: table.isShowing() }),
     (event) => events.fire(event),
   );
   events.event((event) => event.type === 'crash' && log.error(event.message));
@@ -67,6 +73,8 @@ export function activate(context: vscode.ExtensionContext) {
     },
   };
   const view = tree.register(app);
+  const table = explorer.register(app);
+  const ended = history.register(app);
   const session = window.register(app);
   const started = Promise.all(FEATURES.map((feature) => feature.register(app)));
   app.inBackground(session);
@@ -75,7 +83,7 @@ export function activate(context: vscode.ExtensionContext) {
     await session.then((key) => app.call('closeWindow', key)).catch(() => undefined);
     await worker.stop();
   };
-  return { ...view, started };
+  return { ...view, history: ended, started };
 }
 
 export const deactivate = (): Promise<void> | undefined => shutDown?.();

@@ -5,7 +5,7 @@ import type { App, CommandHandler, RowRef } from '../app';
 import { flash, withProgress } from '../ui/notify';
 import { choicesFor, subjectsOf } from '../ui/rows';
 import { whileStill } from '../ui/stillness';
-import { explanationText, historyText, MAX_HISTORY_ENTRIES, previewText } from './text';
+import { explanationText, previewText } from './text';
 
 export function register(app: App): void {
   app.addCommands({
@@ -13,8 +13,6 @@ export function register(app: App): void {
     copyDetails,
     previewSweep: async () =>
       app.showDocument('Sweep Preview', previewText(await withProgress(app.call('previewSweep')))),
-    showHistory: async () =>
-      app.showDocument('Orphan History', historyText(await app.call('history', MAX_HISTORY_ENTRIES))),
     showLog: () => app.log.show(),
   });
 }

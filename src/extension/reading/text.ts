@@ -1,13 +1,10 @@
 // The read-only documents that commands open.
 import type { Explanation, Sweep } from '../../reaper/report';
 import { byStanding } from '../../reaper/totals';
-import type { HistoryEntry } from '../../store/history';
-import { cleanText } from '../../text/clean';
-import { count, formatBytes } from '../../text/format';
+import { count } from '../../text/format';
 import { describeVerdict, findingDetails, processLine, sessionDetails, treeDetails } from '../ui/details';
 import { bullets, dotted, lines, memoryOf, tally } from '../ui/words';
 
-export const MAX_HISTORY_ENTRIES = 1000;
 const RULE = `\n\n${'─'.repeat(40)}\n`;
 
 /** It says so where there is no port, folder or child, since that is an answer too. */
@@ -38,25 +35,4 @@ export function previewText({ reaped, review, warnings }: Sweep): string {
     ...warnings.map((warning) => `\nWarning: ${warning}`),
   );
   return [overview, ...[...reaped, ...review].map(findingDetails)].join(RULE);
-}
-
-export function historyText({ entries, total }: { entries: HistoryEntry[]; total: number }): string {
-  if (total === 0) return 'Nothing has been ended yet.';
-  const heading = entries.length < total ? `The latest ${entries.length} of ${total}` : 'What was ended';
-  return [`${heading}, newest first.`, ...entries.toReversed().map(entryText)].join('\n\n');
-}
-
-function entryText(entry: HistoryEntry): string {
-  const facts =
-    entry.kind === 'process'
-      ? [`PID ${entry.pid}`, entry.rssBytes !== undefined && formatBytes(entry.rssBytes)]
-      : [`subagent ${entry.id}`, entry.tokens !== undefined && count(entry.tokens, 'token')];
-  const heading = dotted(
-    new Date(entry.at).toLocaleString(),
-    `${entry.outcome} ${entry.name}`,
-    ...facts,
-    `trigger: ${entry.trigger}`,
-  );
-  const body = [...bullets(entry.reasons), ...(entry.kind === 'process' ? [`Command: ${entry.command}`] : [])];
-  return lines(cleanText(heading), ...body.map((line) => `  ${cleanText(line)}`));
 }

@@ -1,6 +1,6 @@
 import type { Context } from '../../reaper/context';
 import { closeWindow, noteTerminals, openWindow } from '../../reaper/window';
-import { readHistory } from '../../store/history';
+import { serveExploring } from './calls/exploring';
 import { serveRows } from './calls/rows';
 import { serveRules } from './calls/rules';
 import type { Served } from './calls/serving';
@@ -24,6 +24,7 @@ export function createApi(context: Context, monitor: Monitor): Served<Api> {
 
   const serving = { context, monitor, changing };
   return {
+    ...serveExploring(serving),
     ...serveRows(serving),
     ...serveRules(serving),
     ...serveSetup(serving),
@@ -40,9 +41,5 @@ export function createApi(context: Context, monitor: Monitor): Served<Api> {
     finish: () => Promise.allSettled(changes).then(monitor.stop),
 
     refresh: monitor.refresh,
-    history(latest) {
-      const entries = readHistory(context.paths);
-      return { entries: entries.slice(-latest), total: entries.length };
-    },
   };
 }

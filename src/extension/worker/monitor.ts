@@ -6,9 +6,12 @@ import { currentSessions } from '../../reaper/sessions/current';
 import { listSubagents } from '../../reaper/subagents';
 import { readLastRun } from '../../schedule';
 import { jobFile } from '../../schedule/job';
+import { historyStamp } from '../../store/history';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
+import { createTableKeeper } from '../explorer/keeper';
 import { flatten, type Node, type View } from '../tree/node';
+import { createOrder } from '../tree/order';
 import type { Here } from '../tree/session-nodes';
 import { buildNodes, buildView, type Observation } from '../tree/view';
 import type { Attention, WindowState, WorkerEvent } from './protocol';
@@ -44,6 +47,7 @@ export function createMonitor(context: Context, initial: WindowState, publish: (
   let state: WindowState & Here = initial;
   let last: Observation | undefined;
   let lastScan = { endedAt: -Infinity, tookMs: 0 };
+  const order = createOrder();
   let roots: Node[] = [];
   let shown: View | undefined;
   let wereLive: string[] = [];
@@ -52,6 +56,10 @@ export function createMonitor(context: Context, initial: WindowState, publish: (
   let waitingRefresh: Promise<void> | undefined;
   let timer: NodeJS.Timeout | undefined;
   let isStopped = false;
+  let lastHistory: string | undefined;
+  const table = createTableKeeper();
+  // People watch the explorer without touching it, and the editor does not see the mouse inside it.
+  const attention = (): Attention => (state.isExploring ? 'watching' : state.attention);
 
   async function look(mustScan: boolean): Promise<void> {
     const { live, subagents, notices, warnings } = await observeSessions(context);
@@ -61,9 +69,9 @@ export function createMonitor(context: Context, initial: WindowState, publish: (
     ];
     wereLive = live;
     const startedAt = performance.now();
-    const isDue = mustScan || startedAt - lastScan.endedAt >= scanInterval(state.attention, lastScan.tookMs);
+    const isDue = mustScan || startedAt - lastScan.endedAt >= scanInterval(attention(), lastScan.tookMs);
     if (!last || isDue || hasDied || hasStarted) {
-      const scanned = await scan(context).then(
+      const scanned = await scan(context, { isWhole: state.isExploring }).then(
         (report) => ({ report }),
         (error: unknown) => ({ error }),
       );
@@ -74,16 +82,21 @@ export function createMonitor(context: Context, initial: WindowState, publish: (
         ? { lastRun: await readLastRun(context.paths) }
         : undefined;
       show({ scan: scanned, schedule, subagents, warnings, now: Date.now() });
+      table.record(scanned);
+      if (state.isExploring) publish({ type: 'table', json: JSON.stringify(table.build(state.windowKey)) });
     } else if (!isDeepStrictEqual([subagents, warnings], [last.subagents, last.warnings])) {
       show({ ...last, subagents, warnings, now: Date.now() });
     }
+    const history = historyStamp(context.paths);
+    if (history !== lastHistory) publish({ type: 'history' });
+    lastHistory = history;
     for (const notice of notices) if (!noticed.has(notice.id)) publish({ type: 'notice', notice });
     noticed = new Set(notices.map(({ id }) => id));
   }
 
   function show(observation: Observation): void {
     last = observation;
-    roots = buildNodes(observation, state);
+    roots = buildNodes(observation, state, order);
     const view = buildView(observation, roots);
     if (!isDeepStrictEqual(view, shown)) publish({ type: 'view', view });
     shown = view;
@@ -93,7 +106,7 @@ export function createMonitor(context: Context, initial: WindowState, publish: (
   function takeTurn(work: () => Promise<void>): Promise<void> {
     turn = turn.then(work).then(() => {
       clearTimeout(timer);
-      if (!isStopped) timer = setTimeout(poll, POLL_MS[state.attention]);
+      if (!isStopped) timer = setTimeout(poll, POLL_MS[attention()]);
     });
     return turn;
   }
@@ -115,6 +128,7 @@ export function createMonitor(context: Context, initial: WindowState, publish: (
       if (last && 'error' in last.scan) throw last.scan.error;
       return flatten(roots);
     },
+    tableSubjects: table.subjects,
     stop: (): Promise<void> => {
       isStopped = true;
       clearTimeout(timer);

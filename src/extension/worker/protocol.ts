@@ -1,24 +1,23 @@
 // The contract between the extension host and its worker thread. Arguments and results are plain data.
 import type { SubagentNotice } from '../../reaper/subagents/types';
 import type { WindowSession } from '../../reaper/window';
-import type { HistoryEntry } from '../../store/history';
 import type { View } from '../tree/node';
+import type { ExploringCalls } from './calls/exploring';
 import type { RowCalls } from './calls/rows';
 import type { RuleCalls } from './calls/rules';
 import type { SetupCalls } from './calls/setup';
 import type { SubagentCalls } from './calls/subagents';
 
 /** Those that change something resolve once the view shows the result. */
-export interface Api extends RowCalls, RuleCalls, SetupCalls, SubagentCalls {
+export interface Api extends ExploringCalls, RowCalls, RuleCalls, SetupCalls, SubagentCalls {
   openWindow(workspace?: string): WindowSession;
   noteTerminals(pids: number[]): void;
-  updateWindow(state: WindowState): void;
+  updateWindow(change: Partial<WindowState>): void;
   closeWindow(key: string): void;
   /** Waits for the changes that are under way, since a kill should not be cut off. */
   finish(): void;
 
   refresh(): void;
-  history(latest: number): { entries: HistoryEntry[]; total: number };
 }
 
 export type Call = <M extends keyof Api>(method: M, ...args: Parameters<Api[M]>) => Promise<ReturnType<Api[M]>>;
@@ -29,6 +28,8 @@ export type Attention = 'watching' | 'visible' | 'hidden' | 'away';
 export interface WindowState {
   folders: string[];
   attention: Attention;
+  /** The Process Explorer is on screen. */
+  isExploring?: boolean;
 }
 
 export interface Request {
@@ -40,4 +41,10 @@ export interface Request {
 export type Reply = { type: 'reply'; id: number; value?: unknown; error?: { name: string; message: string } };
 
 export type WorkerEvent =
-  { type: 'view'; view: View } | { type: 'notice'; notice: SubagentNotice } | { type: 'crash'; message: string };
+  | { type: 'view'; view: View }
+  /** The JSON of the explorer's `Table`, after each scan while that is on screen. */
+  | { type: 'table'; json: string }
+  /** The history has changed. */
+  | { type: 'history' }
+  | { type: 'notice'; notice: SubagentNotice }
+  | { type: 'crash'; message: string };

@@ -6,6 +6,7 @@ import { until } from '../../real-agents/rig/wait.mjs';
 import { isAlive, untilDead } from '../rig/fixtures.mjs';
 import { rulesFile } from '../rig/profile.mjs';
 import {
+  extension,
   afterEach,
   describe,
   env,
@@ -23,6 +24,14 @@ import {
 } from './host.mjs';
 
 const TIMER_MS = 2000;
+
+async function untilInHistory({ pid }, cause) {
+  await run('showHistory');
+  const pattern = new RegExp(`Ended by .*${cause},[^]*PID ${pid}\\b`);
+  await until('the history', () =>
+    extension.exports.history.getChildren().some(({ details }) => pattern.test(details)),
+  );
+}
 
 describe('Sweeps and kills', () => {
   const fixtures = useFixtures();
@@ -42,8 +51,7 @@ describe('Sweeps and kills', () => {
       [false, true, true],
     );
     assert.equal(rowOf(abandoned), undefined);
-    await run('showHistory');
-    await untilEditorShows(new RegExp(`killed notes-mcp · PID ${abandoned.pid} .*trigger: manual\n  • `));
+    await untilInHistory(abandoned, 'a sweep that you started');
   });
 
   it('Kill ends its row and not the copy beside it', async () => {
@@ -72,10 +80,7 @@ describe('Sweeps and kills', () => {
     await run('resumeSweeps');
     await untilDead(server.pid);
     await run('refresh');
-    await until('the history', async () => {
-      await run('showHistory');
-      return new RegExp(`PID ${server.pid} .*trigger: timer`).test(vscode.window.activeTextEditor.document.getText());
-    });
+    await untilInHistory(server, 'timed sweep');
   });
 
   it('a workspace cannot turn sweeps on or off', async () => {

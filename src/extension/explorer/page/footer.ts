@@ -1,0 +1,40 @@
+// Below the table: the selection's actions, the cursor's details, and its session's chart.
+import type { Action, Group, Row } from '../table';
+import { ACTIONS, actionsFor } from './actions';
+import { chart, describePeriod, describeTrend, type Period } from './chart';
+import { byId, element, setText } from './dom';
+
+const HINT = 'Select a row to see its evidence, its command and what can be done with it.';
+
+export function createFooter(onAct: (action: Action) => void) {
+  const buttons = ACTIONS.map(({ action, title }) => {
+    const button = element('button', { hidden: '' }, title);
+    // The first half of a double-click has done it, and may have put another button under the pointer.
+    button.addEventListener('click', ({ detail }) => detail < 2 && onAct(action));
+    return { action, button };
+  });
+  const selected = element('span', {});
+  byId('actions', HTMLElement).append(...buttons.map(({ button }) => button), selected);
+  const details = byId('details', HTMLElement);
+  const figure = byId('trend', HTMLElement);
+
+  return {
+    drawActions(rows: readonly Row[]): void {
+      const offered = actionsFor(rows);
+      for (const { action, button } of buttons) button.hidden = !offered.includes(action);
+      setText(selected, rows.length > 1 ? `${rows.length} rows selected` : '');
+    },
+    drawDetails: (text = HINT) => setText(details, text),
+    drawTrend(group: Group | undefined, period: Period): void {
+      figure.hidden = !group;
+      if (!group) return;
+      const { memory, cpu } = describeTrend(group.trend);
+      figure.replaceChildren(
+        element('figcaption', {}, `${describePeriod(period)} · ${group.cells.name?.text ?? ''}`),
+        chart(group.trend, period),
+        element('div', { class: 'legend memory' }, memory),
+        element('div', { class: 'legend cpu' }, cpu),
+      );
+    },
+  };
+}
