@@ -1,6 +1,8 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { DURATION_HELP, parseDuration } from '../text/format';
 
+const MAX_PORT = 65_535;
+
 export function durationArgument(text: string): number {
   const ms = parseDuration(text);
   if (ms === undefined) throw new InvalidArgumentError(`It must be ${DURATION_HELP}.`);
@@ -10,6 +12,17 @@ export function durationArgument(text: string): number {
 export function positiveArgument(text: string): number {
   if (!/^[1-9]\d{0,9}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
   return Number(text);
+}
+
+export type Target = { pid: number } | { port: number };
+
+/** "4711" is a PID, and ":3000" a port. */
+export function targetArgument(text: string): Target {
+  const [, colon, digits] = /^(:?)([1-9]\d{0,9})$/.exec(text) ?? [];
+  if (digits === undefined) throw new InvalidArgumentError('It must be a PID, or a port such as :3000.');
+  if (!colon) return { pid: Number(digits) };
+  if (Number(digits) > MAX_PORT) throw new InvalidArgumentError(`A port is at most ${MAX_PORT}.`);
+  return { port: Number(digits) };
 }
 
 export const minAgeOption = (): Option =>

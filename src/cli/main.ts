@@ -9,6 +9,7 @@ import * as protect from './commands/protect';
 import * as run from './commands/run';
 import * as scan from './commands/scan';
 import * as schedule from './commands/schedule';
+import * as sessions from './commands/sessions';
 import * as snapshot from './commands/snapshot';
 import * as subagents from './commands/subagents';
 import * as sweep from './commands/sweep';
@@ -21,7 +22,21 @@ const program = new Command('orphan-reaper')
   .showHelpAfterError('Run "orphan-reaper --help" for the commands and their options.')
   .exitOverride();
 
-const COMMANDS = [scan, sweep, kill, explain, protect, snapshot, history, doctor, hooks, run, schedule, subagents];
+const COMMANDS = [
+  scan,
+  sessions,
+  sweep,
+  kill,
+  explain,
+  protect,
+  snapshot,
+  history,
+  doctor,
+  hooks,
+  run,
+  schedule,
+  subagents,
+];
 for (const command of COMMANDS) command.register(program);
 
 // A reader such as `head` may close its end early, which must not cut a sweep short.

@@ -2,14 +2,14 @@ import type { Finding, ProcessView, SessionView } from '../reaper/report';
 import { byStanding, bytesOf, standingOf } from '../reaper/totals';
 import { describeDue } from '../reaper/wording';
 import { shorten } from '../text/clean';
-import { count, formatBytes, formatDuration, formatListener } from '../text/format';
+import { count, formatBytes, formatDuration } from '../text/format';
 import { groupBy } from '../text/group';
+import { cpuCell, memoryCell, nameCell, portsCell } from './cells';
 import { colors } from './output';
 import { renderTable, wrap, type TableRow } from './table';
 
 const HEADER = ['VERDICT', 'PID', 'AGE', 'MEMORY', 'CPU', 'PORTS', 'NAME', 'COMMAND'];
 const MAX_COMMAND = 200;
-const MAX_NAME = 28;
 const MAX_INDENT = 6;
 const EVIDENCE_INDENT = 9;
 
@@ -39,8 +39,8 @@ function rowsOf({ verdict, name, processes, reasons, dueAt }: Finding): TableRow
       depth === 0 ? paintVerdict(standingOf({ verdict, dueAt })) : '',
       String(view.pid),
       ...measuresOf(view),
-      branch + shorten(depth === 0 ? name : view.name, MAX_NAME),
-      shorten(view.command, MAX_COMMAND),
+      branch + nameCell(depth === 0 ? name : view.name),
+      shorten(view.commandLine ?? view.command, MAX_COMMAND),
     ];
   });
   const due = dueAt
@@ -49,14 +49,9 @@ function rowsOf({ verdict, name, processes, reasons, dueAt }: Finding): TableRow
   return [...rows, ...wrap(`${reasons.join('. ')}.${due}`, EVIDENCE_INDENT).map((line) => colors.dim(line))];
 }
 
-function measuresOf({ ageMs, rssBytes, cpuPercent, listens = [] }: ProcessView): string[] {
-  const ports = listens.filter((listener) => typeof listener === 'number').map(formatListener);
-  return [
-    ageMs === undefined ? '' : formatDuration(ageMs),
-    rssBytes === undefined ? '' : formatBytes(rssBytes),
-    cpuPercent === undefined ? '' : `${Math.round(cpuPercent)}%`,
-    shorten(ports.join(' '), 20),
-  ];
+function measuresOf({ ageMs, memoryBytes, cpuPercent, listens }: ProcessView): string[] {
+  const age = ageMs === undefined ? '' : formatDuration(ageMs);
+  return [age, memoryCell(memoryBytes), cpuCell(cpuPercent), portsCell(listens)];
 }
 
 /** Each process directly before its own descendants. */

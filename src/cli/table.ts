@@ -5,7 +5,7 @@ import { colors } from './output';
 /** A row's cells, or a line that runs across all columns. */
 export type TableRow = readonly string[] | string;
 
-const RIGHT_ALIGNED = new Set(['PID', 'AGE', 'MEMORY', 'CPU']);
+const RIGHT_ALIGNED = new Set(['PID', 'AGE', 'IDLE', 'MEMORY', 'CPU']);
 const MIN_LAST_COLUMN = 20;
 
 /** A terminal that was given no size reports 0. */

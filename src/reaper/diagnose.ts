@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { writePrivate } from '../files/write';
+import { findBlindSpot } from '../platform/confinement';
 import { check } from '../platform/portable/check';
 import type { Check } from '../platform/types';
 import { loadConfig } from '../store/config';
@@ -35,6 +36,8 @@ export async function diagnose({ platform, paths, env }: Context): Promise<Check
       return count(sessions.length, 'record');
     }),
   ]);
+  const blindSpot = findBlindSpot(env);
+  if (blindSpot) checks.push({ name: 'Sandbox', status: 'limited', detail: blindSpot });
   if (env[SCOPE_MARKER]) {
     checks.push({
       name: 'Scope',

@@ -128,6 +128,8 @@ export interface Report {
   protected: ProtectRule[];
   /** The config's `autoReap`. */
   autoReap: boolean;
+  /** Why most of the machine cannot be seen from here. It is said in place of "No orphans found". */
+  blindSpot?: string;
   /** Trouble that did not stop the scan, such as a state file that could not be read. */
   warnings: string[];
 }
@@ -172,7 +174,7 @@ export interface PlannedTree extends NamedProcess {
   standing: 'reap' | 'due' | 'review' | 'none';
   /** Why a sweep would not end it now. */
   objections: Reason[];
-  members: NamedProcess[];
+  members: (NamedProcess & Partial<Pick<ProcessView, 'command' | 'listens'>>)[];
   /** The program above it that would start it again. */
   restarter?: NamedProcess;
   /** The top of its finding or of its restarter, where that is another process and may be ended. */

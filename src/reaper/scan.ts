@@ -1,3 +1,4 @@
+import { findBlindSpot } from '../platform/confinement';
 import type { Members } from '../platform/types';
 import { cleanText } from '../text/clean';
 import type { Context } from './context';
@@ -24,7 +25,7 @@ export async function scan(context: Context, { minAge, isWhole }: ScanOptions = 
     ...[...holdings.values()].flatMap((holding) => shownOf(holding, limit)),
     ...[...spared.values()].map((processes) => processes.slice(0, limit)),
   ]);
-  return reportOn(examination, holdings, spared, limit);
+  return { ...reportOn(examination, holdings, spared, limit), blindSpot: findBlindSpot(context.env) };
 }
 
 /** An owner is a group by itself, so that it counts as a client of the servers that it runs. */

@@ -8,6 +8,8 @@ const MAX_MATCHES = 8;
 export const describeDue = (dueAt: string, now = Date.now()): string =>
   `in ${formatDuration(Math.max(1000, Date.parse(dueAt) - now))}`;
 
+export const describeFreePort = (port: number): string => `None of your processes listens on port ${port}`;
+
 /** What a rule matches now, a line each. */
 export function describeMatches(matches: readonly RuleMatch[]): string[] {
   if (matches.length === 0) return ['It matches nothing that is running now.'];

@@ -34,7 +34,7 @@ describe.runIf(isLinux)('on real processes', () => {
     await world.json(['protect', 'remove', pid]);
     expect((await world.json(['kill', pid])).results).toMatchObject([{ outcome: 'killed' }]);
     expect((await world.reaper(['history'])).stdout).toMatch(
-      /kill +skipped[^]*kill +killed +\d+ +mcp-server-memory +It was chosen by hand/,
+      /skipped[^]*killed +\d+ +mcp-server-memory .* By you. It was chosen by hand/,
     );
   });
 
@@ -135,4 +135,11 @@ describe.runIf(isLinux)('on real processes', () => {
     }
     expect(isAlive(pid)).toBe(false);
   });
+});
+
+test.runIf(isLinux)('in a Flatpak, scan and doctor say that the machine cannot be seen', async () => {
+  const [world, options] = [newWorld(), { env: { FLATPAK_ID: 'com.visualstudio.code' } }];
+  expect((await world.reaper(['scan'], options)).stdout).toMatch(/^Flatpak hides every process outside/);
+  expect((await world.reaper(['doctor'], options)).stdout).toMatch(/limited +Sandbox +Flatpak hides/);
+  expect((await world.reaper(['scan'])).stdout).toMatch(/^No orphans found/);
 });

@@ -1,30 +1,50 @@
 import type { Command } from 'commander';
-import { createContext } from '../../reaper/context';
-import { explain } from '../../reaper/explain';
-import type { Explanation } from '../../reaper/report';
-import { describeDue } from '../../reaper/wording';
+import { createContext, type Context } from '../../reaper/context';
+import type { Explanation, ProcessView } from '../../reaper/report';
+import { bytesOf } from '../../reaper/totals';
+import { describeDue, describeFreePort } from '../../reaper/wording';
+import { InputError } from '../../text/errors';
 import { formatBytes, formatDuration, formatListener } from '../../text/format';
-import { positiveArgument } from '../arguments';
+import { targetArgument, type Target } from '../arguments';
+import { portsCell } from '../cells';
 import { colors, present, reporting, type JsonOption } from '../output';
 import { describeSession, paintVerdict } from '../render-findings';
 
+const MAX_CHILDREN = 12;
+
 export function register(program: Command): void {
   reporting(program, 'explain', 'say who started a process and why it is ended, listed or left alone')
-    .argument('<pid>', 'a process id', positiveArgument)
-    .action(async (pid: number, options: JsonOption) => {
-      const explanation = await explain(createContext(), pid, { isExact: true });
-      present(options, explanation, () => linesOf(explanation));
+    .argument('<pid|:port>', 'a process id, or a port such as :3000', targetArgument)
+    .action(async (target: Target, options: JsonOption) => {
+      const { explain } = await import('../../reaper/explain');
+      const context = createContext();
+      const listeners = 'port' in target ? await holdersOf(context, target.port) : undefined;
+      const [pid = NaN, ...others] = 'pid' in target ? [target.pid] : (listeners ?? []);
+      const explanation = await explain(context, pid, { isExact: true });
+      present(options, { ...explanation, listeners }, () => [
+        ...linesOf(explanation),
+        ...(others.length > 0 ? ['', `The same port is also held by PID ${others.join(', ')}.`] : []),
+      ]);
     });
 }
 
-function linesOf({ process: view, verdict, dueAt, reasons, ancestors, session }: Explanation): string[] {
+async function holdersOf(context: Context, port: number): Promise<number[]> {
+  const pids = await (await import('../../reaper/ports')).listenersOn(context, port);
+  if (pids.length === 0) throw new InputError(describeFreePort(port));
+  return pids;
+}
+
+function linesOf({ process: view, verdict, dueAt, reasons, ancestors, children, session }: Explanation): string[] {
+  const withChildren = bytesOf(children) > 0 ? `, and ${formatBytes(bytesOf(children))} in its children` : '';
+  const more = children.length > MAX_CHILDREN ? [`and ${children.length - MAX_CHILDREN} more`] : [];
   const details = {
-    Command: view.command,
+    Command: view.commandLine ?? view.command,
     Folder: view.cwd,
     Age: view.ageMs === undefined ? undefined : formatDuration(view.ageMs),
-    Memory: view.rssBytes === undefined ? undefined : formatBytes(view.rssBytes),
+    Memory: view.memoryBytes === undefined ? undefined : formatBytes(view.memoryBytes) + withChildren,
     Listens: view.listens?.map(formatListener).join(', '),
-    Parents: ancestors.map(({ name, pid }) => `${name} (${pid})`).join(' < '),
+    Parents: ancestors.map(mention).join(' < '),
+    Children: [...children.slice(0, MAX_CHILDREN).map(mention), ...more].join(', '),
     Session: session && describeSession(session),
   };
   return [
@@ -34,3 +54,5 @@ function linesOf({ process: view, verdict, dueAt, reasons, ancestors, session }:
     ...Object.entries(details).flatMap(([label, value]) => (value ? `${label.padEnd(8)} ${value}` : [])),
   ];
 }
+
+const mention = ({ name, pid, listens }: ProcessView): string => `${name} (${pid}) ${portsCell(listens)}`.trimEnd();

@@ -1,36 +1,56 @@
 import type { Command } from 'commander';
+import type { HistoryRow } from '../../reaper/history';
 import { resolvePaths } from '../../store/paths';
 import { cleanText } from '../../text/clean';
-import { positiveArgument } from '../arguments';
+import { formatDuration } from '../../text/format';
+import { durationArgument, positiveArgument } from '../arguments';
+import { folderCell, memoryCell, nameCell, portsCell } from '../cells';
 import { print, printJson, reporting, type JsonOption } from '../output';
 import { paintOutcome } from '../render-results';
 import { renderTable } from '../table';
 
 const SHOWN = 50;
+const HEADER = ['WHEN', 'OUTCOME', 'PID', 'NAME', 'MEMORY', 'PORTS', 'FOLDER', 'WHY'];
+
+interface HistoryOptions extends JsonOption {
+  limit?: number;
+  since?: number;
+}
 
 export function register(program: Command): void {
-  reporting(program, 'history', 'show what was ended and why, oldest first')
-    .option('--limit <count>', `only the latest entries (default: ${SHOWN}, and all with --json)`, positiveArgument)
-    .action(async ({ limit, json }: { limit?: number } & JsonOption) => {
+  reporting(program, 'history', 'show what was ended and why, a row for each tree, oldest first')
+    .option('--since <duration>', 'only what was ended within this time, such as 2h', durationArgument)
+    .option('--limit <count>', `only the latest rows (default: ${SHOWN}), or entries with --json`, positiveArgument)
+    .action(async ({ limit, since, json }: HistoryOptions) => {
       const { readHistory } = await import('../../store/history');
-      const all = readHistory(resolvePaths());
-      const entries = all.slice(-(limit ?? (json ? Infinity : SHOWN)));
-      if (json) printJson({ entries });
-      else if (entries.length === 0) print('Nothing has been ended yet.');
-      else {
-        const rows = entries.map((entry) => [
-          // This locale writes local time as 2026-12-01 13:00:00.
-          new Date(entry.at).toLocaleString('sv'),
-          cleanText(entry.trigger),
-          paintOutcome(cleanText(entry.outcome)),
-          ...[entry.kind === 'process' ? String(entry.pid) : entry.id, entry.name, entry.reasons.join('. ')].map(
-            (text) => cleanText(text),
-          ),
-        ]);
-        print(renderTable(['WHEN', 'BY', 'OUTCOME', 'PID', 'NAME', 'WHY'], rows));
-        if (entries.length < all.length) {
-          print('', `The latest ${entries.length} of ${all.length}. Use --limit for more.`);
-        }
-      }
+      const from = Date.now() - (since ?? NaN);
+      const entries = readHistory(resolvePaths()).filter(({ at }) => since === undefined || Date.parse(at) >= from);
+      if (json) printJson({ entries: entries.slice(-(limit ?? Infinity)) });
+      else if (entries.length > 0) {
+        const { historyByTree } = await import('../../reaper/history');
+        print(...linesOf(historyByTree(entries), limit));
+      } else if (since === undefined) print('Nothing has been ended yet.');
+      else print(`Nothing has been ended in the last ${formatDuration(since)}.`);
     });
+}
+
+function linesOf(rows: readonly HistoryRow[], limit = SHOWN): string[] {
+  const table = renderTable(HEADER, rows.slice(-limit).map(cellsOf));
+  return rows.length > limit ? [table, '', `The latest ${limit} of ${rows.length}. Use --limit for more.`] : [table];
+}
+
+function cellsOf({ at, outcome, pid, name, entries, memoryBytes, listens, cwd, by, reasons }: HistoryRow): string[] {
+  const [first, ...rest] = entries;
+  const others = rest.filter((entry) => entry.outcome !== 'skipped').length;
+  return [
+    // This locale writes local time as 2026-12-01 13:00.
+    new Date(at).toLocaleString('sv').replace(/:\d\d$/, ''),
+    paintOutcome(outcome),
+    first?.kind === 'subagent' ? cleanText(first.id) : String(pid),
+    nameCell(name) + (others > 0 ? ` +${others}` : ''),
+    memoryCell(memoryBytes),
+    portsCell(listens),
+    folderCell(cwd),
+    [`By ${by}`, ...reasons].join('. '),
+  ];
 }

@@ -7,6 +7,7 @@ import { resolvePaths } from '../../store/paths';
 import { minAgeOption } from '../arguments';
 import { present, printWarnings, reporting, type JsonOption } from '../output';
 import { adviceOn, renderFindings } from '../render-findings';
+import { summarizeSessions } from '../render-sessions';
 
 interface ScanOptions extends JsonOption {
   snapshot?: string;
@@ -35,7 +36,13 @@ async function scanFile(file: string, minAge?: number): Promise<Report> {
   return reportOn(examineRecording(readSnapshot(file), loadConfig(resolvePaths()), minAge));
 }
 
-function linesOf({ findings, sessions }: Report): string[] {
-  if (findings.length === 0) return ['No orphans found.'];
-  return [renderFindings(findings, sessions), '', ...adviceOn(findings, 'end one with "orphan-reaper kill PID"')];
+function linesOf({ findings, sessions, blindSpot }: Report): string[] {
+  const held = summarizeSessions(sessions);
+  return [
+    ...(findings.length > 0
+      ? [renderFindings(findings, sessions), '', ...adviceOn(findings, 'choose with "orphan-reaper kill"')]
+      : []),
+    blindSpot ?? (findings.length === 0 && 'No orphans found.'),
+    held !== undefined && `${held}: see "orphan-reaper sessions".`,
+  ].filter((line) => line !== false);
 }

@@ -39,8 +39,11 @@ export interface ChosenKill {
 }
 
 /** What `killChosen` would do, from a fresh look. */
-export const planKill = async (context: Context, chosen: readonly Choice[]): Promise<KillPlan> =>
-  planOf(await resolve(context, chosen));
+export async function planKill(context: Context, chosen: readonly Choice[]): Promise<KillPlan> {
+  const resolved = await resolve(context, chosen);
+  await context.platform.inspectListeners(resolved.trees);
+  return planOf(resolved);
+}
 
 /** Ends what a person chose, whatever its verdict, with its descendants. What is never touched is `skipped`. */
 export async function killChosen(

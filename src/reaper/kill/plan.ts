@@ -7,7 +7,7 @@ import { describe, identityKey, type Table } from '../judge/table';
 import { topOf } from '../judge/trees';
 import { restartsItsChild } from '../programs/known';
 import type { KillPlan, NamedProcess, PlannedTree, Reason } from '../report';
-import { cleanReasons, textsOf } from '../views';
+import { cleanReasons, textsOf, viewProcess } from '../views';
 
 const named = (table: Table, info: ProcessInfo): NamedProcess => ({
   pid: info.pid,
@@ -27,7 +27,12 @@ export function viewPlannedTree(examination: Examination, members: [ProcessInfo,
     ...named(table, root),
     standing: verdict?.dueAt === undefined ? (verdict?.verdict ?? 'none') : 'due',
     objections: cleanReasons(objectionsTo(examination, root)),
-    members: members.filter(({ state }) => state !== 'zombie').map((info) => named(table, info)),
+    members: members
+      .filter(({ state }) => state !== 'zombie')
+      .map((info) => {
+        const { command, commandLine, listens } = viewProcess(facts, info);
+        return { ...named(table, info), command: commandLine ?? command, listens };
+      }),
     restarter: restarter && named(table, restarter),
     top: mayEndTop ? named(table, top) : undefined,
   };

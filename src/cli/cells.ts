@@ -1,0 +1,31 @@
+// What several tables show in the same way.
+import os from 'node:os';
+import path from 'node:path';
+import { portsOf } from '../reaper/totals';
+import { shorten } from '../text/clean';
+import { formatBytes, formatListener } from '../text/format';
+
+const MAX_FOLDER = 30;
+const MAX_NAME = 28;
+const MAX_PORTS = 3;
+
+export const nameCell = (name: string): string => shorten(name, MAX_NAME);
+
+export const memoryCell = (bytes?: number): string => (bytes ? formatBytes(bytes) : '');
+
+export const cpuCell = (percent?: number): string => (percent === undefined ? '' : `${Math.round(percent)}%`);
+
+/** ":80 :443 :3000 +2". */
+export function portsCell(listens?: readonly (number | string)[]): string {
+  const ports = portsOf(listens).map(formatListener);
+  return [...ports.slice(0, MAX_PORTS), ...(ports.length > MAX_PORTS ? [`+${ports.length - MAX_PORTS}`] : [])].join(
+    ' ',
+  );
+}
+
+/** The home folder is `~`, and a long path keeps its end, which tells projects apart. */
+export function folderCell(folder = ''): string {
+  const home = os.homedir();
+  const text = (folder + path.sep).startsWith(home + path.sep) ? `~${folder.slice(home.length)}` : folder;
+  return text.length > MAX_FOLDER ? `…${text.slice(1 - MAX_FOLDER).replace(/^\p{Cs}/u, '')}` : text;
+}

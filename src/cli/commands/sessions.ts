@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import { createContext } from '../../reaper/context';
+import { scan } from '../../reaper/scan';
+import { present, printWarnings, reporting, type JsonOption } from '../output';
+import { renderSessions, summarizeSessions } from '../render-sessions';
+
+export function register(program: Command): void {
+  reporting(program, 'sessions', 'list the sessions, largest first, with their memory and ports').action(
+    async (options: JsonOption) => {
+      const report = await scan(createContext());
+      const { takenAt, blindSpot, warnings } = report;
+      const sessions = report.sessions.toSorted((a, b) => b.memoryBytes - a.memoryBytes);
+      printWarnings(warnings);
+      present(options, { takenAt, sessions, blindSpot, warnings }, () => {
+        if (sessions.length === 0) return [blindSpot ?? 'No session is running, and none has left anything behind.'];
+        return [renderSessions(sessions), '', `${summarizeSessions(sessions) ?? 'None of them is running'}.`];
+      });
+    },
+  );
+}
