@@ -10,6 +10,8 @@ export const createDarwinPlatform = ({ ps, lsof, launchctl } = SYSTEM_PROGRAMS):
     platform: 'darwin',
     ps,
     lsof,
+    // Otherwise it stats every mount, and waits 15 s for each that has stalled. What we read comes from libproc (dmnt.c, dfile.c).
+    lsofFlags: ['-b'],
     environmentFlag: '-E',
     decode: decodeVis,
     cleanCommand: withoutLeakedEnvironment,

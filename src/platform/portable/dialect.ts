@@ -5,6 +5,8 @@ export interface Dialect {
   platform: PlatformName;
   ps: string;
   lsof: string;
+  /** What this system's lsof needs besides. */
+  lsofFlags?: readonly string[];
   /** The ps flag that appends each process's environment to its command. */
   environmentFlag: string;
   /** Undoes the escaping in ps's text. */

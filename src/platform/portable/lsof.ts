@@ -26,7 +26,7 @@ export const readOwnUsersFiles = (dialect: Dialect): Promise<FilesByPid> =>
 
 /** lsof exits with 1 as soon as one PID has gone, so our own files are what proves that it worked. */
 async function runLsof(dialect: Dialect, selection: string[]): Promise<FilesByPid> {
-  const args = ['-n', '-P', '-w', '-F', LSOF_FIELDS, '-a', ...selection];
+  const args = [...(dialect.lsofFlags ?? []), '-n', '-P', '-w', '-F', LSOF_FIELDS, '-a', ...selection];
   const { code, stdout } = await runHelper(dialect.lsof, args, { timeoutMs: TIMEOUT_MS, env: { LC_ALL: 'C' } });
   const files = parseLsof(stdout);
   if ((code !== 0 && code !== 1) || !files.has(process.pid)) throw new Error('lsof listed no open files');

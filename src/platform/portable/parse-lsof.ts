@@ -46,8 +46,9 @@ export function streamOf({ type, name }: OpenFile): Stream | undefined {
 export const filePathOf = (file: OpenFile | undefined): string | undefined =>
   file && streamOf(file) === 'file' ? file.name : undefined;
 
-/** The `device` of the other end of a pipe or socket, where lsof gives it. */
-export const peerAddressOf = ({ name }: OpenFile): string | undefined => /^->(0x[\da-f]+)$/.exec(name)?.[1];
+/** The `device` of the other end of a pipe or socket, where lsof gives it. A count follows while a pipe holds unread bytes. */
+export const peerAddressOf = ({ name }: OpenFile): string | undefined =>
+  /^->(0x[\da-f]+)(?:, cnt=\d+)?$/.exec(name)?.[1];
 
 /** The path that a Unix socket is bound to. Linux's lsof appends the socket's type. */
 export const socketPathOf = ({ type, name }: OpenFile): string | undefined =>

@@ -66,6 +66,22 @@ export function inspectionContract(define) {
     assert.deepEqual(await inspect(), [[server.port], 2]);
   });
 
+  define('finds the port of a process that no verdict has asked about', [], async ({ platform, stage, find }) => {
+    const server = await stage.start({ listen: LOOPBACK });
+    const [listening, silent] = [await find(server), await find(await stage.start())];
+    await platform.inspectListeners([[listening], [silent]]);
+    assert.deepEqual([listening.listens, silent.listens], [[server.port], undefined]);
+  });
+
+  define('gives the folder and memory of what is only shown', ['origin'], async ({ platform, stage, find }) => {
+    const cwd = path.dirname(stage.write('shown/file', ''));
+    const info = await find(await stage.start({ cwd }));
+    await platform.inspectListeners([[info]]);
+    await platform.inspectUsage([info]);
+    assert.equal(info.cwd, cwd);
+    assert.ok((info.memoryBytes ?? info.rssBytes) > 1_000_000);
+  });
+
   define('sees an IPv4 client of a listener on every address', ['ipv6'], async ({ platform, stage, find }) => {
     const server = await stage.start({ listen: { port: 0 } });
     await stage.connect({ ...LOOPBACK, port: server.port });

@@ -49,3 +49,7 @@ test('damage never turns a connected socket into one whose peer has gone', () =>
     }
   });
 });
+
+test('a pipe that holds unread bytes still names its other end', () => {
+  expect(peerAddressOf({ type: 'PIPE', name: '->0x9f3c2a1b, cnt=512' })).toBe('0x9f3c2a1b');
+});
