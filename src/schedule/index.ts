@@ -1,7 +1,8 @@
 export { noteExtension } from './extension-presence';
-export { installSchedule, removeExtensionSchedule, uninstallSchedule } from './install';
+export { installSchedule, removeExtensionSchedule, repairSchedule, uninstallSchedule } from './install';
 export { readLastRun, type LastRun } from './last-run';
 export { selfInstallSchedule, takeScheduleNotice } from './self-install';
 export { diagnoseSchedule, scheduleStatus } from './status';
 export type { ScheduleContext, ScheduleSource } from './types';
+export { watchSchedule } from './watch';
 export { describeSchedule, type ScheduleStatus } from './wording';

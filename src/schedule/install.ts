@@ -1,7 +1,8 @@
+import fs from 'node:fs';
 import { withLock } from '../files/lock';
 import { loadConfig } from '../store/config';
 import { setConfigValue } from '../store/config-edit';
-import { installRuntime } from '../store/runtime';
+import { installRuntime, runtimePaths } from '../store/runtime';
 import { cleanText } from '../text/clean';
 import { InputError, messageOf } from '../text/errors';
 import { extensionsWith, isExtensionsJob } from './extension-presence';
@@ -40,6 +41,22 @@ export async function completeSelfInstall(context: ScheduleContext, source: Sche
       writeFlag(paths, { state: 'failed', error: cleanText(messageOf(error), 500) });
       throw error;
     }
+  });
+}
+
+/** Mends a job whose launcher has gone or whose form is outdated. One that the person has removed stays removed. */
+export async function repairSchedule(context: ScheduleContext, source: ScheduleSource): Promise<void> {
+  const { paths } = context;
+  if (!fs.existsSync(jobFile(paths))) return;
+  await withLock(jobFile(paths), async () => {
+    const record = readJobRecord(jobFile(paths));
+    if (!record) return;
+    // It keeps the folders that it was installed with, but for the one that has gone.
+    const own = { paths: { ...record.paths, data: paths.data }, env: record.env };
+    if (record.paths.data === paths.data) await installRuntime(paths, source);
+    const [scheduler, job] = [findScheduler(record.scheduler), describeJob(own)];
+    const isSound = fs.existsSync(runtimePaths(record.paths).cli.sh) && !scheduler.isOutdated?.(job);
+    if (!isSound && (await scheduler.isActive(job))) await addJob(own, source);
   });
 }
 

@@ -1,4 +1,4 @@
-// What the scheduler runs. Nobody sees its output, and conhost.exe hides its exit code, so the record is all there is.
+// What the scheduler runs. Nobody sees its output, so the record is what tells how it went.
 import fs from 'node:fs';
 import { createContext } from '../reaper/context';
 import { sweep } from '../reaper/sweep';

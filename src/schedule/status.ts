@@ -34,12 +34,15 @@ export async function scheduleStatus({ paths }: ScheduleContext): Promise<Schedu
     const scheduler = findScheduler(record.scheduler);
     status.scheduler = record.scheduler;
     status.installedBy = record.installedBy;
-    status.installed = await scheduler.isActive(describeJob({ paths, env: record.env }));
+    const [job, label] = [describeJob({ paths, env: record.env }), schedulerLabel(scheduler.name)];
+    // It stays unknown where asking throws.
+    status.isUnknown = true;
+    status.installed = await scheduler.isActive(job);
+    if (!status.installed && !(await scheduler.isAvailable(job))) throw new Error(`${label} does not answer.`);
+    delete status.isUnknown;
     const problems = status.installed
-      ? [await scheduler.findObstacle?.(), checkRuntime(paths), checkOverdue(record, status.lastRun)]
-      : [
-          `The job has been removed or switched off in ${schedulerLabel(scheduler.name)}, or ${schedulerLabel(scheduler.name)} cannot be reached.`,
-        ];
+      ? [await scheduler.findObstacle?.(), checkRuntime(record.paths), checkOverdue(record, status.lastRun)]
+      : [`The job has been removed or switched off in ${label}.`];
     problems.filter(Boolean).forEach(note);
   } catch (error) {
     note(error);
@@ -49,8 +52,8 @@ export async function scheduleStatus({ paths }: ScheduleContext): Promise<Schedu
 
 export async function diagnoseSchedule(context: ScheduleContext): Promise<Check[]> {
   const status = await scheduleStatus(context);
-  const { installed, enabled, lastRun, problems } = status;
-  const isMissing = !installed && enabled !== false;
+  const { installed, isUnknown, enabled, lastRun, problems } = status;
+  const isMissing = !installed && !isUnknown && enabled !== false;
   const advice = isMissing ? ['`orphan-reaper schedule install` sweeps while no editor or agent is open.'] : [];
   const health = isMissing || problems.length > 0 ? 'limited' : 'ok';
   return [

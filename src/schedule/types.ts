@@ -39,6 +39,8 @@ export interface Scheduler {
   uninstall(job: Job): Promise<void>;
   /** Whether the job is there and switched on. */
   isActive(job: Job): Promise<boolean>;
+  /** Whether a part of it is missing, or in the form of an earlier release. */
+  isOutdated?(job: Job): boolean;
   /** Why an active job may still never start. */
   findObstacle?(): Promise<string | undefined>;
 }

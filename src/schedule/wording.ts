@@ -5,6 +5,8 @@ import { INTERVAL_MINUTES, type Installer, type SchedulerName } from './types';
 export interface ScheduleStatus {
   /** The scheduler has the job, switched on. */
   installed: boolean;
+  /** A job was installed, but the scheduler could not be asked about it. */
+  isUnknown?: boolean;
   scheduler?: SchedulerName;
   installedBy?: Installer;
   /** The config's `schedule.enabled`: unset until the person has decided. */
@@ -17,11 +19,13 @@ export interface ScheduleStatus {
 export const schedulerLabel = (name: SchedulerName): string => (name === 'task-scheduler' ? 'Task Scheduler' : name);
 
 /** One sentence or two, without the problems. */
-export function describeSchedule({ installed, scheduler, enabled, lastRun }: ScheduleStatus): string {
+export function describeSchedule({ installed, isUnknown, scheduler, enabled, lastRun }: ScheduleStatus): string {
+  const last = (lastRun ? `Last run: ${describeLastRun(lastRun)}` : 'It has not run yet').replace(/\.?$/, '.');
+  if (isUnknown && scheduler)
+    {return `It was installed, but ${schedulerLabel(scheduler)} could not be asked about it. ${last}`;}
   if (!installed || !scheduler) return enabled === false ? 'Turned off.' : 'Not installed.';
   const state = enabled === false ? ', but "schedule.enabled" is false in the config' : '';
-  const last = lastRun ? `Last run: ${describeLastRun(lastRun)}` : 'It has not run yet';
-  return `Every ${INTERVAL_MINUTES} minutes, through ${schedulerLabel(scheduler)}${state}. ${last.replace(/\.?$/, '.')}`;
+  return `Every ${INTERVAL_MINUTES} minutes, through ${schedulerLabel(scheduler)}${state}. ${last}`;
 }
 
 /** "3m 10s ago, ended 2 processes". */

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 
-const COMMAND_LINE_PART = /^(cli\.js|hook.*\.(js|sh)|node_modules|vendor)$/;
+const COMMAND_LINE_PART = /^(cli\.js|prices\.js|hook.*\.(js|sh)|node_modules|vendor)$/;
 
 export interface Build {
   folder: string;

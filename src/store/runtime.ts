@@ -85,7 +85,10 @@ const recordFile = (paths: Paths): string => path.join(runtimePaths(paths).folde
 
 const copiesFolder = (paths: Paths): string => path.join(runtimePaths(paths).folder, 'copies');
 
-async function update(paths: Paths, { distFolder, execPath, version = PRODUCT_VERSION }: RuntimeSource): Promise<void> {
+async function update(paths: Paths, source: RuntimeSource): Promise<void> {
+  const { distFolder, version = PRODUCT_VERSION } = source;
+  // snapd deletes a revision's folder some updates later, and keeps a link to the one in use.
+  const execPath = source.execPath.replace(/^((?:\/var\/lib\/snapd)?\/snap\/[^/]+)\/x?\d+\//, '$1/current/');
   const old = readRuntime(paths);
   const build = await readBuild(distFolder);
   const isOlder = old !== undefined && isBefore(version, old.version);
@@ -107,7 +110,7 @@ async function writeLaunchers(paths: Paths, copy: string, executables: string[])
   for (const name of ['cli', 'hook'] as const) {
     const script = path.join(copiesFolder(paths), copy, `${name}.js`);
     const gate = name === 'hook' ? path.join(path.dirname(script), 'hook-gate.sh') : undefined;
-    const launch = { folder: runtime.folder, script, executables, gate };
+    const launch = { folder: runtime.folder, script, executables, gate, isHook: name === 'hook' };
     await writeIfChanged(runtime[name].sh, shellLauncher(launch), 0o700);
     if (process.platform === 'win32') await writeIfChanged(runtime[name].cmd, batchLauncher(launch), 0o700);
   }

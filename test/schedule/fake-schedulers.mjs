@@ -25,6 +25,8 @@ const PROGRAMS = {
     return add(machine, 'task-scheduler');
   },
 
+  'wscript.exe': (machine) => ({ code: machine.lacksScriptHost ? 1 : 42, stdout: '', stderr: '' }),
+
   crontab(machine, [flag], input) {
     if (flag === '-l') return answer(machine.table !== undefined, machine.table, machine.cronError);
     if (machine.refuses) return answer(false, '', 'Denied');

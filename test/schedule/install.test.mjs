@@ -9,7 +9,7 @@ import { writeLastRun } from '../../src/schedule/last-run';
 import { loadConfig } from '../../src/store/config';
 import { writePrivate } from '../../src/files/write';
 import { resolvePaths } from '../../src/store/paths';
-import { removeRuntime } from '../../src/store/runtime';
+import { removeRuntime, runtimePaths } from '../../src/store/runtime';
 import { createMachine, runFake } from './fake-schedulers.mjs';
 
 vi.mock('../../src/platform/helper', () => ({ runHelper: (...args) => runFake(machine, ...args) }));
@@ -83,7 +83,55 @@ describe.each([
     await installSchedule(context, source);
     Object.assign(machine, { jobs: new Set(), table: undefined });
     expect(await check()).toMatchObject({ status: 'limited', detail: expect.stringMatching(/has been removed/) });
+    await removeRuntime(context.paths);
+    await schedule.repairSchedule(context, source);
+    expect([...machine.jobs]).toEqual([]);
   });
+
+  test('a job whose folder has gone is pointed at a new launcher', async () => {
+    const inSnap = { ...context.paths, data: path.join(source.distFolder, 'snap', 'code', '7') };
+    await installSchedule({ ...context, paths: inSnap }, source);
+    fs.rmSync(inSnap.data, { recursive: true });
+    expect((await scheduleStatus(context)).problems).toEqual([expect.stringMatching(/is missing/)]);
+    await schedule.repairSchedule(context, { ...source, by: 'extension' });
+    expect(await scheduleStatus(context)).toMatchObject({ installed: true, installedBy: 'cli', problems: [] });
+    expect(fs.existsSync(runtimePaths(context.paths).cli.sh)).toBe(true);
+  });
+});
+
+test.each([
+  ['cron', { hasSession: false }, { table: undefined, cronError: 'Permission denied' }, /Permission denied/],
+  ['systemd', {}, { hasSession: false }, /does not answer/],
+])('where %s fails, the status does not say that nothing is installed', async (name, before, after, cause) => {
+  pretend('linux', before);
+  await installSchedule(context, source);
+  Object.assign(machine, after);
+  expect(await scheduleStatus(context)).toMatchObject({ isUnknown: true, problems: [expect.stringMatching(cause)] });
+  expect((await check()).detail).toMatch(new RegExp(`^It was installed, but ${name} could not be asked`));
+});
+
+test('a view asks the scheduler again only when told to, or after a while', async () => {
+  pretend('linux', { hasSession: false });
+  const read = schedule.watchSchedule(context);
+  expect(await read(true)).toBeUndefined();
+  await installSchedule(context, source);
+  expect(await read(false)).toMatchObject({ installed: true });
+  Object.assign(machine, { table: undefined, calls: [] });
+  await read(false);
+  expect(machine.calls).toEqual([]);
+  expect(await read(true)).toMatchObject({ installed: false, problems: [expect.stringMatching(/removed/)] });
+});
+
+test('a task of an earlier release is replaced, but not where Windows Script Host is off', async () => {
+  pretend('win32');
+  await installSchedule(context, source);
+  fs.rmSync(path.join(path.dirname(jobFile(context.paths)), 'sweep.js'));
+  Object.assign(machine, { task: 'conhost.exe', lacksScriptHost: true });
+  await expect(schedule.repairSchedule(context, source)).rejects.toThrow(/Windows Script Host is switched off/);
+  expect([machine.task, ...machine.jobs]).toEqual(['conhost.exe', 'task-scheduler']);
+  machine.lacksScriptHost = false;
+  await schedule.repairSchedule(context, source);
+  expect(machine.task).toContain('wscript.exe');
 });
 
 describe('choosing', () => {

@@ -38,9 +38,8 @@ test('xmllint reads the Windows task, with its limits and its folder intact', ()
     StopIfGoingOnBatteries: 'false',
     StartWhenAvailable: 'true',
     ExecutionTimeLimit: 'PT5M',
-    Command: 'C:\\Windows\\System32\\conhost.exe',
-    Arguments:
-      '--headless C:\\Windows\\System32\\cmd.exe /d /c .\\orphan-reaper.cmd schedule run ..\\schedule\\job.json',
+    Command: 'C:\\Windows\\System32\\wscript.exe',
+    Arguments: '//B ..\\schedule\\sweep.js //E:JScript',
     WorkingDirectory: `${data}\\runtime`,
   };
   expect(Object.fromEntries(Object.keys(expected).map((name) => [name, read(name)]))).toEqual(expected);

@@ -5,6 +5,7 @@ import spawn from 'cross-spawn';
 import { beforeEach, expect, test } from 'vitest';
 import { resolvePaths } from '../../src/store/paths';
 import { installRuntime, readRuntime, refreshRuntime, removeRuntime, runtimePaths } from '../../src/store/runtime';
+import { batchLauncher } from '../../src/store/runtime-launchers';
 
 const isWindows = process.platform === 'win32';
 let root, paths;
@@ -118,4 +119,26 @@ test.skipIf(isWindows)("the hook's gate can answer without Node, and an update r
     expect(launch(hook, ['idle'])).toBe(answer);
     expect(launch(hook, ['busy'])).toEqual(['hook 1.0.0', '1', 'busy']);
   }
+});
+
+test.skipIf(isWindows)("a snap's executable is recorded by the link that outlasts its revision", async () => {
+  const { cli } = await installRuntime(paths, { ...build('1.0.0'), execPath: '/snap/code/187/usr/share/code/code' });
+  expect(fs.readFileSync(cli.sh, 'utf8')).toContain("'/snap/code/current/usr/share/code/code'");
+});
+
+test.skipIf(isWindows)("with its script gone the hook's launcher succeeds, and the command line's fails", async () => {
+  const { folder, cli, hook } = await installRuntime(paths, build('1.0.0'));
+  fs.rmSync(path.join(folder, 'copies'), { recursive: true });
+  const run = ({ sh }, ...args) =>
+    spawn.sync(sh, args, { input: `${'x'.repeat(99)}\n`.repeat(2000), encoding: 'utf8' });
+  expect(run(hook, 'gemini', 'start')).toMatchObject({ status: 0, stdout: '', stderr: '', error: null });
+  expect(run(hook, 'gemini', 'check')).toMatchObject({ status: 0, stdout: expect.stringContaining('cannot start') });
+  expect(run(cli).status).not.toBe(0);
+});
+
+test.skipIf(isWindows)('bash, sourcing the batch launcher, goes on with the sh launcher', async () => {
+  const { folder, hook } = await installRuntime(paths, build('1.0.0'));
+  fs.writeFileSync(hook.cmd, batchLauncher({ folder, script: 'unused', executables: [] }));
+  const { stdout } = spawn.sync('bash', ['-c', '. "$0" claude start', hook.cmd]);
+  expect(JSON.parse(stdout)).toEqual(['hook 1.0.0', '1', 'claude', 'start']);
 });

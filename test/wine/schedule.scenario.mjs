@@ -1,4 +1,4 @@
-// Wine's schtasks.exe stores a task as a file but never starts it, and its conhost.exe starts no program.
+// Wine's schtasks.exe stores a task as a file but never starts it.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -39,12 +39,15 @@ function createUser(t, name = AWKWARD[0]) {
   };
 }
 
-/** Runs what follows `conhost.exe --headless` in the task, in its working folder and with none of our variables. */
-function startTask(home, { PATH = SYSTEM, replace = (command) => command } = {}) {
+/** Runs the task's action, in its working folder and with none of our variables. */
+function startTask(home, { PATH = SYSTEM } = {}) {
   const xml = fs.readFileSync(path.join(home, 'schedule', 'task.xml'), 'utf16le');
   const read = (name) => new RegExp(`<${name}>(.*)</${name}>`).exec(xml)[1].replaceAll('&amp;', '&');
-  const [, file, ...args] = replace(read('Arguments')).split(' ');
-  return spawnSync(file, args, { cwd: read('WorkingDirectory'), env: { PATH }, encoding: 'utf8' });
+  return spawnSync(read('Command'), read('Arguments').split(' '), {
+    cwd: read('WorkingDirectory'),
+    env: { PATH },
+    encoding: 'utf8',
+  });
 }
 
 const behindCmd = (argv) => [path.join(SYSTEM, 'cmd.exe'), '/d', '/c', ...argv];
@@ -78,7 +81,8 @@ test('the launcher falls back to Node on PATH once the editor has gone, and pass
   assert.notEqual(startTask(user.home).status, 0);
   const PATH = path.dirname(process.execPath);
   assert.equal(startTask(user.home, { PATH }).status, 0);
-  assert.equal(startTask(user.home, { PATH, replace: (command) => `${command} --no-such-flag` }).status, 2);
+  fs.writeFileSync(path.join(user.home, 'config.json'), '{ "typo": 1 }');
+  assert.equal(startTask(user.home, { PATH }).status, 1);
 });
 
 test("the hook's launcher passes its arguments and input on", (t) => {
@@ -87,6 +91,19 @@ test("the hook's launcher passes its arguments and input on", (t) => {
   const args = ['/d', '/c', '.\\orphan-reaper-hook.cmd', 'claude', 'start'];
   const options = { cwd: path.join(user.home, 'runtime'), input: user.event, encoding: 'utf8' };
   assert.match(spawnSync(path.join(SYSTEM, 'cmd.exe'), args, options).stdout, /"systemMessage":"Orphan Reaper/);
+});
+
+test("with its Node gone, the hook's launcher succeeds, and says why only to a person", (t) => {
+  const user = createUser(t);
+  fs.rmSync(installFromEditor(user, 'Programs'));
+  const options = { cwd: path.join(user.home, 'runtime'), input: user.event, encoding: 'utf8', env: { PATH: SYSTEM } };
+  const launch = (action) =>
+    spawnSync(path.join(SYSTEM, 'cmd.exe'), ['/d', '/c', '.\\orphan-reaper-hook.cmd', 'claude', action], options);
+  const [start, check] = [launch('start'), launch('check')];
+  assert.deepEqual([start.status, start.stdout, check.status], [0, '', 0]);
+  assert.match(check.stdout, /Orphan Reaper cannot start/);
+  options.env.PATH = path.dirname(process.execPath);
+  assert.match(launch('start').stdout, /"systemMessage":"Orphan Reaper/);
 });
 
 const notices = (results) => results.filter(({ stdout, stderr }) => /added a scheduled task/.test(stdout + stderr));

@@ -7,6 +7,7 @@ import { inert } from '../ui/words';
 
 export function register(app: App): void {
   app.addCommands({ connectAgent, disconnectAgent });
+  app.inBackground(app.scanned.then(() => noteConnections(app)));
   const kindsSeen = new Set<string>();
   app.onEvent((event) => {
     for (const kind of event.type === 'view' ? event.view.kindsSeen : []) {
@@ -14,6 +15,12 @@ export function register(app: App): void {
       kindsSeen.add(kind);
     }
   });
+}
+
+/** The walkthrough's step is ticked by this key. */
+async function noteConnections(app: App): Promise<void> {
+  const hasConnected = (await app.call('hooksStatus')).some(isConnected);
+  await vscode.commands.executeCommand('setContext', 'orphanReaper.hasConnectedAgent', hasConnected);
 }
 
 async function offerToConnect(app: App, kind: string): Promise<void> {
@@ -32,6 +39,7 @@ async function connectAgent(app: App): Promise<void> {
 
 async function connect(app: App, { agent, label }: HooksStatus): Promise<void> {
   const { problems, nextStep = '' } = await withProgress(app.call('installHooks', agent));
+  app.inBackground(noteConnections(app));
   notify(problems.length > 0 ? 'warning' : 'info', [`Connected ${label}.`, ...problems, nextStep].join(' '));
 }
 
@@ -45,6 +53,7 @@ async function disconnectAgent(app: App): Promise<void> {
   const status = await pickAgent(connected, "Remove Orphan Reaper's hooks from which agent's settings?");
   if (!status) return;
   const { hasPlugin, label } = await app.call('uninstallHooks', status.agent);
+  app.inBackground(noteConnections(app));
   if (hasPlugin) notify('warning', `The Orphan Reaper plugin still connects ${label}. Remove it in the agent.`);
   else notify('info', `Disconnected ${label}.`);
 }

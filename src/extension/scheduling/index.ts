@@ -34,9 +34,10 @@ async function uninstallSchedule(app: App): Promise<void> {
 
 async function showSchedule(app: App): Promise<void> {
   const status = await withProgress(app.call('scheduleStatus'));
-  const buttons: Buttons = status.installed
-    ? { Uninstall: runs('uninstallSchedule') }
-    : { Install: runs('installSchedule') };
+  const buttons: Buttons = {
+    ...(status.installed ? {} : { Install: runs('installSchedule') }),
+    ...(status.scheduler ? { Uninstall: runs('uninstallSchedule') } : {}),
+  };
   const text = ['Scheduled sweep:', describeSchedule(status), ...status.problems].join(' ');
   notify(status.problems.length > 0 ? 'warning' : 'info', text, buttons);
 }

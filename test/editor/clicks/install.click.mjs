@@ -20,7 +20,7 @@ for (const age of ['oldest', 'newest']) {
       [server, ...jobs].map(({ pid }) => isAlive(pid)),
       [false, false, true, true],
     );
-    await window.counter(/^1 zombie · \d+ MB · 1 to review$/);
+    await window.counter(/^0 zombies · 1 to review · [\d.]+ MB$/);
     await window.openView();
     await window.row(`PID ${jobs[1].pid}`).waitFor();
   });

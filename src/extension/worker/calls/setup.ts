@@ -3,6 +3,7 @@ import path from 'node:path';
 import { createOnce } from '../../../files/write';
 import type { HooksStatus } from '../../../hooks/install';
 import { hooksStatus, installHooks, uninstallHooks } from '../../../hooks/install';
+import { repairHooks } from '../../../hooks/install/repair';
 import type { ScheduleStatus } from '../../../schedule';
 import * as schedule from '../../../schedule';
 import { refreshRuntime } from '../../../store/runtime';
@@ -14,6 +15,7 @@ export interface SetupCalls {
   uninstallHooks(agent: string): HooksStatus;
   /** True for one caller ever, in any window. */
   claimOffer(name: string): boolean;
+  /** Also mends hooks and a scheduled job whose launcher has gone. */
   refreshRuntime(): void;
   scheduleStatus(): ScheduleStatus;
   installSchedule(): ScheduleStatus;
@@ -34,7 +36,11 @@ export function serveSetup({ context, changing }: Serving): Served<SetupCalls> {
     installHooks: (agent) => installHooks(context, agent, source),
     uninstallHooks: (agent) => uninstallHooks(context, agent),
     claimOffer: (name) => createOnce(offerFile(name)),
-    refreshRuntime: () => schedule.noteExtension(paths, source).then(() => refreshRuntime(paths, source)),
+    async refreshRuntime() {
+      await schedule.noteExtension(paths, source);
+      await refreshRuntime(paths, source);
+      await Promise.all([repairHooks(context, source), schedule.repairSchedule(context, source)]);
+    },
     scheduleStatus: () => schedule.scheduleStatus(context),
     installSchedule: () => changing(schedule.installSchedule(context, source)),
     uninstallSchedule: () => changing(schedule.uninstallSchedule(context)),

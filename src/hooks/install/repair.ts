@@ -1,0 +1,28 @@
+import { installRuntime, runtimePaths } from '../../store/runtime';
+import { installHooks, type HooksSource } from './index';
+import { findEntries } from './merge';
+import { readReceipts } from './receipts';
+import { readSettings } from './settings-file';
+import { statusOf } from './status';
+import { targetOf, type InstallContext } from './target';
+
+/**
+ * Gives installed hooks a launcher again, and points those at it that name another folder, such as one that a snap's
+ * update has deleted. Hooks that the person has removed or changed otherwise stay as they are.
+ */
+export async function repairHooks(context: InstallContext, source: HooksSource): Promise<void> {
+  const receipts = readReceipts(context.paths);
+  if (receipts.length === 0) return;
+  await installRuntime(context.paths, source);
+  // Each shell has its own quotes and separators.
+  const lettersOf = (text: string): string => text.replace(/[^\p{L}\d]/gu, '');
+  const launcher = lettersOf(runtimePaths(context.paths).hook.sh);
+  for (const { agent, folder } of receipts) {
+    const target = targetOf(context, agent);
+    if (target.folder !== folder || statusOf(context, target).state !== 'outdated') continue;
+    const entries = findEntries(readSettings(target.settingsFile, []) ?? '{}');
+    if (entries.some(({ item }) => !lettersOf(JSON.stringify(item)).includes(launcher))) {
+      await installHooks(context, agent, source);
+    }
+  }
+}
