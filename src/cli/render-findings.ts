@@ -77,7 +77,7 @@ export function adviceOn(findings: readonly Finding[], howToReview: string): str
   const { reap, due, review } = byStanding(findings);
   return [
     reap.length > 0 && `${totalOf(reap, 'abandoned orphan')}: end with "orphan-reaper sweep".`,
-    due.length > 0 && `${totalOf(due, 'young orphan')}: a sweep ends each once it is old enough.`,
+    due.length > 0 && `${totalOf(due, 'orphan')} not due yet: a later sweep ends each.`,
     review.length > 0 && `${totalOf(review, 'finding')} to review: ${howToReview}.`,
   ].filter((line) => line !== false);
 }

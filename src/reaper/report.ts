@@ -82,7 +82,7 @@ export interface Finding {
   evidence: Reason[];
   /** Why it is spared in spite of a reason to end it. */
   vetoes: Reason[];
-  /** From when a sweep ends it, where only its youth spares it. */
+  /** From when a sweep ends it, where only waiting spares it. */
   dueAt?: string;
   /** `SessionView.key`. */
   session?: string;
@@ -170,7 +170,7 @@ export interface NamedProcess extends Identity {
 
 /** A chosen process, with all that would end with it. */
 export interface PlannedTree extends NamedProcess {
-  /** `due`: a sweep ends it once it is old enough. `none`: it is not listed. */
+  /** `due`: a later sweep ends it. `none`: it is not listed. */
   standing: 'reap' | 'due' | 'review' | 'none';
   /** Why a sweep would not end it now. */
   objections: Reason[];

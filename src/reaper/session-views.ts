@@ -21,13 +21,14 @@ function viewSession(facts: Facts, session: Session, { own, processes, listed }:
   const { snapshot } = facts.table;
   const { key, kind, state, owner, ids, workspace, name, idleSince } = session;
   const label = cleanText(labelOf(kind), MAX_NAME);
+  const folder = workspace ?? listed[0]?.cwd;
   const usage = usageOf([...own, ...processes, ...listed]);
   return {
     key,
     kind,
     label,
     // The Windows flavour takes both separators.
-    name: cleanText([name?.trim(), win32.basename(workspace ?? ''), workspace].find(Boolean) ?? label, MAX_NAME),
+    name: cleanText([name?.trim(), win32.basename(folder ?? ''), folder].find(Boolean) ?? label, MAX_NAME),
     state,
     idleMs: state === 'live' && idleSince !== undefined ? Math.max(0, snapshot.takenAt - idleSince) : undefined,
     owner,

@@ -27,7 +27,7 @@ export function totalsOf({ results, reaped = [] }: { results: readonly KillResul
   return { killed, failed: results.filter(isFailure), bytes: bytesOf(killed), ended };
 }
 
-/** `due`: only its youth spares it. */
+/** `due`: a later sweep ends it. */
 export const standingOf = ({ verdict, dueAt }: Pick<Finding, 'verdict' | 'dueAt'>) => (dueAt ? 'due' : verdict);
 
 export function byStanding(findings: readonly Finding[]): Record<ReturnType<typeof standingOf>, Finding[]> {

@@ -84,7 +84,7 @@ export function viewFinding(facts: Facts, judged: Verdict): Finding {
     id: identityKey(tree.root),
     verdict,
     kind,
-    ownerless: kind === 'allowlisted' || kind === 'tracked' || kind === 'lost-host',
+    ownerless: judged.orphaned !== undefined && kind !== 'busy',
     killable: kind !== 'defunct',
     name: cleanText(unwrap(table.programOf(tree.lead)).name, MAX_NAME) || 'unknown',
     pattern: patternOf(facts, tree.lead),

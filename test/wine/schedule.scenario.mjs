@@ -100,7 +100,8 @@ test("with its Node gone, the hook's launcher succeeds, and says why only to a p
   const launch = (action) =>
     spawnSync(path.join(SYSTEM, 'cmd.exe'), ['/d', '/c', '.\\orphan-reaper-hook.cmd', 'claude', action], options);
   const [start, check] = [launch('start'), launch('check')];
-  assert.deepEqual([start.status, start.stdout, check.status], [0, '', 0]);
+  // Wine's cmd.exe, unlike Microsoft's, echoes the label that the launcher begins with.
+  assert.deepEqual([start.status, start.stdout.replace(/^.*>:;.*$/m, '').trim(), check.status], [0, '', 0]);
   assert.match(check.stdout, /Orphan Reaper cannot start/);
   options.env.PATH = path.dirname(process.execPath);
   assert.match(launch('start').stdout, /"systemMessage":"Orphan Reaper/);

@@ -52,10 +52,10 @@ async function disconnectAgent(app: App): Promise<void> {
   }
   const status = await pickAgent(connected, "Remove Orphan Reaper's hooks from which agent's settings?");
   if (!status) return;
-  const { hasPlugin, label } = await app.call('uninstallHooks', status.agent);
+  const { hasPlugin, label, nextStep = '' } = await app.call('uninstallHooks', status.agent);
   app.inBackground(noteConnections(app));
   if (hasPlugin) notify('warning', `The Orphan Reaper plugin still connects ${label}. Remove it in the agent.`);
-  else notify('info', `Disconnected ${label}.`);
+  else notify('info', `Disconnected ${label}. ${nextStep}`.trimEnd());
 }
 
 /** Those on this machine come first. */

@@ -68,6 +68,16 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
     await clear();
   });
 
+  test('the view notices a cron line that was removed by hand', async () => {
+    const table = read('crontab');
+    fs.writeFileSync(inHome('crontab'), '');
+    await window.run('Refresh');
+    await window.row(/Scheduled sweep.*not running/).waitFor();
+    fs.writeFileSync(inHome('crontab'), table);
+    await window.run('Refresh');
+    await window.row(/Scheduled sweep.*ran /).waitFor();
+  });
+
   test('an agent that is seen is offered, and Stop says what it needs until it is connected', async () => {
     const { workspace } = editor.profile;
     session = writeSession(inHome('.claude'), { pid: editor.fixtures.claude(workspace).pid, workspace });
@@ -106,7 +116,7 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
 
   test('the next activation repeats nothing, and mends the copy that hooks run', async () => {
     const launcher = inHome('orphan-reaper', 'runtime', 'orphan-reaper-hook');
-    fs.rmSync(launcher);
+    fs.rmSync(path.dirname(launcher), { recursive: true });
     await window.reload();
     await until('the launcher', () => fs.existsSync(launcher));
     await window.run('Show Scheduled Sweep Status');
