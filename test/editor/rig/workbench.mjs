@@ -12,7 +12,7 @@ const DOUBLE_CLICK_MS = 700;
 const ON_LABEL = { position: { x: 90, y: 10 } };
 
 /** A row or an option is named by its text, or by the fixture that it stands for. */
-const textOf = (what) => (what.pid ? new RegExp(`PID ${what.pid}\\b`) : what);
+const textOf = (what) => (what.pid ? new RegExp(`PID ${what.pid}(?!\\d)`) : what);
 
 /** A clean profile with the .vsix installed. No window is open yet, so fixtures can come first. */
 export async function startEditor(editor, options = {}) {
