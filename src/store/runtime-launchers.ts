@@ -21,8 +21,10 @@ export const quoteForShell = (text: string): string => `'${text.replaceAll("'", 
 const GONE =
   'Orphan Reaper cannot start: its program or its Node has gone. Open the editor, or install the hooks again.';
 
-/** A person asks for `check`, `kill` and `stop`, which get no event on their input. */
-const GIVE_UP = `give_up() { case $2 in check|kill|stop) echo '${GONE}' ;; *) while read -r _; do :; done ;; esac; exit 0; }`;
+/** What a person asks for, with no event on the input. */
+const ASKED = ['check', 'kill', 'stop'];
+
+const GIVE_UP = `give_up() { case $2 in ${ASKED.join('|')}) echo '${GONE}' ;; *) while read -r _; do :; done ;; esac; exit 0; }`;
 
 const BATCH_NEEDS_NODE = [
   'if not defined REAPER_NODE for %%N in (node.exe) do set "REAPER_NODE=%%~$PATH:N"',
@@ -31,8 +33,11 @@ const BATCH_NEEDS_NODE = [
 
 const BATCH_GIVE_UP = [
   ':give_up',
-  `for %%C in (check kill stop) do if "%~2"=="%%C" (echo ${GONE}& exit /b 0)`,
+  ...ASKED.map((action) => `if "%~2"=="${action}" goto say_why`),
   '%SystemRoot%\\System32\\findstr.exe "^" >nul 2>&1',
+  'exit /b 0',
+  ':say_why',
+  `echo ${GONE}`,
   'exit /b 0',
 ];
 
