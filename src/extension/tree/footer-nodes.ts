@@ -1,32 +1,34 @@
 // The rows that are about the reaper itself.
-import type { LastRun } from '../../schedule/index';
+import type { ScheduleStatus } from '../../schedule/index';
 import { count } from '../../text/format';
 import { atMost, bullets, dotted, formatAge, lines } from '../ui/words';
 import type { Action, Icon, Node } from './node';
 
-export interface ScheduleView {
-  lastRun?: LastRun;
-}
+export type ScheduleView = Partial<Pick<ScheduleStatus, 'installed' | 'isUnknown' | 'problems' | 'lastRun'>>;
 
 const ERROR: Icon = { codicon: 'error', color: 'list.errorForeground' };
+const WARNING: Icon = { codicon: 'warning', color: 'list.warningForeground' };
 
 function leaf(id: string, label: string, description: string, icon: Icon, actions: Action[], details: string): Node {
   return { id, label, description, icon, actions, children: [], subject: () => ({ label, details }) };
 }
 
 export function warningsNode(warnings: readonly string[]): Node {
-  const icon = { codicon: 'warning', color: 'list.warningForeground' };
   const details = lines(...bullets(atMost(warnings, 10)));
-  return leaf('warnings', count(warnings.length, 'warning'), warnings[0] ?? '', icon, ['copyDetails'], details);
+  return leaf('warnings', count(warnings.length, 'warning'), warnings[0] ?? '', WARNING, ['copyDetails'], details);
 }
 
 export function scheduleNode(schedule: ScheduleView, now: number): Node {
-  const icon = schedule.lastRun?.outcome === 'failed' ? ERROR : { codicon: 'calendar' };
-  const description = describeLastRun(schedule, now);
+  const { installed, isUnknown, problems = [], lastRun } = schedule;
+  const doubt = isUnknown ? 'state unknown' : installed === false && 'not running';
+  const usual = lastRun?.outcome === 'failed' ? ERROR : { codicon: 'calendar' };
+  const icon = doubt || (problems.length > 0 && usual !== ERROR) ? WARNING : usual;
+  const description = doubt || describeLastRun(schedule, now);
   const details = lines(
-    'Sweeps every 15 minutes, also while the editor is closed',
+    !doubt && 'Sweeps every 15 minutes, also while the editor is closed',
     description,
-    schedule.lastRun?.error,
+    lastRun?.error,
+    ...bullets(problems),
   );
   return leaf('schedule', 'Scheduled sweep', description, icon, ['showSchedule', 'uninstallSchedule'], details);
 }

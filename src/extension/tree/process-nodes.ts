@@ -26,8 +26,10 @@ const KINDS: Partial<Record<Finding['kind'], string>> = {
   defunct: 'defunct',
 };
 
-/** What a job's row says and offers, apart from its name and figures. */
+/** What a job's row says and offers, apart from its figures. */
 export interface Standing {
+  /** In place of the job's own. */
+  name?: string;
   icon: Icon;
   verdict: string;
   reasons: string[];
@@ -62,8 +64,8 @@ export function jobNodes(
 }
 
 function jobNode(scope: string, job: Job, standing: Standing): Omit<Node, 'children'> {
-  const { name, root, program, processes } = job;
-  const { icon, actions, state, summary, rule } = standing;
+  const { root, program, processes } = job;
+  const { name = job.name, icon, actions, state, summary, rule } = standing;
   const age = root.ageMs !== undefined && formatAge(root.ageMs);
   return {
     id: `${scope}/${job.id}`,
@@ -75,7 +77,7 @@ function jobNode(scope: string, job: Job, standing: Standing): Omit<Node, 'child
     figures: { ...figuresOf(processes), programBytes: program.memoryBytes },
     subject: () => ({
       label: name,
-      details: jobDetails(job, standing.verdict, standing.reasons),
+      details: jobDetails({ ...job, name }, standing.verdict, standing.reasons),
       targets: actions.includes('kill') ? [{ pid: root.pid, start: root.start }] : [],
       program: { pid: program.pid, start: program.start },
       rules: rule === undefined ? [] : [rule],
@@ -98,7 +100,7 @@ export const targetsOf = (nodes: readonly Node[]): Identity[] => nodes.flatMap((
 
 const listedAs =
   (finding: Finding): StandingOf =>
-  ({ root }, isTop) => {
+  ({ root, program }, isTop) => {
     const shared = { verdict: describeVerdict(finding), actions: [...actionsFor(finding), 'explain' as const] };
     if (!isTop) {
       const follows = `It runs below ${finding.name}, and shares its verdict:`;
@@ -107,6 +109,8 @@ const listedAs =
     const wait = finding.dueAt && Date.parse(finding.dueAt) - Date.parse(root.startedAt ?? '') - (root.ageMs ?? 0);
     return {
       ...shared,
+      // A wrapper with nothing below it still names what it was to run.
+      name: program.isWrapper ? finding.name : undefined,
       icon: ICONS[standingOf(finding)],
       reasons: finding.reasons,
       state: wait ? `due in ${formatAge(wait)}` : KINDS[finding.kind],

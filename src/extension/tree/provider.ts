@@ -1,10 +1,8 @@
 import * as vscode from 'vscode';
-import { shorten } from '../../text/clean';
 import { drawWhenAllowed, noteDrawing } from '../ui/stillness';
+import { tooltipOf, treeItemOf } from '../ui/tree-item';
 import type { Row, View } from './node';
 import { createRowCache } from './row-cache';
-
-const MAX_TOOLTIP_LINE = 300;
 
 export class OrphanTree implements vscode.TreeDataProvider<Row> {
   private readonly changes = new vscode.EventEmitter<Row[] | undefined>();
@@ -41,18 +39,12 @@ export class OrphanTree implements vscode.TreeDataProvider<Row> {
     );
   }
 
-  getTreeItem({ id, label, description, icon, actions, hasChildren, isExpanded }: Row): vscode.TreeItem {
+  getTreeItem(row: Row): vscode.TreeItem {
+    const { id, actions, hasChildren, isExpanded } = row;
     const { None, Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
-    return Object.assign(new vscode.TreeItem(label), {
-      id,
-      description,
-      iconPath: new vscode.ThemeIcon(
-        icon.codicon,
-        icon.color === undefined ? undefined : new vscode.ThemeColor(icon.color),
-      ),
+    return Object.assign(treeItemOf(row), {
       contextValue: actions.join(' '),
       collapsibleState: hasChildren ? (isExpanded ? Expanded : Collapsed) : None,
-      accessibilityInformation: { label: `${label}, ${description}` },
       // Only a transcript opens on a click. Selecting a row never kills.
       command: actions.includes('openTranscript')
         ? { command: 'orphanReaper.openTranscript', title: 'Open Transcript', arguments: [{ id }] }
@@ -60,10 +52,9 @@ export class OrphanTree implements vscode.TreeDataProvider<Row> {
     });
   }
 
-  /** The tooltip is a string, never Markdown, so process text cannot become a link or an image. */
   async resolveTreeItem(item: vscode.TreeItem, row: Row): Promise<vscode.TreeItem> {
     const details = (await this.detailsOf(row.id).catch(() => undefined)) ?? row.label;
-    item.tooltip = details.replace(/.+/g, (line) => shorten(line, MAX_TOOLTIP_LINE));
+    item.tooltip = tooltipOf(details);
     return item;
   }
 

@@ -24,5 +24,8 @@ const largest = (nodes: readonly Node[]): Node[] =>
 function subagents(nodes: readonly Node[], first: string | undefined): Node[] {
   const all = nodes.filter(({ actions }) => actions.includes('openTranscript'));
   const asked = all.filter((node) => node.subject().subagent?.id === first);
-  return [...new Set([...asked, ...all.filter(({ isExpanded }) => isExpanded)])].slice(0, MAX_REVEALED);
+  return [...new Set([...asked, ...all.filter(({ actions }) => actions.includes('stopSubagent'))])].slice(
+    0,
+    MAX_REVEALED,
+  );
 }

@@ -15,7 +15,7 @@ export function countsOf(findings: readonly Finding[]): string[] {
   ];
 }
 
-export function zombieStatus({ findings, autoReap }: Report): StatusItem {
+export function zombieStatus({ findings, autoReap, blindSpot }: Report): StatusItem {
   const standings = byStanding(findings);
   const [abandoned, due, review] = [standings.reap.length, standings.due.length, standings.review.length];
   const memory = memoryOf(findings.flatMap(({ processes }) => processes));
@@ -29,6 +29,7 @@ export function zombieStatus({ findings, autoReap }: Report): StatusItem {
       due > 0 && `${due} abandoned, but too young for a sweep`,
       review > 0 && `${review} for your review, which sweeps leave alone`,
       !autoReap && 'Automatic sweeps are paused',
+      blindSpot,
     ),
   };
 }

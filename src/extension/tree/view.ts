@@ -48,13 +48,13 @@ export function buildView({ scan, subagents, now }: Observation, roots: Node[]):
   const levels = new Map(
     [{ id: '', children: roots }, ...parents].map(({ id, children }) => [id, levelOf(id, children)]),
   );
-  const { findings, sessions, autoReap } = scan.report;
+  const { findings, sessions, autoReap, blindSpot } = scan.report;
   // With no rows and no message, the manifest's welcome text shows.
-  const isWelcome = roots.length === 0 && autoReap;
+  const isWelcome = roots.length === 0 && autoReap && blindSpot === undefined;
   const agents = sessions.filter(isLiveAgent);
   const memory = memoryOf(agents);
   const notes = [
-    findings.length === 0 && !isWelcome && 'No orphans found.',
+    blindSpot ?? (findings.length === 0 && !isWelcome && 'No orphans found.'),
     memory !== undefined &&
       `${count(agents.length, 'live session')} ${agents.length === 1 ? 'holds' : 'hold'} ${memory}.`,
     !autoReap && 'Automatic sweeps are paused.',

@@ -70,6 +70,7 @@ export function draw({
   subagents = [],
   rules = [],
   order,
+  blindSpot,
   autoReap = true,
   warnings = [],
   schedule,
@@ -78,7 +79,7 @@ export function draw({
 } = {}) {
   const scan = error
     ? { error }
-    : { report: { takenAt: '', findings, sessions, protected: rules, autoReap, warnings } };
+    : { report: { takenAt: '', findings, sessions, protected: rules, autoReap, blindSpot, warnings } };
   const observation = { scan, subagents, schedule, warnings: [], now: NOW };
   const nodes = buildNodes(observation, here, order);
   const view = buildView(observation, nodes);

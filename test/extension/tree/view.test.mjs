@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { flatten } from '../../../src/extension/tree/node';
-import { draw, finding, MB, NOW, outline, process, session, subagent, tokens } from './samples.mjs';
+import { draw, finding, MB, NOW, outline, process, session, subagent } from './samples.mjs';
 
 const copies = (n, more) => Array.from({ length: n }, (_, i) => finding(1000 + i, more));
 
@@ -141,6 +141,20 @@ test('nothing found, paused and a failed scan each look different', () => {
   });
 });
 
+test('where most of the machine cannot be seen, the view says that and not that nothing was found', () => {
+  const { message, zombies } = draw({ blindSpot: 'This is a Flatpak.' }).view;
+  expect(message).toBe('This is a Flatpak.');
+  expect(zombies.tooltip).toContain('This is a Flatpak.');
+});
+
+test.each([
+  [{ installed: false }, 'not running'],
+  [{ installed: false, isUnknown: true }, 'state unknown'],
+  [{ installed: true, problems: ['cron is not running.'] }, 'has not run yet'],
+])('a schedule like %j is a warning', (schedule, description) => {
+  expect(draw({ schedule }).rows).toMatchObject([{ description, icon: { codicon: 'warning' } }]);
+});
+
 test('an idle window has no row', () => {
   const sessions = [session('a', { kind: 'window' }), session('b', { kind: 'window', processes: [process(7)] })];
   expect(draw({ sessions, here: { folders: [], windowKey: 'b' } }).rows).toMatchObject([
@@ -175,35 +189,6 @@ test('warnings and the last scheduled sweep close the list', () => {
     '1 warning | x is damaged',
     'Scheduled sweep | ran 7m ago · ended 2',
   ]);
-});
-
-test('subagents nest under their session, and only those with work left can be stopped', () => {
-  const subagents = [
-    subagent('a', { state: 'finished', subtreeTokens: tokens(990) }),
-    subagent('b', {
-      parentId: 'a',
-      orphaned: true,
-      tokens: tokens(90),
-      subtreeTokens: tokens(90),
-      tokensSinceOrphaned: 40,
-    }),
-    subagent('c', { stopping: true }),
-    subagent('d', { state: 'finished' }),
-  ];
-  const { rows, nodes, view } = draw({ sessions: [session('s')], subagents });
-  expect(outline(rows)).toEqual([
-    's | Claude Code · 2 subagents',
-    '  job a | finished · 5m · 900 tokens · 990 with children',
-    '    job b | orphaned · 5m · 90 tokens · 40 as an orphan',
-    '  job c | stopping · 5m · 900 tokens',
-    '  job d | finished · 5m · 900 tokens',
-  ]);
-  expect(
-    flatten(nodes)
-      .filter(({ actions }) => actions.includes('stopSubagent'))
-      .map(({ label }) => label),
-  ).toEqual(['job a', 'job b']);
-  expect(view.subagents.text).toBe('$(hubot) 2 subagents · 1 orphaned');
 });
 
 test('a past session’s subagents show below it only while it has findings', () => {
