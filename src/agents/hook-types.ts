@@ -10,7 +10,9 @@ export type AgentMode =
   /** Parentless by design. */
   | 'daemon'
   /** Holds a background session for a daemon. */
-  | 'background-host';
+  | 'background-host'
+  /** Listens for clients, but is not meant to stay for ever. */
+  | 'helper';
 
 /** What one of the agent's events says, whatever its own shape. */
 export interface HookEvent {
@@ -24,6 +26,8 @@ export interface HookEvent {
   isCleared?: boolean;
   /** The settings file that has been edited. */
   changedFile?: string;
+  /** The host ignores matchers, and this call was not the shell's. */
+  isOtherTool?: boolean;
   /** After a shell call: its command, the background task that it became, and what the agent says it started. */
   command?: string;
   taskId?: string;
@@ -40,28 +44,49 @@ export interface WantedHook {
   shell?: 'powershell';
 }
 
-/** How an agent is connected: through `{hooks: {EVENT: [ITEM]}}` in a JSON file. */
+/** What a start hook has to say. */
+export interface Greeting {
+  toPerson: string;
+  toModel?: string;
+}
+
+/** How an agent is connected: through `{hooks: {EVENT: [ITEM]}}` in a JSON file, or through a script made from that. */
 export interface AgentHooks {
   /** In the agent's home. */
   settingsFile: string;
+  /** What a new settings file needs besides the hooks. */
+  newSettings?: Fields;
+  /** Where the agent loads plugins rather than settings: the whole text of that file. */
+  script?(hooks: Readonly<Record<string, Fields[]>>): string;
+  /** Where it also runs the hooks that were installed for another agent. */
+  borrows?: {
+    from: string;
+    /** Whether an event has its shape, and not the other's. */
+    isOwnEvent(input: Fields): boolean;
+    /** A variable that it sets for every hook. */
+    variable?: string;
+  };
   /** An ITEM: an entry that holds the command, or a group with such an entry in its `hooks`. */
   itemFor(hook: WantedHook): Fields;
   readEvent(input: Fields): HookEvent;
-  /** What a hook prints to show the person a line. */
-  showLine(text: string): object;
+  /** The JSON lines that a start hook prints. */
+  greet(greeting: Greeting, input: Fields): object[];
+  /** It shows the person nothing of that. */
+  isMute?: boolean;
   /** A shell pattern for an end event's input that `isCleared`. */
   clearedPattern?: string;
   events: {
     start: string;
     afterShell: readonly string[];
-    end: string;
+    /** Absent where none says that its process is about to exit. */
+    end?: string;
     /** Fires before edited settings take effect in a running session. */
     reconfigure?: string;
   };
   /** The shell tool's name, as a matcher. */
-  shellTool: string;
+  shellTool?: string;
   /** The longest that the agent allows its end hook. */
-  endTimeoutMs: number;
+  endTimeoutMs?: number;
   /** Whether a hook can be asynchronous. Elsewhere the after-tool hook puts itself in the background. */
   hasAsync?: boolean;
   /** What runs a hook's command on Windows. `git-bash` falls back to PowerShell; `any` is that or cmd.exe. */
@@ -83,8 +108,8 @@ export interface AgentHooks {
 
 /** The same hooks and /check as a self-contained plugin. */
 export interface AgentPlugin {
-  /** The shell's words for the plugin's own folder. */
-  root: string;
+  /** The variable that gives its hooks the plugin's own folder. */
+  rootVariable: string;
   /** Its files by path, with the plugin itself in the folder `name`. */
   files(contents: {
     name: string;

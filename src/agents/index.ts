@@ -1,10 +1,23 @@
 import { claude } from './claude';
 import { codex } from './codex';
+import { copilot } from './copilot';
+import { cursor } from './cursor';
 import { gemini } from './gemini';
+import { opencode } from './opencode';
+import { qwen } from './qwen';
+import { RECOGNISED } from './recognised';
 import type { AgentDescriptor, HookedAgent, SessionKind } from './types';
 
-/** An agent that is only recognised needs no folder: its row here is one call of `recognise`. */
-export const AGENTS: readonly AgentDescriptor[] = [claude, codex, gemini];
+export const AGENTS: readonly AgentDescriptor[] = [
+  claude,
+  codex,
+  gemini,
+  copilot,
+  cursor,
+  opencode,
+  qwen,
+  ...RECOGNISED,
+];
 
 export const HOOKED_AGENTS = AGENTS.filter((agent): agent is HookedAgent => !!agent.hooks && !!agent.home);
 

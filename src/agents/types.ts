@@ -25,6 +25,8 @@ export interface SessionFile {
   startedAt?: number;
   id?: string;
   workspace?: string;
+  /** Where the file only bounds the session's life: it started nothing after this, on the snapshot's clock. */
+  activeUntil?: number;
   /** What the agent calls it. */
   name?: string;
   /** Since when it has waited for the person, in milliseconds since the epoch. */
@@ -42,6 +44,12 @@ export interface AgentDescriptor {
   packages: readonly string[];
   /** Matches an executable's path that has neither name. */
   installPath?: RegExp;
+  /** Matches the entry and arguments, joined by spaces, of another program that has one of its names. */
+  namesake?: RegExp;
+  /** Matches the entry of an editor, or of another program, that it runs in with no process of its own. */
+  hosts?: RegExp;
+  /** It stands for any agent that is not known better. People set its markers too, so they prove nothing. */
+  isGeneric?: boolean;
   /** The program name of its desktop app, which is never touched. */
   app?: string;
   modeOf(args: readonly string[]): AgentMode;
@@ -56,6 +64,8 @@ export interface AgentDescriptor {
   /** Matches the working folder of a plugin's server. */
   pluginFolder?: RegExp;
   home?: AgentHome;
+  /** The user's own files in which it is told to start stdio servers. */
+  serverConfigs?(home: string): string[];
   /** The files that hold these sessions' commands. */
   transcriptsOf?(ids: readonly string[], home: string): string[];
   /** For an agent that keeps a file per session and removes it on a clean exit. */

@@ -4,7 +4,8 @@ import type * as ChildProcess from 'node:child_process';
 import { HOOKED_AGENTS } from '../agents';
 import { resolvePaths } from '../store/paths';
 import { isGateOpen } from '../store/subagents-gate';
-import { parseInput, readInput } from './input';
+import { BORROWED_ACTIONS, callerOf } from './caller';
+import { parseInput, readEvent, readInput } from './input';
 import type * as Main from './main';
 import { endById } from './marks';
 import { isIdle } from './subagents/moments';
@@ -24,16 +25,27 @@ async function runHook(): Promise<void> {
     recordLater(bytes);
     return;
   }
-  if (action === 'subagents-gated' && !isGateOpen(paths)) return;
-  const agent = HOOKED_AGENTS.find(({ id }) => id === agentId);
-  if (!agent) throw new Error(`"${agentId}" is not an agent`);
-  const input = parseInput(bytes, agent.hooks);
-  if (action === 'end' && endById(paths, agentId, input)) return;
-  if (isIdle(paths, agent, action, input.fields)) return;
-  const output = await main().dispatch(agentId, action, input, Number(args[0]));
-  if (output) {
-    process.stdout.on('error', fail).write(`${JSON.stringify(output)}\n`);
+  const named = HOOKED_AGENTS.find(({ id }) => id === agentId);
+  if (!named) throw new Error(`"${agentId}" is not an agent`);
+  const fields = parseInput(bytes);
+  const agent = callerOf(named, fields);
+  // Such a host may take a tool hook's silence for a refusal.
+  if (agent !== named && !BORROWED_ACTIONS.includes(action)) {
+    print({});
+    return;
   }
+  if (action === 'subagents-gated' && !isGateOpen(paths)) return;
+  const input = readEvent(fields, agent.hooks, named.id);
+  if (action === 'record' && input.isOtherTool) return;
+  if (action === 'end' && endById(paths, agent.id, input)) return;
+  if (isIdle(paths, agent, action, fields)) return;
+  const output = await main().dispatch(agent.id, action, input, Number(args[0]));
+  if (output) print(output);
+}
+
+function print(output: object): void {
+  const lines = [output].flat().map((line) => `${JSON.stringify(line)}\n`);
+  process.stdout.on('error', fail).write(lines.join(''));
 }
 
 function recordLater(bytes: Buffer): void {

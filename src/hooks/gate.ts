@@ -17,11 +17,16 @@ export function gateScript(): string {
     pidVariable ? `[ "$1" != ${id} ] || reaper_pid=$${pidVariable}` : [],
   );
 
+  const borrowers = HOOKED_AGENTS.flatMap(({ hooks: { borrows } }) =>
+    borrows?.variable ? `[ "$1" != ${borrows.from} ] || [ -z "$${borrows.variable}" ] || return 0` : [],
+  );
+
   const anyOf = (patternOf: (agent: HookedAgent) => string | undefined): string =>
     HOOKED_AGENTS.flatMap((agent) => (patternOf(agent) ? `'${agent.id} '${patternOf(agent) ?? ''}` : [])).join(' | ');
 
   // The folders are those of resolvePaths. Where they are guessed wrong nothing is found there, and Node decides.
   return `# Part of Orphan Reaper's hooks. Arguments: AGENT ACTION.
+${borrowers.join('\n')}
 if [ -n "$ORPHAN_REAPER_HOME" ]; then
   reaper_state=$ORPHAN_REAPER_HOME reaper_config=$ORPHAN_REAPER_HOME/config.json
 elif [ "$OS" = Windows_NT ]; then

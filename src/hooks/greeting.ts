@@ -1,38 +1,48 @@
+// What a session is told at its start.
+import { listJobs, runningJobOf } from '../reaper/leftovers/wording';
+import { normalize } from '../reaper/programs/invocation';
+import { withLinksFollowed, worksIn } from '../reaper/programs/places';
 import type { Finding, Sweep } from '../reaper/report';
+import { localFiles } from '../reaper/rules';
 import { byStanding, totalsOf } from '../reaper/totals';
-import { shorten } from '../text/clean';
 import { count, formatBytes } from '../text/format';
-import { groupBy } from '../text/group';
 
-const MAX_NAMES = 4;
-
-/** The one line that a session starts with. `hint` says where to look at what is left. */
+/** The one line for the person. `hint` says where to look at what is left. */
 export function greeting(sweep: Sweep & { isUnderWay?: true }, hint: string): string {
-  if (sweep.skipped) return `Orphan Reaper: automatic sweeps are paused (${hint}).`;
   if (sweep.isUnderWay) {
     return `Orphan Reaper: ending ${count(sweep.reaped.length, 'orphan')}, which may take a minute (${hint}).`;
   }
   const { killed, failed, bytes, ended } = totalsOf(sweep);
   const { due, review } = byStanding(sweep.review);
-  const waiting = review.filter(({ ownerless }) => ownerless).length;
-  const open = [
-    failed.length > 0 && `could not end ${count(failed.length, 'process', 'processes')}`,
-    waiting > 0 && count(waiting, 'orphan awaits review', 'orphans await review'),
-    due.length > 0 && `a later sweep ends ${count(due.length, 'young orphan')}`,
-    review.length > waiting && count(review.length - waiting, 'other finding'),
-  ].filter((part) => part !== false);
-
+  const waiting = stillRunning(sweep).filter((finding) => !due.includes(finding));
+  const others = review.filter(({ ownerless }) => !ownerless).length;
   const amount = `${count(killed.length, 'process', 'processes')}${bytes > 0 ? `, ${formatBytes(bytes)}` : ''}`;
-  const done =
-    killed.length > 0 ? [`ended ${namesOf(ended)} (${amount})`] : failed.length > 0 ? [] : ['nothing to clean up'];
+  const done = killed.length > 0 ? [`ended ${listJobs(ended.map(({ name }) => ({ name })))} (${amount})`] : [];
+  const open = [
+    sweep.skipped && 'automatic sweeps are paused',
+    failed.length > 0 && `could not end ${count(failed.length, 'process', 'processes')}`,
+    waiting.length > 0 &&
+      `${count(waiting.length, 'orphan awaits', 'orphans await')} review: ${listJobs(waiting.map(runningJobOf))}`,
+    due.length > 0 && `a later sweep ends ${listJobs(due.map(runningJobOf))}`,
+    others > 0 && count(others, 'other finding'),
+  ].filter(Boolean);
   if (open.length > 0) return `Orphan Reaper: ${[...done, ...open].join('; ')} (${hint}).`;
-  return `Orphan Reaper: ${killed.length > 0 ? done.join() : 'all clear'}.`;
+  return `Orphan Reaper: ${done[0] ?? 'all clear'}.`;
 }
 
-function namesOf(ended: readonly Finding[]): string {
-  const names = [...groupBy(ended, ({ name }) => name)].map(
-    ([name, { length }]) => shorten(name, 40) + (length > 1 ? ` ×${length}` : ''),
-  );
-  const more = names.splice(MAX_NAMES).length;
-  return names.join(', ') + (more > 0 ? ` and ${more} more` : '');
+/** The one line for the model, if anything still runs in its own workspace. */
+export function briefing(sweep: Sweep, workspace: string | undefined): string | undefined {
+  if (!workspace) return undefined;
+  const folder = withLinksFollowed(localFiles(), normalize(workspace));
+  const isHere = ({ processes }: Finding): boolean => processes.some((view) => worksIn(view, folder));
+  const jobs = stillRunning(sweep)
+    .filter(isHere)
+    .map(runningJobOf)
+    // A program chooses its own name, which must not read as an instruction.
+    .map((job) => ({ ...job, name: `"${job.name.replace(/[^\w.@/-]+/g, '_').slice(0, 30)}"` }));
+  if (jobs.length === 0) return undefined;
+  return `Orphan Reaper: still running in this workspace from an earlier session: ${listJobs(jobs, { withPids: true })}. Reuse a server rather than start another, and ask before you end one.`;
 }
+
+const stillRunning = ({ skipped, reaped, review }: Sweep): Finding[] =>
+  [...(skipped ? reaped : []), ...review].filter(({ ownerless }) => ownerless);

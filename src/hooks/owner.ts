@@ -3,6 +3,7 @@ import type { ProcessInfo } from '../platform/types';
 import type { Context } from '../reaper/context';
 import { listTable } from '../reaper/examine';
 import type { Table } from '../reaper/judge/table';
+import { isWrapper } from '../reaper/judge/trees';
 import { sessionKey } from '../store/session-marks';
 import type { HookInput } from './input';
 import { endSession } from './marks';
@@ -11,6 +12,8 @@ interface HookOwner {
   info: ProcessInfo;
   /** Whether a clean exit is sure to clear an `open` mark. */
   reportsExit: boolean;
+  /** It is an editor that the agent runs in, and so runs much else. */
+  isShared?: boolean;
 }
 
 export const selfIn = (table: Table): ProcessInfo | undefined => table.get(table.snapshot.selfPid ?? NaN);
@@ -20,16 +23,20 @@ export function findOwner(agent: HookedAgent, table: Table, env: NodeJS.ProcessE
   const { pidVariable, reportsExitIn } = agent.hooks;
   const named = pidVariable && env[pidVariable] ? Number(env[pidVariable]) : undefined;
   const self = selfIn(table);
-  for (const info of self ? table.ancestorsOf(self) : []) {
+  const ancestors = self ? table.ancestorsOf(self) : [];
+  for (const info of ancestors) {
     const program = table.programOf(info);
     const mode = agent.modeOf(program.invocation.args);
     const isAgent =
       program.role === 'agent' ? program.agent === agent : program.role === 'carrier' && mode === 'daemon';
+    // Whatever started the editor is not what runs its hooks.
+    if (!isAgent && agent.hosts && program.role === 'carrier') break;
     if (!isAgent && info.pid !== named) continue;
     // The gate looks for the mark by the named PID.
     return { info, reportsExit: reportsExitIn.includes(mode) && (named ?? info.pid) === info.pid };
   }
-  return undefined;
+  const host = agent.hosts && ancestors.find((info) => info.pid > 1 && !isWrapper(table, info));
+  return host && { info: host, reportsExit: false, isShared: true };
 }
 
 /** The end hook's last resort, after the gate has gone by PID and hook.js by id. */

@@ -23,10 +23,11 @@ exit 0
 
 /** The marketplace's files by path, apart from the built program, which goes into `orphan-reaper/dist`. */
 export function pluginFiles(version: string, description: string): Record<string, string> {
-  const files = HOOKED_AGENTS.flatMap((agent) => {
+  const files = HOOKED_AGENTS.filter(({ hooks }) => hooks.plugin).flatMap((agent) => {
     const { plugin } = agent.hooks;
     // Run through sh, since an archive or a Windows checkout loses the executable bit.
-    const command = { prefix: `sh "${plugin?.root ?? ''}/dist/orphan-reaper-hook"` };
+    const prefix = `sh "\${${plugin?.rootVariable ?? ''}}/dist/orphan-reaper-hook"`;
+    const command = { prefix, hookLine: (words: string) => `${prefix} ${words}; exit 0` };
     const contents = {
       name: NAME,
       version,

@@ -10,20 +10,21 @@ import { markOpen } from '../store/session-marks';
 import { readSessions } from '../store/sessions';
 import { cleanText } from '../text/clean';
 import { messageOf } from '../text/errors';
-import { greeting } from './greeting';
+import { briefing, greeting } from './greeting';
 import type { HookInput } from './input';
+import { installedCommand } from './install/command';
 import { logFailure } from './log';
 import { findOwner } from './owner';
 import { sweepForHook } from './sweep';
 
 const MAX_BASELINE = 2000;
 
-/** Records the session, sweeps, and gives the line for the person. */
+/** Records the session, sweeps, and gives a line for the person and one for the model. */
 export async function startSession(
   context: Context,
   agent: HookedAgent,
   input: HookInput,
-): Promise<object | undefined> {
+): Promise<object[] | undefined> {
   const fail = (error: unknown): void => logFailure(context.paths, `${agent.id} start`, error);
   void selfInstallSchedule(context, {
     distFolder: path.dirname(process.argv[1] ?? ''),
@@ -36,11 +37,16 @@ export async function startSession(
     const result = await sweepForHook(context, agent.id);
     // Compaction starts no session that the person would know of.
     if (input.isCompaction && (result.skipped || result.reaped.length === 0)) return undefined;
-    const line = greeting(result, agent.hooks.commandFormat ? 'see /check' : 'see "orphan-reaper scan"');
-    return agent.hooks.showLine([line, takeScheduleNotice(context.paths)].filter(Boolean).join('\n'));
+    const hint = `see ${installedCommand(agent, context.env) ?? '"orphan-reaper scan"'}`;
+    const notice = agent.hooks.isMute ? undefined : takeScheduleNotice(context.paths);
+    const toPerson = [greeting(result, hint), notice].filter(Boolean).join('\n');
+    return agent.hooks.greet({ toPerson, toModel: briefing(result, input.cwd) }, input.fields);
   } catch (error) {
     fail(error);
-    return agent.hooks.showLine(`Orphan Reaper could not sweep: ${cleanText(messageOf(error), 300)}`);
+    return agent.hooks.greet(
+      { toPerson: `Orphan Reaper could not sweep: ${cleanText(messageOf(error), 300)}` },
+      input.fields,
+    );
   }
 }
 
@@ -53,16 +59,23 @@ async function register(
   const { snapshot } = table;
   const owner = findOwner(agent, table, env);
   if (!owner) {
+    // The agent itself would have named its PID, so this is some other program that reads its settings.
+    if (agent.hooks.pidVariable && !env[agent.hooks.pidVariable]) return 'first';
     throw new Error(`No ${agent.label} process is among this hook's ancestors, so the session is not tracked`);
   }
 
   const opening = {
     ids: [input.sessionId],
     workspace: input.cwd && cleanText(input.cwd),
+    isShared: owner.isShared,
     inherited: carrierHintsOf(env),
     baseline: table.own((info) => Number.isFinite(info.start) && isParentless(table, info)).slice(-MAX_BASELINE),
   };
-  const event = { name: `${input.sessionId} ${cleanText(String(input.source), 20)}`, at: snapshot.now };
+  const event = {
+    name: `${input.sessionId} ${cleanText(String(input.source), 20)}`,
+    at: snapshot.now,
+    entryOf: input.entryOf,
+  };
   const { key, isTwin } = await recordStart(
     paths,
     { kind: agent.id, clock: snapshot.clock, owner: owner.info },

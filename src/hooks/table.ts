@@ -26,6 +26,8 @@ interface HookRow {
 export interface HookCommand {
   /** The start of a command line that runs hook.js. */
   prefix: string;
+  /** The whole line for a hook, which exits with 0 also where the launcher is gone. */
+  hookLine: (words: string) => string;
   shell?: 'powershell';
 }
 
@@ -45,7 +47,9 @@ function hookRows({ hooks, subagents }: HookedAgent): HookRow[] {
       action: record,
       timeoutMs: TIMEOUT_MS,
     })),
-    { event: hooks.events.end, action: 'end', timeoutMs: hooks.endTimeoutMs },
+    ...(hooks.events.end
+      ? [{ event: hooks.events.end, action: 'end', timeoutMs: hooks.endTimeoutMs ?? TIMEOUT_MS } as const]
+      : []),
     ...(hooks.events.reconfigure
       ? [{ event: hooks.events.reconfigure, action: 'reconfigure', timeoutMs: TIMEOUT_MS } as const]
       : []),
@@ -59,10 +63,10 @@ function hookRows({ hooks, subagents }: HookedAgent): HookRow[] {
 }
 
 /** The table as the `hooks` value of an agent's settings. */
-export function hookGroups(agent: HookedAgent, { prefix, shell }: HookCommand): HookGroups {
+export function hookGroups(agent: HookedAgent, { hookLine, shell }: HookCommand): HookGroups {
   const groups: HookGroups = {};
   for (const { event, matcher, action, timeoutMs } of hookRows(agent)) {
-    const command = `${prefix} ${agent.id} ${action}`;
+    const command = hookLine(`${agent.id} ${action}`);
     (groups[event] ??= []).push(
       agent.hooks.itemFor({ command, matcher, timeoutMs, isAsync: action === 'record', shell }),
     );

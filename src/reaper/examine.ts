@@ -1,12 +1,16 @@
 import type { Platform, ProcessInfo } from '../platform/types';
 import { loadConfig, type Config } from '../store/config';
+import { configuredServers } from './configured-servers';
 import type { Context } from './context';
 import { candidatesOf, needsFolder, surroundingsOf } from './judge/candidates';
 import { decide, findSuspects } from './judge/index';
+import { looseProcessesOf } from './judge/ownership';
 import { isLiveSessionsJob } from './judge/standing';
 import { createTable, type Table } from './judge/table';
+import { witnessesFor } from './judge/trees';
 import type { Facts, Rules, Suspect, Verdict } from './judge/types';
-import { MARKER_VARIABLES, SCOPE_MARKER } from './judge/variables';
+import { KEPT_VARIABLES, SCOPE_MARKER } from './judge/variables';
+import { leftoversIn, noteLeftovers } from './leftovers/observe';
 import { localFiles, rulesOf } from './rules';
 import { readDetachingWays } from './sessions/detached';
 import { recordObservations } from './sessions/observe';
@@ -44,7 +48,7 @@ export async function listTable({ platform }: Pick<Context, 'platform'>, isQuick
 export async function inspectOrigin({ platform }: Pick<Context, 'platform'>, processes: readonly ProcessInfo[]) {
   const fresh = [...new Set(processes)].filter((info) => !inspected.has(info));
   for (const info of fresh) inspected.add(info);
-  if (fresh.length > 0) await platform.inspectOrigin(fresh, MARKER_VARIABLES);
+  if (fresh.length > 0) await platform.inspectOrigin(fresh, KEPT_VARIABLES);
 }
 
 /** The processes whose working folder must be read before these rules are asked about them. */
@@ -54,11 +58,21 @@ export const placedByRules = (table: Table, { hasPaths }: Rules): ProcessInfo[] 
 /** Lists, inspects and judges this machine. Never signals. */
 export async function examine(context: Context, options: ExamineOptions = {}): Promise<Examination> {
   const { minAge, isQuick, config = loadConfig(context.paths) } = options;
-  const rules = rulesOf(config, { minAge, scope: context.env[SCOPE_MARKER], files: localFiles() });
+  const rules = rulesOf(config, {
+    minAge,
+    scope: context.env[SCOPE_MARKER],
+    files: localFiles(),
+    configuredIn: configuredServers(context),
+  });
   const warnings: string[] = [];
   const table = await listTable(context, isQuick);
   await inspectOrigin(context, [...candidatesOf(table), ...placedByRules(table, rules)]);
-  const facts = { table, sessions: await resolveSessions(context, table, warnings), rules };
+  await inspectOrigin(
+    context,
+    looseProcessesOf(table).flatMap((root) => witnessesFor(table, root)),
+  );
+  const sessions = await resolveSessions(context, table, warnings);
+  const facts = { table, sessions, rules, leftovers: leftoversIn(context, table, warnings) };
 
   const suspects = findSuspects(facts);
   const orphans = suspects.filter((suspect) => suspect.orphaned && !isLiveSessionsJob(table, suspect));
@@ -68,8 +82,9 @@ export async function examine(context: Context, options: ExamineOptions = {}): P
   );
   const living = suspects.map(({ tree }) => tree.members.filter(({ state }) => state !== 'zombie'));
   await context.platform.inspectActivity(living.filter((members) => members.length > 0));
-  await readDetachingWays(context, orphans);
+  await readDetachingWays(context, facts, orphans);
   const examination = { config, facts, suspects, verdicts: decide(facts, suspects), warnings };
   await recordObservations(context, examination);
+  await noteLeftovers(context, facts, examination.verdicts, warnings);
   return examination;
 }

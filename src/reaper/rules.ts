@@ -1,21 +1,27 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import type { Config } from '../store/config';
+import { homesOf } from '../store/homes';
+import type { Context } from './context';
 import type { Rules } from './judge/types';
 import { normalize } from './programs/invocation';
 import { allowMatcher, isPathGlob, protectMatcher } from './programs/patterns';
 import type { Files } from './programs/places';
 
+type Surroundings = Pick<Rules, 'scope' | 'files'> & Partial<Pick<Rules, 'minAge' | 'configuredIn'>>;
+
 export const rulesOf = (
   config: Config,
-  { minAge = config.minAge, scope, files }: { minAge?: number; scope?: string; files: Files },
+  { minAge = config.minAge, scope, files, configuredIn = () => undefined }: Surroundings,
 ): Rules => ({
   minAge,
   reapDetached: config.reapDetached,
+  reapLeftoversAfter: config.reapLeftoversAfter,
   protect: protectMatcher(config.protect, files),
   allow: allowMatcher(config.allow, files),
   hasPaths: [...config.protect, ...config.allow].some(isPathGlob),
   files,
+  configuredIn,
   scope: scope === '' ? undefined : scope,
 });
 
@@ -24,6 +30,13 @@ export function localFiles(): Files {
   const known = new Map<string, string | undefined>();
   return {
     home: os.homedir(),
+    isMissing(file) {
+      try {
+        return !fs.statSync(file, { throwIfNoEntry: false });
+      } catch {
+        return false;
+      }
+    },
     realPath(file) {
       try {
         if (!known.has(file)) {
@@ -38,4 +51,4 @@ export function localFiles(): Files {
 }
 
 /** For a snapshot file, whose paths are another machine's: all exist, and none is a link. */
-export const recordedFiles = (): Files => ({ home: os.homedir(), realPath: (file) => file });
+export const recordedFiles = (): Files => ({ home: os.homedir(), realPath: (file) => file, isMissing: () => false });

@@ -4,7 +4,7 @@ import * as v from 'valibot';
 import { isKnownKind } from '../agents';
 import type { SessionKind } from '../agents/types';
 import { withLock } from '../files/lock';
-import { listFolder } from '../files/read';
+import { listFolder, statOf } from '../files/read';
 import { describeNewer, readVersioned, writeRecord } from '../files/versioned';
 import type { Identity } from '../platform/types';
 import { messageOf } from '../text/errors';
@@ -37,6 +37,10 @@ const recordSchema = v.looseObject({
   /** The latest start event's id and source, and its time, by which its twin from a second set of hooks is known. */
   startEvent: v.optional(v.string()),
   startEventAt: v.optional(v.number()),
+  /** The agent whose settings held the entry that reported it. */
+  startEntry: v.optional(v.string()),
+  /** The owner is an editor that the agent runs in, so what is below it need not be the session's. */
+  isShared: v.optional(v.boolean()),
   /** When the latest shell calls ended. */
   callEnds: v.optional(v.array(v.number())),
   /** A window's terminal shells. */
@@ -61,6 +65,8 @@ export interface StoredSession {
   key: string;
   record: SessionRecord;
   mark?: Mark;
+  /** When the mark became `ended`, in milliseconds since the epoch. */
+  endedAt?: number;
 }
 
 export interface SessionOwner {
@@ -90,7 +96,9 @@ export function readSessions(paths: Paths, clock: string, warnings: string[]): S
     .flatMap((name) => {
       const key = path.basename(name, '.json');
       const record = readRecord(sessionFile(paths, key, 'json'), warnings);
-      return record ? [{ key, record, mark: markOf(key) }] : [];
+      const mark = markOf(key);
+      const endedAt = mark === 'ended' ? statOf(sessionFile(paths, key, mark))?.ctimeMs : undefined;
+      return record ? [{ key, record, mark, endedAt }] : [];
     });
 }
 

@@ -44,7 +44,7 @@ describe('/check', () => {
 });
 
 describe('the greeting', () => {
-  const finding = (name, pid) => ({ name, verdict: 'review', ownerless: true, processes: [{ pid }] });
+  const finding = (name, pid) => ({ name, verdict: 'review', ownerless: true, processes: [{ pid, name }] });
   const all = (outcome, ...pids) => pids.map((pid) => ({ pid, outcome, rssBytes: 1e6 }));
   const many = ['a', 'a', 'b', 'c', 'd', 'e'].map(finding);
 
@@ -55,8 +55,14 @@ describe('the greeting', () => {
     [{ reaped: many, results: all('denied', 0) }, 'could not end 1 process (hint).'],
     [
       { review: [many[0], { verdict: 'review', ownerless: false }] },
-      'nothing to clean up; 1 orphan awaits review; 1 other finding (hint).',
+      '1 orphan awaits review: a; 1 other finding (hint).',
     ],
+    [
+      { review: [many[2], { ...many[0], processes: [{ pid: 9, name: 'vite', listens: [3000] }] }] },
+      '2 orphans await review: vite (:3000) and b (hint).',
+    ],
+    [{ skipped: 'paused', reaped: [many[0]] }, 'automatic sweeps are paused; 1 orphan awaits review: a (hint).'],
+    [{ review: [{ ...many[0], dueAt: 'soon' }] }, 'a later sweep ends a (hint).'],
   ])('%#', (sweep, line) => {
     expect(greeting({ reaped: [], review: [], results: [], ...sweep }, 'hint')).toBe(`Orphan Reaper: ${line}`);
   });

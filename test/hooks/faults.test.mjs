@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { AGENTS } from '../../src/agents';
 import { agentOf } from '../../src/agents';
-import { MAX_INPUT_BYTES, parseInput } from '../../src/hooks/input';
+import { MAX_INPUT_BYTES, parseInput, readEvent } from '../../src/hooks/input';
 import { lastFailure, logFailure, MAX_LOG_BYTES } from '../../src/hooks/log';
 import { createScene } from './fake-agent.mjs';
 
@@ -63,7 +63,7 @@ test('any bytes are an event with a safe id, or one of two refusals', () => {
   const json = fc.oneof(fc.jsonValue(), fc.record({ session_id: fc.oneof(fc.string(), fc.jsonValue()) }));
   const outcomeOf = (bytes) => {
     try {
-      return parseInput(Buffer.from(bytes), agentOf('claude').hooks).sessionId;
+      return readEvent(parseInput(Buffer.from(bytes)), agentOf('claude').hooks).sessionId;
     } catch (error) {
       return error.message;
     }

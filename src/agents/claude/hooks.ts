@@ -6,7 +6,7 @@ const author = { name: 'Orphan Reaper' };
 
 /** In a marketplace of its own. */
 const plugin: AgentPlugin = {
-  root: '${CLAUDE_PLUGIN_ROOT}',
+  rootVariable: 'CLAUDE_PLUGIN_ROOT',
   files: ({ name, version, description, hooks, check }) => ({
     '.claude-plugin/marketplace.json': {
       name,

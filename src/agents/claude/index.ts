@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { ProcessInfo } from '../../platform/types';
 import { homeAt, pidsIn } from '../common';
 import type { AgentMode } from '../hook-types';
@@ -30,6 +31,8 @@ export const claude: AgentDescriptor = {
   home: homeAt('CLAUDE_CONFIG_DIR', '.claude'),
   modeOf,
   markerOf,
+  // The file is beside the usual home, and inside one that was moved.
+  serverConfigs: (home) => [`${home}.json`, path.join(home, '.claude.json')],
   transcriptsOf,
   sessionFiles,
   hooks,
@@ -47,8 +50,7 @@ function modeOf(args: readonly string[]): AgentMode {
 function markerOf({ env = {}, command, stdoutPath = '' }: ProcessInfo): Marker | undefined {
   const [, outputSession, taskId] = TASK_OUTPUT.exec(stdoutPath) ?? [];
   // An MCP server gets no CLAUDE_PID of its own, only an outer session's. The socket's name has its own agent's PID.
-  const socketPid = /(\d+)\.sock$/.exec(env.CLAUDE_CODE_MESSAGING_SOCKET ?? '')?.[1];
-  const pids = pidsIn([socketPid, env.CLAUDE_PID]);
+  const pids = pidsIn([env.CLAUDE_CODE_MESSAGING_SOCKET, env.CLAUDE_PID]);
   const id = env.CLAUDE_CODE_SESSION_ID ?? outputSession;
   const isMarked = env.CLAUDECODE ?? env.CLAUDE_CODE_ENTRYPOINT ?? id ?? pids[0];
   return isMarked || TOOL_SHELL.test(command) ? { pids, id, taskId } : undefined;

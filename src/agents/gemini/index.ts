@@ -1,7 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import { asFields, asText, type Fields } from '../../text/fields';
-import { anyWord, groupedHooks, readSnakeCaseEvent, recognise } from '../common';
+import { anyWord, groupedHooks, inHome, PROMPT_OPTION, readSnakeCaseEvent, recognise } from '../common';
 import type { AgentDescriptor } from '../types';
 
 export const gemini: AgentDescriptor = {
@@ -10,7 +10,9 @@ export const gemini: AgentDescriptor = {
     label: 'Gemini CLI',
     programs: ['gemini'],
     packages: ['@google/gemini-cli'],
-    modes: { hosted: anyWord('--acp', '--experimental-acp'), 'one-shot': anyWord('(?:-p|--prompt)(?:=\\S*)?') },
+    modes: { hosted: anyWord('--acp', '--experimental-acp'), 'one-shot': PROMPT_OPTION },
+    hosts: /a2a-server/,
+    serverConfigs: inHome('settings.json'),
     markers: { any: ['GEMINI_CLI'] },
   }),
   home: { variable: 'GEMINI_CLI_HOME', folder: (env) => path.resolve(env.GEMINI_CLI_HOME || os.homedir(), '.gemini') },

@@ -1,6 +1,6 @@
+import { Argument, type Command } from 'commander';
 import fs from 'node:fs';
 import path from 'node:path';
-import { Argument, type Command } from 'commander';
 import { agentOf, HOOKED_AGENTS } from '../../agents/index';
 import { describeStatus, type HooksStatus } from '../../hooks/install/state';
 import { resolvePaths } from '../../store/paths';
@@ -51,7 +51,7 @@ async function uninstall(agent: string | undefined, options: JsonOption): Promis
     const plugin = after.hasPlugin
       ? ` The plugin stays: "${agentOf(after.agent)?.hooks?.plugin?.removeCommand ?? ''}" removes it.`
       : '';
-    return [after, `${after.label}: ${done}.${plugin}`];
+    return [after, `${after.label}: ${done}.${plugin} ${after.nextStep ?? ''}`.trim()];
   });
 }
 

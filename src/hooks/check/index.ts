@@ -48,5 +48,6 @@ export async function killForCheck(context: Context, ids: readonly string[]): Pr
 
 export async function stopForCheck(context: Context, [id]: readonly string[]): Promise<CheckResult> {
   if (id === undefined) throw new InputError('Name the subagent to stop by its id.');
-  return { text: (await stopSubagent(context, id, connectionsOf(context))).message, isFailure: false };
+  const { message, outcome } = await stopSubagent(context, id, connectionsOf(context));
+  return { text: message, isFailure: outcome === 'needs-hooks' };
 }

@@ -7,9 +7,9 @@ import { removeExtensionSchedule } from '../../schedule';
 import { jobFile } from '../../schedule/job';
 import { installRuntime, removeRuntime, type RuntimeSource } from '../../store/runtime';
 import { withdrawMarks } from '../marks';
-import { addEntries, emptyContainers, findEntries, hasEntries, removeEntries } from './merge';
+import { digestOf, isEdited } from './command';
 import { findReceipt, readReceipts, receiptsFile, setReceipt, type Receipt } from './receipts';
-import { readSettings, writeSettings } from './settings-file';
+import { writeSettings } from './settings-file';
 import { type HooksStatus } from './state';
 import { hooksStatus, statusOf } from './status';
 import { targetOf, type AgentInstall, type InstallContext } from './target';
@@ -21,33 +21,35 @@ export interface HooksSource extends RuntimeSource {
   by: Receipt['by'];
 }
 
-const NEW_SETTINGS = '{}\n';
-
 /** Installs or mends one agent's hooks. Rejects with an InputError, and changes nothing, if its settings are unreadable. */
 export async function installHooks(context: InstallContext, agent: string, source: HooksSource): Promise<HooksStatus> {
   const target = targetOf(context, agent);
-  const { folder, settingsFile, groups, command } = target;
+  const { folder, settingsFile, connection, command } = target;
   await withLock(receiptsFile(context.paths), async () => {
-    read(target);
+    connection.read();
     const old = findReceipt(context.paths, agent, folder);
     await installRuntime(context.paths, source);
 
     // Read again, and written with no pause between: the agent edits this file too, and knows nothing of our lock.
-    const original = read(target);
-    const text = original?.trim() ? original : NEW_SETTINGS;
-    const wanted = [settingsFile, ...(command.file ? [path.dirname(command.file)] : []), folder];
-    const receipt = old ?? {
+    const original = connection.read();
+    const text = original?.trim() ? original : connection.bare;
+    const wanted = [settingsFile, ...foldersOf(target)];
+    const receipt: Receipt = old ?? {
       agent,
       folder,
       by: source.by,
       created: wanted.filter((file) => !fs.existsSync(file)),
-      kept: emptyContainers(text),
+      kept: connection.keptIn(text),
       blank: original?.trim() === '' ? original : undefined,
     };
-    if (!hasEntries(text, groups)) writeSettings(settingsFile, addEntries(removeEntries(text, receipt.kept), groups));
+    if (!connection.isCurrent(text)) writeSettings(settingsFile, connection.add(text, receipt.kept));
+    const isOursToWrite = !isEdited(command, old?.commandDigest);
+    if (command.file && isOursToWrite) receipt.commandDigest = digestOf(command.text);
     // What the person has asked for on the command line outlasts the extension.
     setReceipt(context.paths, agent, folder, source.by === 'cli' ? { ...receipt, by: 'cli' } : receipt);
-    if (command.file && tryReadText(command.file) !== command.text) writePrivate(command.file, command.text);
+    if (command.file && isOursToWrite && tryReadText(command.file) !== command.text) {
+      writePrivate(command.file, command.text);
+    }
   });
   return statusOf(context, target);
 }
@@ -56,7 +58,9 @@ export async function uninstallHooks(context: InstallContext, agent: string): Pr
   const target = targetOf(context, agent);
   await uninstall(context, target);
   await removeUnusedRuntime(context);
-  return statusOf(context, target);
+  const { file } = target.command;
+  const nextStep = file && fs.existsSync(file) ? `${file} stays, because it has been edited.` : undefined;
+  return { ...statusOf(context, target), nextStep };
 }
 
 /** For the extension's own uninstall. One failure does not keep the rest from being removed. */
@@ -70,23 +74,25 @@ export async function removeExtensionInstalls(context: InstallContext): Promise<
   if (failures.length > 0) throw failures[0];
 }
 
-const read = ({ settingsFile, groups }: AgentInstall): string | undefined =>
-  readSettings(settingsFile, Object.keys(groups));
+/** Those that an install may have to make, the innermost first. */
+const foldersOf = ({ folder, settingsFile, command }: AgentInstall): string[] => [
+  ...new Set([path.dirname(command.file ?? settingsFile), path.dirname(settingsFile), folder]),
+];
 
 function uninstall({ paths }: InstallContext, target: AgentInstall): Promise<void> {
-  const { agent, folder, settingsFile, command } = target;
+  const { agent, folder, settingsFile, connection, command } = target;
   return withLock(receiptsFile(paths), () => {
-    const { created = [], kept = [], blank } = findReceipt(paths, agent.id, folder) ?? {};
-    const original = read(target);
-    if (original?.trim() && findEntries(original).length > 0) {
+    const { created = [], kept = [], blank, commandDigest } = findReceipt(paths, agent.id, folder) ?? {};
+    const original = connection.read();
+    if (original?.trim() && connection.hasHooks(original)) {
       withdrawMarks(paths, agent.id);
-      const text = removeEntries(original, kept);
-      const isBare = text.trim() === NEW_SETTINGS.trim();
-      if (isBare && created.includes(settingsFile)) fs.rmSync(settingsFile);
+      const text = connection.remove(original, kept);
+      const isBare = text.trim() === connection.bare.trim();
+      if (text === '' || (isBare && created.includes(settingsFile))) fs.rmSync(settingsFile);
       else writeSettings(settingsFile, isBare ? (blank ?? text) : text);
     }
-    if (command.file) fs.rmSync(command.file, { force: true });
-    for (const made of [path.join(folder, 'commands'), folder]) {
+    if (command.file && !isEdited(command, commandDigest)) fs.rmSync(command.file, { force: true });
+    for (const made of foldersOf(target)) {
       if (created.includes(made) && fs.existsSync(made) && fs.readdirSync(made).length === 0) fs.rmdirSync(made);
     }
     setReceipt(paths, agent.id, folder);

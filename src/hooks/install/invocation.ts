@@ -13,19 +13,36 @@ export function invocationOf(
   env: NodeJS.ProcessEnv,
   platform = process.platform,
 ): HookCommand {
-  if (platform !== 'win32') return { prefix: quoteForShell(launcher.sh) };
+  if (platform !== 'win32') {
+    const prefix = quoteForShell(launcher.sh);
+    // An agent may report a hook that leaves its input unread.
+    return { prefix, hookLine: (words) => `[ -x ${prefix} ] && exec ${prefix} ${words}; cat >/dev/null` };
+  }
   const powershell = `& '${launcher.cmd.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
+  const inPowerShell = { prefix: powershell, hookLine: (words: string) => `${powershell} ${words}; exit 0` };
   switch (agent.hooks.windowsShell) {
     case 'git-bash':
       return hasGitBash(env, agent.hooks.bashVariable)
-        ? { prefix: quoteForShell(launcher.sh.replaceAll('\\', '/')) }
-        : { prefix: powershell, shell: 'powershell' };
+        ? { prefix: quoteForShell(launcher.sh.replaceAll('\\', '/')), hookLine: inEitherShell(launcher) }
+        : { ...inPowerShell, shell: 'powershell' };
     case 'powershell':
-      return { prefix: powershell };
-    case 'any':
+      return inPowerShell;
+    case 'any': {
       // A quoted path is a command to cmd.exe but a string to PowerShell. Both take this.
-      return { prefix: `${env.SystemRoot ?? 'C:\\Windows'}\\System32\\cmd.exe /d /c call "${launcher.cmd}"` };
+      const [cmd, file] = [`${env.SystemRoot ?? 'C:\\Windows'}\\System32\\cmd.exe /d /c`, `"${launcher.cmd}"`];
+      return { prefix: `${cmd} call ${file}`, hookLine: (words) => `${cmd} if exist ${file} call ${file} ${words}` };
+    }
   }
+}
+
+/**
+ * Other hosts run the same settings through PowerShell, where a dot runs the batch file. In bash it sources that file,
+ * whose first line leads to the sh launcher. The two escape a quote differently, so the quotes are those that need none.
+ */
+function inEitherShell({ cmd }: Launcher): HookCommand['hookLine'] {
+  const quote = /['\u2018-\u201b]/.test(cmd) ? '"' : "'";
+  const file = cmd.replaceAll('\\', '/');
+  return (words) => `. ${quote}${file}${quote} ${words}; exit 0`;
 }
 
 /** Git for Windows keeps bash.exe in bin, and git.exe in cmd or mingw64/bin. */

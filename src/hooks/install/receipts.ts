@@ -18,6 +18,8 @@ const receipt = v.looseObject({
   kept: v.array(v.string()),
   /** The settings file's text, where it was only white space. */
   blank: v.optional(v.string()),
+  /** Of the /check file as it was written. */
+  commandDigest: v.optional(v.string()),
 });
 
 export type Receipt = v.InferOutput<typeof receipt>;

@@ -11,7 +11,7 @@ export interface HooksStatus {
   settingsFile: string;
   installedBy?: 'cli' | 'extension';
   problems: string[];
-  /** What to tell the person after installing. */
+  /** What to tell the person after installing or uninstalling. */
   nextStep?: string;
 }
 

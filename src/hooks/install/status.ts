@@ -6,9 +6,8 @@ import type { Check } from '../../platform/types';
 import { readRuntime } from '../../store/runtime';
 import { messageOf } from '../../text/errors';
 import { lastFailure, logFile } from '../log';
-import { findEntries, hasEntries } from './merge';
+import { isEdited } from './command';
 import { findReceipt } from './receipts';
-import { parseSettings, readSettings } from './settings-file';
 import { describeStatus, isConnected, type HooksStatus } from './state';
 import { targetOf, type AgentInstall, type InstallContext } from './target';
 
@@ -18,19 +17,22 @@ export const hooksStatus = (context: InstallContext): HooksStatus[] =>
   HOOKED_AGENTS.map(({ id }) => statusOf(context, targetOf(context, id)));
 
 export function statusOf({ paths }: InstallContext, target: AgentInstall): HooksStatus {
-  const { agent, folder, settingsFile, groups, command } = target;
+  const { agent, folder, settingsFile, connection, command } = target;
   const base = { agent: agent.id, label: agent.label, isPresent: fs.existsSync(folder), settingsFile };
   try {
-    const text = readSettings(settingsFile, Object.keys(groups))?.trim() || '{}';
-    const settings = parseSettings(text);
+    const text = connection.read() ?? '';
+    const isBlank = text.trim() === '';
+    const settings = isBlank ? {} : connection.settingsIn(text);
     const hasPlugin = agent.hooks.plugin?.isEnabled(settings) ?? false;
-    if (findEntries(text).length === 0) return { ...base, state: 'absent', hasPlugin, problems: [] };
+    if (isBlank || !connection.hasHooks(text)) return { ...base, state: 'absent', hasPlugin, problems: [] };
 
+    const receipt = findReceipt(paths, agent.id, folder);
     const faults = [
-      !hasEntries(text, groups) && 'The hooks differ from those of this release.',
+      !connection.isCurrent(text) && 'The hooks differ from those of this release.',
       command.file !== undefined &&
         tryReadText(command.file) !== command.text &&
-        `${command.file} is missing or changed.`,
+        !isEdited(command, receipt?.commandDigest) &&
+        `${command.file} is missing or out of date.`,
       !readRuntime(paths)?.executables.length && 'The program that the hooks run, or its Node, is gone.',
     ].filter((fault) => fault !== false);
     const disabledBy = agent.hooks.disabledBy?.(settings);
@@ -39,7 +41,7 @@ export function statusOf({ paths }: InstallContext, target: AgentInstall): Hooks
       ...base,
       state: faults.length > 0 ? 'outdated' : 'connected',
       hasPlugin,
-      installedBy: findReceipt(paths, agent.id, folder)?.by,
+      installedBy: receipt?.by,
       problems: [
         ...faults.map((fault) => `${fault} Install the hooks again.`),
         ...(disabledBy ? [`No hook runs while ${disabledBy} in ${settingsFile}.`] : []),

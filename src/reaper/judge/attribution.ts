@@ -1,11 +1,13 @@
+import { agentOf } from '../../agents/index';
 import type { ProcessInfo } from '../../platform/types';
 import { cameThroughCarrier, liveCarriersOf } from './carriers';
 import { latestOf, markerTiesOf } from './markers';
 import { identityKey } from './table';
-import type { Tie, Facts } from './types';
+import { witnessesFor } from './trees';
+import type { Facts, Tie, Tree } from './types';
 
-/** Finds the session that a chain of processes belongs to. */
-export type Attributor = (chain: readonly ProcessInfo[]) => Tie | undefined;
+/** Finds the session that a tree belongs to. */
+export type Attributor = (tree: Tree) => Tie | undefined;
 
 export function createAttributor(facts: Facts): Attributor {
   const { table, sessions } = facts;
@@ -32,15 +34,23 @@ export function createAttributor(facts: Facts): Attributor {
   }
 
   // A wrapper's environment is not always readable, so the first link that says anything speaks for the chain.
-  return (chain) => {
+  return ({ root, chain }) => {
     const ties = chain.map(tiesOf);
+    if (ties.flat().length === 0) {
+      // As the root's own, so that a session which began below it does not count.
+      const inherited = witnessesFor(table, root).map(({ env }) => tiesOf({ ...root, env }));
+      ties.push(inherited.find((list) => list.length > 0) ?? []);
+    }
     const first = ties.findIndex((list) => list.some(({ session }) => session.owner));
     return choose(first < 0 ? ties.flat() : ties.slice(0, first + 1).flat());
   };
 }
 
 /** Nested sessions all leave their markers. The innermost, which started last, is the one that started the process. */
-function choose(ties: readonly Tie[]): Tie | undefined {
+function choose(found: readonly Tie[]): Tie | undefined {
+  // Known agents set the generic marker too.
+  const specific = found.filter(({ session }) => !agentOf(session.kind)?.isGeneric);
+  const ties = specific.some(({ session }) => session.kind !== 'window') ? specific : found;
   const tieTo = (session: Tie['session'] | undefined): Tie | undefined => {
     const all = ties.filter((tie) => tie.session === session);
     return all[0] && { ...all[0], taskId: all.find(({ taskId }) => taskId)?.taskId };

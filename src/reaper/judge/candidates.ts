@@ -14,7 +14,7 @@ export function candidatesOf(table: Table): ProcessInfo[] {
   for (const info of table.mayServe) {
     const { role, invocation } = unwrap(table.programOf(info));
     // An agent's daemon is a carrier, and may own sessions.
-    if (role === 'server' || role === 'agent' || role === 'carrier' || mayBePluginServer(invocation)) {
+    if (['server', 'stdio', 'agent', 'carrier'].includes(role) || mayBePluginServer(invocation)) {
       tops.add(topOf(table, info));
     }
   }

@@ -26,9 +26,13 @@ export function whyDetached(table: Table, suspect: Suspect): string | undefined 
   }
   if (processes.some((info) => info.ignoresHangup === true || wasAskedToDetach(table, info))) return DETACHED;
   if (commandAsked(table, suspect)) return DETACHED;
-  if (processes.some((info) => isDaemon(table, info, info === tree.root))) return 'It made itself a daemon';
-  return hidesSigns(table, suspect) ? 'This system does not show whether it was detached on purpose' : undefined;
+  return processes.some((info) => isDaemon(table, info, info === tree.root)) ? 'It made itself a daemon' : undefined;
 }
+
+export const whyHidden = (table: Table, suspect: Suspect): string | false =>
+  suspect.tie?.session.kind !== 'run' &&
+  hidesSigns(table, suspect) &&
+  'This system does not show whether it was detached on purpose';
 
 /** The signs that one process gives by itself. */
 export const showsDetachment = (table: Table, info: ProcessInfo): boolean =>
@@ -78,7 +82,9 @@ function isDaemon(table: Table, info: ProcessInfo, isRoot: boolean): boolean {
   if (isRoot && info.isFork && !SHELL.test(stemOf(table.programOf(info).invocation.executable))) return true;
   if (info.sid !== info.pid) return false;
   const isRedirected = info.stdout !== undefined && !isPipe(info.stdout);
-  if (!isRoot || role === 'server' || role === 'agent') return isRedirected && info.tty === undefined;
+  if (!isRoot || role === 'server' || role === 'stdio' || role === 'agent') {
+    return isRedirected && info.tty === undefined;
+  }
   return !isToolShell(table, info);
 }
 

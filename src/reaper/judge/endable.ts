@@ -5,6 +5,7 @@ import { normalize } from '../programs/invocation';
 import { isAbsolute } from '../programs/places';
 import { unwrap } from '../programs/program';
 import { mayBePluginServer } from '../programs/servers';
+import type { StdioKind } from '../programs/stdio';
 import type { Rule, RuleTable } from './rule';
 import type { Table } from './table';
 
@@ -16,6 +17,21 @@ export function isServerProcess(table: Table, info: ProcessInfo): boolean {
 }
 
 const mcpServer: Rule<ProcessInfo> = ({ table }, info) => isServerProcess(table, info) && 'It is an MCP server';
+
+const stdioProgram =
+  (kind: StdioKind, text: string): Rule<ProcessInfo> =>
+  ({ table }, info) => {
+    const program = unwrap(table.programOf(info));
+    return program.role === 'stdio' && program.kind === kind && text;
+  };
+
+const configuredServer: Rule<ProcessInfo> = ({ table, rules }, info) => {
+  const label = !isServerProcess(table, info) && rules.configuredIn(table.programOf(info));
+  return label && `Your settings for ${label} start this command as a stdio server`;
+};
+
+const testWorker: Rule<ProcessInfo> = ({ table }, info) =>
+  table.programOf(info).role === 'worker' && 'It is a test worker, which reports only to its runner';
 
 const agent: Rule<ProcessInfo> = ({ table }, info) => {
   const program = unwrap(table.programOf(info));
@@ -33,8 +49,18 @@ const allowed: Rule<ProcessInfo> = ({ table, rules }, info) => {
   return glob !== undefined && `It matches your "allow" rule "${glob}"`;
 };
 
+/** Ended only once their input is known to be closed. */
+export const STDIO_PROGRAMS: RuleTable<ProcessInfo> = {
+  'stdio-server': stdioProgram('server', 'It was started as a stdio server'),
+  'language-server': stdioProgram('language-server', 'It is a language server'),
+  'acp-bridge': stdioProgram('acp-bridge', 'It is a bridge between an editor and an agent (ACP)'),
+  'configured-server': configuredServer,
+};
+
 export const ENDABLE_PROGRAMS: RuleTable<ProcessInfo> = {
   'mcp-server': mcpServer,
+  ...STDIO_PROGRAMS,
+  'test-worker': testWorker,
   agent,
   'automation-browser': automationBrowser,
   allowed,

@@ -3,6 +3,7 @@
 import type { ProcessInfo } from '../../platform/types';
 import type { Reason } from '../report';
 import { sparePipelines } from './dependents';
+import { expiryOf } from './leftovers';
 import { CLIENT_GONE, findOrphans } from './orphans';
 import { REASONS_TO_END, REASONS_TO_LIST } from './reasons';
 import { reasonsFrom } from './rule';
@@ -26,14 +27,16 @@ export function findSuspects(facts: Facts): Suspect[] {
     .filter((suspect) => isLiveSessionsJob(table, suspect) || groundsOf(facts, suspect).kind);
 }
 
-/** No process is in two verdicts: `reap` has first pick, and then the larger tree. */
+/** A host may hold other findings, and gives way to them. */
+const RANKS: Partial<Record<Verdict['kind'], number>> = { allowlisted: 1, defunct: 1, 'lost-host': 3 };
+
+/** No process is in two verdicts: `reap` has first pick, and within a rank the larger tree. */
 export function decide(facts: Facts, suspects: readonly Suspect[]): Verdict[] {
   const verdicts = sparePipelines(
     facts,
-    suspects.flatMap((suspect) => verdictOn(facts, suspect) ?? []),
+    suspects.flatMap((suspect) => verdictOn(facts, suspect) ?? []).map((verdict) => withDueTime(facts, verdict)),
   );
-  const rank = ({ verdict, kind }: Verdict): number =>
-    verdict === 'reap' ? 0 : kind === 'allowlisted' || kind === 'defunct' ? 1 : 2;
+  const rank = ({ verdict, kind }: Verdict): number => (verdict === 'reap' ? 0 : (RANKS[kind] ?? 2));
   verdicts.sort((a, b) => rank(a) - rank(b) || b.tree.members.length - a.tree.members.length);
 
   const taken = new Set<ProcessInfo>();
@@ -52,7 +55,8 @@ export function decide(facts: Facts, suspects: readonly Suspect[]): Verdict[] {
 function groundsOf(facts: Facts, suspect: Suspect) {
   const { table } = facts;
   const { tree, orphaned } = suspect;
-  const isOwnerless = orphaned && !isLiveSessionsJob(table, suspect) && agentModeOf(table, tree) !== 'background-host';
+  const mode = agentModeOf(table, tree);
+  const isOwnerless = orphaned && !isLiveSessionsJob(table, suspect) && mode !== 'background-host' && mode !== 'helper';
   const endable = isOwnerless && !isAgentInTerminal(table, tree) ? tree.endable : [];
   const toEnd = isOwnerless ? reasonsFrom(REASONS_TO_END, facts, suspect) : [];
   const toList = Object.entries(REASONS_TO_LIST).flatMap(([code, { kind, rule }]) => {
@@ -72,10 +76,21 @@ function verdictOn(facts: Facts, suspect: Suspect): Verdict | undefined {
   const evidence = [...endable, ...circumstancesOf(suspect), ...toEnd, ...toList, ...command];
   if (endable.length + toEnd.length === 0) return { ...suspect, kind, verdict: 'review', evidence, vetoes: [] };
 
-  const vetoes = reasonsFrom(VETOES, facts, suspect);
-  const isDue = vetoes.length === 1 && vetoes[0]?.code === 'too-young';
-  const dueAt = isDue ? tree.root.start + facts.rules.minAge : undefined;
-  return { ...suspect, kind, verdict: vetoes.length === 0 ? 'reap' : 'review', evidence, vetoes, dueAt };
+  const vetoes = reasonsFrom(VETOES, facts, { ...suspect, grounds: [...endable, ...toEnd].map(({ code }) => code) });
+  return { ...suspect, kind, verdict: vetoes.length === 0 ? 'reap' : 'review', evidence, vetoes };
+}
+
+/** Judges it again at each moment at which time alone could change its verdict. */
+function withDueTime(facts: Facts, verdict: Verdict): Verdict {
+  const { table, rules } = facts;
+  if (verdict.verdict === 'reap' || !verdict.orphaned) return verdict;
+  const oldEnough = verdict.tree.root.start + rules.minAge;
+  const expiry = expiryOf(facts, verdict) ?? NaN;
+  const dueAt = [oldEnough, expiry]
+    .filter((moment) => moment > table.snapshot.now)
+    .sort((a, b) => a - b)
+    .find((moment) => verdictOn({ ...facts, now: moment }, verdict)?.verdict === 'reap');
+  return { ...verdict, dueAt };
 }
 
 /** What became of an orphan's owner. */

@@ -52,7 +52,7 @@ function agentTiesOf(
     const session = latestOf(
       earlier.filter(({ owner, state }) => owner?.pid === pid && (!isAlive || state === 'live')),
     );
-    if (session ?? !isAlive) return session ?? unknownSession(kind, String(pid));
+    if (session ?? !isAlive) return session ?? { ...unknownSession(kind, String(pid)), hasDeadPid: true };
     return { ...unknownSession(kind, String(pid)), state: 'live' as const, owner: { pid, start: agent.start } };
   });
   // An id outlives its process when a session is resumed, so beside a PID it only ever adds a live owner.

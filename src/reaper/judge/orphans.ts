@@ -7,6 +7,8 @@ import { hasHttpFlag } from '../programs/servers';
 import { createAttributor } from './attribution';
 import { isServerProcess } from './endable';
 import { isParentless, looseProcessesOf, whyBelowProtected } from './ownership';
+import { pilesAmong } from './piles';
+import { isServerTree } from './standing';
 import type { Table } from './table';
 import { chainOf, hasTerminal, topOf, treeOf } from './trees';
 import type { Facts, Suspect, Tree } from './types';
@@ -17,16 +19,18 @@ export const CLIENT_GONE = { code: 'client-gone', text: 'The program that it was
 export function findOrphans(facts: Facts): Suspect[] {
   const { table } = facts;
   const attribute = createAttributor(facts);
-  const parentless = looseProcessesOf(table).flatMap((root) => {
+  const loose = looseProcessesOf(table);
+  const piles = pilesAmong(facts, loose);
+  const parentless = loose.flatMap((root) => {
     const tree = treeOf(facts, root);
-    const tie = tree && attribute(tree.chain);
+    const tie = tree && attribute(tree);
     // An unknown PID 1 has only adopted what another process's session started.
     const isOrphan = isParentless(table, root) || (tie?.session.owner?.pid ?? 0) > 1;
     // On Windows a live peer is the pipe's creator, which goes on using a server whose launcher has exited.
     const isHeld = table.snapshot.platform === 'win32' && root.stdin === 'peer-alive' && !tie?.session.owner;
-    return tree && isOrphan && !isHeld ? { tree, tie, orphaned: PARENT_GONE } : [];
+    return tree && isOrphan && !isHeld ? { tree, tie, orphaned: PARENT_GONE, copies: piles.get(root) } : [];
   });
-  const cutOff = cutOffServersOf(facts).map((tree) => ({ tree, tie: attribute(tree.chain), orphaned: CLIENT_GONE }));
+  const cutOff = cutOffServersOf(facts).map((tree) => ({ tree, tie: attribute(tree), orphaned: CLIENT_GONE }));
   return [...parentless, ...cutOff];
 }
 
@@ -47,7 +51,7 @@ function cutOffServersOf(facts: Facts): Tree[] {
     const parent = table.parentOf(top);
     if (!parent || isParentless(table, top) || waitsFor(table, parent, top) || whyBelowProtected(facts, top)) return [];
     const tree = chainOf(table, top).some(mayBeInUse) ? undefined : treeOf(facts, top);
-    return tree?.endable.length && isServerProcess(table, tree.lead) ? tree : [];
+    return tree?.endable.length && isServerTree(table, tree) ? tree : [];
   });
 }
 
@@ -57,5 +61,7 @@ function waitsFor(table: Table, parent: ProcessInfo, child: ProcessInfo): boolea
   if (parent.pid === 1 && parent.sid !== undefined && child.sid !== undefined && parent.sid !== child.sid) return false;
   const { role, invocation } = table.programOf(parent);
   const isShell = SHELL.test(stemOf(invocation.executable));
-  return role === 'wrapper' || isShell || RUNNER.test(invocation.stem) || isServerProcess(table, parent);
+  return (
+    role === 'wrapper' || isShell || RUNNER.test(invocation.stem) || role === 'stdio' || isServerProcess(table, parent)
+  );
 }

@@ -1,26 +1,61 @@
 // Why a tree is ended or listed, apart from the program that it is: see endable.ts for those.
+import { unwrap } from '../programs/program';
 import type { FindingKind } from '../report';
 import { whyLeftByWindow } from './editor-windows';
-import { describe } from './table';
+import { isServerProcess } from './endable';
+import { abandonedSearch, folderDeleted, leftoverExpired } from './leftovers';
+import { PILE_UP } from './piles';
 import type { Rule, RuleTable } from './rule';
 import { agentModeOf, describeTie, isLiveSessionsJob, isOfCrashedSession, sessionStateOf } from './standing';
+import { describe } from './table';
+import { hasTerminal } from './trees';
+import type { Suspect } from './types';
 
 const BUSY_PERCENT = 50;
-const PILE_UP = 4;
+const IDLE_PERCENT = 5;
 /** A child is defunct for a moment whenever it exits. */
 const DEFUNCT_AGE_MS = 10_000;
 
 const sessionCrashed: Rule = (_, suspect) => suspect.tie && isOfCrashedSession(suspect) && describeTie(suspect.tie);
 
+/** Those for what a session left that did not crash, or is not known to have. */
+export const LEFTOVER_REASONS: RuleTable = {
+  'abandoned-search': abandonedSearch,
+  'folder-deleted': folderDeleted,
+  'leftover-expired': leftoverExpired,
+};
+
 /** Asked only about a tree that has no owner. Any of them ends it, unless there is a veto. */
 export const REASONS_TO_END: RuleTable = {
   'session-crashed': sessionCrashed,
+  ...LEFTOVER_REASONS,
 };
 
 const lostHost: Rule = ({ table }, { tree, orphaned }) =>
   orphaned &&
   agentModeOf(table, tree) === 'background-host' &&
   'It hosts an agent’s background session, which may still be working, and has lost its daemon';
+
+const agentHelper: Rule = ({ table }, { tree, orphaned }) =>
+  orphaned &&
+  agentModeOf(table, tree) === 'helper' &&
+  'It is an agent’s helper, which listens for clients and may be used again';
+
+const holdsServers: Rule = ({ table }, suspect) => {
+  const { tree, tie, orphaned } = suspect;
+  const isUnknown = tree.endable.length === 0 && (!tie || tie.session.kind === 'window');
+  if (!orphaned || !isUnknown || tree.root.hasWindow === true || hasTerminal(tree.root)) return false;
+  // Any editor has language servers, and a server whose input has closed was only adopted.
+  const held = tree.members.find((info) => {
+    const program = unwrap(table.programOf(info));
+    if (info.stdin === 'peer-gone') return false;
+    if (program.role === 'agent') return program.mode === 'hosted';
+    return isServerProcess(table, info) || (program.role === 'stdio' && program.kind !== 'language-server');
+  });
+  return held && `It keeps ${describe(table, held)} running, and may itself be in use`;
+};
+
+const cpuOf = ({ tree }: Suspect): number => tree.members.reduce((sum, info) => sum + (info.cpuPercent ?? 0), 0);
 
 const leftBySession: Rule = (_, suspect) => {
   const state = suspect.orphaned && sessionStateOf(suspect);
@@ -32,7 +67,7 @@ const leftByWindow: Rule = (facts, { tree, tie, orphaned }) =>
   orphaned && tie?.session.kind === 'window' && whyLeftByWindow(facts, tree.root, tie);
 
 const busy: Rule = ({ table }, suspect) => {
-  const cpu = Math.round(suspect.tree.members.reduce((sum, info) => sum + (info.cpuPercent ?? 0), 0));
+  const cpu = Math.round(cpuOf(suspect));
   return cpu >= BUSY_PERCENT && isLiveSessionsJob(table, suspect) && `It is using ${cpu}% of a core`;
 };
 
@@ -42,8 +77,13 @@ const suspended: Rule = ({ table }, { tree, orphaned }) =>
   agentModeOf(table, tree) !== undefined &&
   'It is an agent that was suspended, as with Ctrl+Z, and still holds its memory and servers';
 
-const pileUp: Rule = ({ table }, { tree, copies = 0 }) => {
-  const owner = copies >= PILE_UP && table.parentOf(tree.root);
+const manyCopies: Rule = (_, { tree, orphaned, copies = 0 }) =>
+  orphaned && copies >= PILE_UP && !tree.root.hasWindow && `It is one of ${copies} old copies of the same command`;
+
+const pileUp: Rule = ({ table }, suspect) => {
+  const { tree, orphaned, copies = 0, mustIdle } = suspect;
+  const isAtWork = mustIdle && cpuOf(suspect) >= IDLE_PERCENT;
+  const owner = !orphaned && !isAtWork && copies >= PILE_UP && table.parentOf(tree.root);
   return owner && `It is one of ${copies} copies under ${describe(table, owner)}, which may still use any of them`;
 };
 
@@ -59,8 +99,11 @@ const defunct: Rule = ({ table, rules }, { tree: { root } }) => {
 /** With the kind of finding that each makes. The first that applies decides that. */
 export const REASONS_TO_LIST: Readonly<Record<string, { kind: FindingKind; rule: Rule }>> = {
   'lost-host': { kind: 'lost-host', rule: lostHost },
+  'agent-helper': { kind: 'lost-host', rule: agentHelper },
   'left-by-session': { kind: 'tracked', rule: leftBySession },
   'left-by-window': { kind: 'tracked', rule: leftByWindow },
+  'holds-servers': { kind: 'lost-host', rule: holdsServers },
+  'many-copies': { kind: 'pile-up', rule: manyCopies },
   busy: { kind: 'busy', rule: busy },
   suspended: { kind: 'stopped', rule: suspended },
   'pile-up': { kind: 'pile-up', rule: pileUp },

@@ -2,7 +2,7 @@
 import type { AgentMode } from '../../agents/hook-types';
 import { labelOf } from '../../agents/index';
 import { unwrap } from '../programs/program';
-import { isServerProcess } from './endable';
+import { isServerProcess, STDIO_PROGRAMS } from './endable';
 import type { Table } from './table';
 import { hasLostClient, hasTerminal, inputOf } from './trees';
 import type { Suspect, Tie, Tree } from './types';
@@ -19,7 +19,10 @@ export const sessionStateOf = ({ tie }: Suspect) => (tie?.session.kind === 'wind
 
 /** A session that has crashed has started nothing since. */
 export const isOfCrashedSession = (suspect: Suspect): boolean =>
-  sessionStateOf(suspect) === 'crashed' && suspect.tree.root.start <= (suspect.tie?.session.deadSince ?? Infinity);
+  sessionStateOf(suspect) === 'crashed' && mayHaveStarted(suspect);
+
+export const mayHaveStarted = ({ tree, tie }: Suspect): boolean =>
+  tree.root.start <= Math.min(tie?.session.deadSince ?? Infinity, tie?.session.activeUntil ?? Infinity);
 
 /** Everything below `run` is its own to end, terminal and input included. */
 export const isOfCrashedRun = (suspect: Suspect): boolean =>
@@ -30,11 +33,15 @@ export function agentModeOf(table: Table, { lead }: Tree): AgentMode | undefined
   return program.role === 'agent' ? program.mode : undefined;
 }
 
-/** A server or hosted agent whose client has gone. */
-export const isDisconnected = (table: Table, tree: Tree): boolean =>
-  agentModeOf(table, tree) === 'hosted'
-    ? inputOf(tree) === 'peer-gone'
-    : isServerProcess(table, tree.lead) && hasLostClient(tree);
+export const isServerTree = (table: Table, { lead, endable }: Tree): boolean =>
+  isServerProcess(table, lead) || endable.some(({ code }) => code in STDIO_PROGRAMS);
+
+/** Of an ownerless tree: it is a server, hosted agent or test worker whose client has gone. */
+export function isDisconnected(table: Table, tree: Tree): boolean {
+  if (table.programOf(tree.root).role === 'worker') return true;
+  if (agentModeOf(table, tree) === 'hosted') return inputOf(tree) === 'peer-gone';
+  return isServerTree(table, tree) && hasLostClient(tree);
+}
 
 export const isAgentInTerminal = (table: Table, tree: Tree): boolean =>
   agentModeOf(table, tree) !== undefined && hasTerminal(tree.lead) && !isDisconnected(table, tree);
@@ -55,5 +62,6 @@ export function isLiveSessionsJob(table: Table, suspect: Suspect): boolean {
 
 export function describeTie({ session: { kind, state, owner }, by }: Tie): string {
   const session = `${labelOf(kind)} session${owner ? ` (PID ${owner.pid})` : ''}`;
-  return `It was ${by === 'handover' ? 'handed to a background' : 'started by a'} ${session}, which ${ENDINGS[state]}`;
+  const article = /^[aeiou]/i.test(session) ? 'an' : 'a';
+  return `It was ${by === 'handover' ? 'handed to a background' : `started by ${article}`} ${session}, which ${ENDINGS[state]}`;
 }

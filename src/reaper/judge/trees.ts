@@ -1,7 +1,7 @@
 // A tree is judged at its top, and is about the program that its wrappers lead to.
 import type { ProcessInfo, Stream } from '../../platform/types';
 import { ENDABLE_PROGRAMS } from './endable';
-import { whySpared } from './ownership';
+import { carrierKindOf, isMsys, whySpared } from './ownership';
 import { reasonsFrom } from './rule';
 import { subtreeOf, type Table } from './table';
 import type { Facts, Tree } from './types';
@@ -15,6 +15,20 @@ export const chainOf = (table: Table, root: ProcessInfo): ProcessInfo[] =>
   isWrapper(table, root)
     ? subtreeOf(table, root, (child, parent) => isWrapper(table, parent) && isWorking(table, child))
     : [root];
+
+const MAX_WITNESSES = 20;
+
+/**
+ * The descendants whose markers speak for a process whose own the system hides, as macOS does for its shells and Git Bash
+ * for its programs. What is below an agent or carrier has the markers of that.
+ */
+export function witnessesFor(table: Table, root: ProcessInfo): ProcessInfo[] {
+  const isHidden = table.snapshot.platform === 'darwin' ? root.env === undefined : isMsys(table, root);
+  if (!isHidden || carrierKindOf(table, root)) return [];
+  const enters = (child: ProcessInfo, parent: ProcessInfo): boolean =>
+    child.user === root.user && table.programOf(parent).role !== 'agent' && !carrierKindOf(table, child);
+  return subtreeOf(table, root, enters).slice(1, MAX_WITNESSES + 1);
+}
 
 /** Climbs through the wrappers that run nothing else and pass their own input on. */
 export function topOf(table: Table, info: ProcessInfo): ProcessInfo {

@@ -1,6 +1,8 @@
 import type { SessionFile, SessionKind, SessionState } from '../../agents/types';
 import type { Identity, ProcessInfo } from '../../platform/types';
+import type { Leftover } from '../../store/leftovers';
 import type { RecordedProcess } from '../../store/sessions';
+import type { Program } from '../programs/program';
 import type { Matcher } from '../programs/patterns';
 import type { Files } from '../programs/places';
 import type { FindingKind, Reason } from '../report';
@@ -9,6 +11,9 @@ import type { Table } from './table';
 export interface Rules {
   minAge: number;
   reapDetached: boolean;
+  reapLeftoversAfter?: number;
+  /** The name of the agent or editor whose settings start this program as a stdio server. */
+  configuredIn: (program: Program) => string | undefined;
   protect: Matcher;
   allow: Matcher;
   /** Whether any of their globs depends on where a program is. */
@@ -18,17 +23,23 @@ export interface Rules {
   scope?: string;
 }
 
-export interface Session extends Pick<SessionFile, 'name' | 'idleSince'> {
+export interface Session extends Pick<SessionFile, 'name' | 'idleSince' | 'activeUntil'> {
   key: string;
   kind: SessionKind;
   state: SessionState;
   /** Absent where only a marker speaks of the session. */
   owner?: Identity;
+  /** That marker names a PID, which no older process has. */
+  hasDeadPid?: boolean;
   ids: string[];
   workspace?: string;
   /** How far `owner.start` may lie after the real start. */
   startSlack?: number;
   deadSince?: number;
+  /** When its end hook ran, on the snapshot's clock. */
+  endedAt?: number;
+  /** The owner is an editor that the agent runs in. */
+  isShared?: boolean;
   inherited?: Readonly<Record<string, string>>;
   terminals?: Identity[];
   processes: RecordedProcess[];
@@ -42,6 +53,10 @@ export interface Facts {
   table: Table;
   sessions: readonly Session[];
   rules: Rules;
+  /** The moment that the verdict is for, where that is later than the snapshot's. */
+  now?: number;
+  /** What earlier scans noted of the jobs that sessions left, by identity. Undefined where it cannot be read. */
+  leftovers?: ReadonlyMap<string, Pick<Leftover, 'since' | 'isKept'>>;
 }
 
 /** Ties a process to a session. */
@@ -71,8 +86,15 @@ export interface Suspect {
   tie?: Tie;
   /** How it lost its owner. Absent under a live one. */
   orphaned?: Reason;
-  /** How many trees of its program its live owner has. */
+  /** How many trees of its program its live owner has, or how many of its command have none. */
   copies?: number;
+  /** It is no server or agent, so copies of it are only worth a look while they do nothing. */
+  mustIdle?: boolean;
+}
+
+/** A suspect with the codes of its reasons to be ended, as the vetoes get it. */
+export interface Accused extends Suspect {
+  grounds: readonly string[];
 }
 
 export interface Verdict extends Suspect {
@@ -82,6 +104,6 @@ export interface Verdict extends Suspect {
   evidence: Reason[];
   /** Why it is spared in spite of a reason to end it. */
   vetoes: Reason[];
-  /** When it turns `reap`, on the snapshot's clock, where only its youth spares it. */
+  /** When it turns `reap`, on the snapshot's clock, where it only waits for that. */
   dueAt?: number;
 }

@@ -3,6 +3,7 @@ import type { ProcessInfo } from '../../platform/types';
 import { unwrap } from '../programs/program';
 import { isServerProcess } from './endable';
 import { carrierKindOf, isParentless, whyBelowProtected } from './ownership';
+import { pilesAmong } from './piles';
 import { identityKey, type Table } from './table';
 import { topOf, treeOf } from './trees';
 import type { Facts, Suspect, Tie } from './types';
@@ -10,7 +11,9 @@ import type { Facts, Suspect, Tie } from './types';
 export function findUnderOwners(facts: Facts): Suspect[] {
   const { table, sessions } = facts;
   const owners = new Map(
-    sessions.flatMap((session) => (session.owner ? [[identityKey(session.owner), session] as const] : [])),
+    sessions.flatMap((session) =>
+      session.owner && !session.isShared ? [[identityKey(session.owner), session] as const] : [],
+    ),
   );
   const tieOf = (info: ProcessInfo): Tie | undefined => {
     const session = [info, ...table.ancestorsOf(info)].map((link) => owners.get(identityKey(link))).find(Boolean);
@@ -39,7 +42,14 @@ export function findUnderOwners(facts: Facts): Suspect[] {
     const tree = treeOf(facts, top);
     return tree ? { tree, tie: tieOf(top), copies: pile?.size } : [];
   });
-  return [...defunct, ...living];
+  const idle = programs
+    .filter((info) => table.programOf(info).role === 'agent' && info.pid > 1)
+    .flatMap((agent) => [...pilesAmong(facts, table.childrenOf(agent))])
+    .flatMap(([top, copies]) => {
+      const tree = top.state !== 'zombie' && !pileOf.has(top) && !whyBelowProtected(facts, top) && treeOf(facts, top);
+      return tree ? { tree, tie: tieOf(top), copies, mustIdle: true } : [];
+    });
+  return [...defunct, ...living, ...idle];
 }
 
 /** Agents in terminals of their own, a daemon's session hosts and a server's own workers are meant to be several. */

@@ -24,11 +24,17 @@ export const CARRIER_HINTS: Readonly<Record<string, RegExp | undefined>> = {
   VSCODE_GIT_IPC_HANDLE: undefined,
 };
 
-/** The only environment variables that are ever kept. A shell leaves the command that it ran in `_`. */
+/** What says where a process came from. A shell leaves the command that it ran in `_`. */
 export const MARKER_VARIABLES: ReadonlySet<string> = new Set([
   ...AGENTS.flatMap((agent) => agent.variables),
   ...[RUN_MARKER, TERMINAL_MARKER, HOST_MARKER, SCOPE_MARKER, '_'],
   ...Object.keys(CARRIER_HINTS),
+]);
+
+/** The only environment variables that are ever kept: those, and the ones that move an agent's home. */
+export const KEPT_VARIABLES: ReadonlySet<string> = new Set([
+  ...MARKER_VARIABLES,
+  ...AGENTS.flatMap(({ home }) => home?.variable ?? []),
 ]);
 
 export const carrierHintsOf = (env: Readonly<Record<string, string | undefined>>): Record<string, string> =>

@@ -4,22 +4,34 @@ import { count, formatDuration, formatListener } from '../../text/format';
 import { unwrap } from '../programs/program';
 import { containerImageOf, hasHttpFlag } from '../programs/servers';
 import { whyNeeded } from './dependents';
-import { showsDetachment, whyDetached } from './detachment';
-import { isServerProcess } from './endable';
+import { showsDetachment, whyDetached, whyHidden } from './detachment';
+import { isServerProcess, STDIO_PROGRAMS } from './endable';
 import { isMsys, leaderOf } from './ownership';
+import { LEFTOVER_REASONS, REASONS_TO_END } from './reasons';
 import type { Rule, RuleTable } from './rule';
 import { agentModeOf, isDisconnected, isOfCrashedRun, isOfCrashedSession, sessionStateOf } from './standing';
-import { describe, type Table } from './table';
+import { describe, identityKey, type Table } from './table';
 import { hasLostClient, hasTerminal, inputOf, outputOf } from './trees';
-import type { Suspect } from './types';
+import type { Accused, Suspect } from './types';
 
-const tooYoung: Rule = ({ table, rules }, suspect) =>
+const tooYoung: Rule = ({ table, rules, now = table.snapshot.now }, suspect) =>
   !isOfCrashedSession(suspect) &&
   // Start times are coarser than the clock, so one can lie just after the listing began.
-  Math.max(0, table.snapshot.now - suspect.tree.root.start) < rules.minAge &&
+  Math.max(0, now - suspect.tree.root.start) < rules.minAge &&
   `It is younger than ${formatDuration(rules.minAge)}`;
 
-const detached: Rule = ({ table, rules }, suspect) => !rules.reapDetached && whyDetached(table, suspect);
+/** It is of no use to anyone without its starter, so nobody detaches it, and hidden signs of that need not be feared. */
+const onlyReports = ({ grounds }: Accused): boolean =>
+  grounds.includes('test-worker') || grounds.includes('abandoned-search');
+
+const detached: Rule<Accused> = ({ table, rules }, suspect) =>
+  !rules.reapDetached &&
+  (whyDetached(table, suspect) ?? (onlyReports(suspect) ? undefined : whyHidden(table, suspect)));
+
+const kept: Rule<Accused> = ({ leftovers }, { tree, grounds }) =>
+  leftovers
+    ? tree.members.some((info) => leftovers.get(identityKey(info))?.isKept) && 'You chose to keep it'
+    : grounds.every((code) => code in LEFTOVER_REASONS) && 'Could not read whether you chose to keep it';
 
 const agentResult: Rule = ({ table, rules }, { tree, tie }) => {
   const mode = agentModeOf(table, tree);
@@ -53,14 +65,15 @@ const PROBES: Readonly<Record<Exclude<Probe, 'hangup'>, string>> = {
 };
 
 /** Only the probes whose answer could have been a veto for this tree. */
-const unreadable: Rule = ({ table }, { tree: { members, chain, endable } }) => {
+const unreadable: Rule<Accused> = ({ table }, suspect) => {
+  const { members, chain, endable } = suspect.tree;
   const isInChain = new Set(chain);
   const unread = members.flatMap((info) => {
     const program = unwrap(table.programOf(info));
     // A browser's sandboxed helpers are unreadable by design, and serve only the browser.
     if (program.role === 'helper' && !isInChain.has(info)) return [];
     return (info.unread ?? []).flatMap((probe) => {
-      if (probe === 'hangup') return [];
+      if (probe === 'hangup' || (probe === 'detached' && onlyReports(suspect))) return [];
       const matters =
         probe === 'terminal'
           ? isInChain.has(info) && program.role === 'agent' && program.mode !== 'hosted'
@@ -89,12 +102,17 @@ const inputHeld: Rule = ({ table }, suspect) =>
   'Another program can still send it input';
 
 /** Only its name says that it is a server, so what its streams say counts for more. */
-const isServerByNameAlone = (suspect: Suspect): boolean =>
-  !isOfCrashedSession(suspect) && suspect.tree.endable.every(({ code }) => code === 'mcp-server');
+const isServerByNameAlone = ({ grounds }: Accused): boolean =>
+  grounds.every((code) => code === 'mcp-server' || code in STDIO_PROGRAMS);
+
+const inputOpen: Rule<Accused> = (_, { tree, grounds }) =>
+  grounds.every((code) => code in STDIO_PROGRAMS) &&
+  !hasLostClient(tree) &&
+  'Its client is not known to have disconnected';
 
 const DESTINATIONS = { file: 'a file', terminal: 'a terminal', 'peer-alive': 'a program that is still running' };
 
-const outputWanted: Rule = (_, suspect) => {
+const outputWanted: Rule<Accused> = (_, suspect) => {
   const output = outputOf(suspect.tree);
   if (!isServerByNameAlone(suspect) || output === undefined || output === 'null' || output === 'peer-gone') {
     return false;
@@ -102,7 +120,7 @@ const outputWanted: Rule = (_, suspect) => {
   return `It writes to ${DESTINATIONS[output]}, so someone may want the result`;
 };
 
-const terminalJob: Rule = ({ table }, suspect) => {
+const terminalJob: Rule<Accused> = ({ table }, suspect) => {
   const { tree } = suspect;
   if (linksThatAre('agent', table, suspect).some(({ info }) => hasTerminal(info))) {
     return 'It is an agent that still has a terminal';
@@ -143,16 +161,22 @@ const throughDaemon: Rule = ({ table }, { tree, tie }) => {
   );
 };
 
-const gitBash: Rule = ({ table }, suspect) =>
+/** A tool call that is still under way is what would use it. */
+const isOfDeadProcess = (suspect: Accused): boolean =>
+  suspect.grounds.some((code) => code in REASONS_TO_END) &&
+  !!(suspect.tie?.session.owner ?? suspect.tie?.session.hasDeadPid);
+
+const gitBash: Rule<Accused> = ({ table }, suspect) =>
   isMsys(table, suspect.tree.root) &&
-  !isOfCrashedSession(suspect) &&
+  !isOfDeadProcess(suspect) &&
   !hasLostClient(suspect.tree) &&
   'It was started through Git Bash, where a program that is in use can seem to have no parent';
 
 const needed: Rule = (facts, { tree }) => whyNeeded(facts, tree.members);
 
-export const VETOES: RuleTable = {
+export const VETOES: RuleTable<Accused> = {
   'too-young': tooYoung,
+  kept,
   detached,
   'agent-result': agentResult,
   'has-clients': hasClients,
@@ -160,6 +184,7 @@ export const VETOES: RuleTable = {
   unreadable,
   'session-may-use': sessionMayUse,
   'input-held': inputHeld,
+  'input-open': inputOpen,
   'output-wanted': outputWanted,
   'has-terminal': terminalJob,
   'has-window': browserWindow,

@@ -8,6 +8,8 @@ export interface Invocation {
   executable: string;
   /** The executable, or what the runtime runs. */
   entry: string;
+  /** It was written with a leading `./`, which `entry` has lost. */
+  isLocal: boolean;
   /** The entry's file name without a script's or executable's extension, or the module or class. */
   stem: string;
   /** The npm package that holds the entry, or that was asked for. */
@@ -55,6 +57,7 @@ export function parseInvocation(words: readonly string[], areExact: boolean): In
   };
   let reading = read(0);
   const executable = reading.path;
+  let entryAt = 0;
   let form: Invocation['form'] = 'native';
 
   // Runtimes nest, as in `node tsx server.ts`.
@@ -69,11 +72,13 @@ export function parseInvocation(words: readonly string[], areExact: boolean): In
     }
     form = words[operand - 1] === runtime.module ? 'module' : 'script';
     reading = read(operand);
+    entryAt = operand;
   }
 
   const { path: entry, next, isAmbiguous } = reading;
   const stem = form === 'module' ? entry : stemOf(entry);
-  return { executable, entry, stem, package: packageOf(entry), args: words.slice(next), form, isAmbiguous };
+  const isLocal = /^\.[\\/]/.test(words[entryAt] ?? '');
+  return { executable, entry, isLocal, stem, package: packageOf(entry), args: words.slice(next), form, isAmbiguous };
 }
 
 /** A login shell's name starts with a dash. */

@@ -60,7 +60,7 @@ const KNOWN: readonly KnownProgram[] = [
   { ...DAEMON, path: /\/nx\/(?:dist\/)?src\/daemon\// },
   {
     ...APP,
-    stem: names(`code code-insiders code-oss codium code-server server-main bootstrap-fork cursor windsurf zed zed-editor electron
+    stem: names(`code code-insiders code-oss codium code-server server-main bootstrap-fork cursor windsurf zed zed-editor zed-remote-server\\S* electron
       g?vim? nvim emacs\\S* nano hx kate gedit subl sublime_text notepad(?:\\+\\+)? devenv
       (?:idea|pycharm|webstorm|goland|clion|rider|phpstorm|rubymine)(?:64)? studio64 com\\.intellij\\.idea\\.Main
       gnome-terminal\\S* konsole xterm alacritty kitty wezterm-gui ghostty foot WindowsTerminal mintty
@@ -85,6 +85,17 @@ export function knownProgramOf({ stem, entry, args, form }: Invocation): KnownPr
 }
 
 export const isInAppFolder = ({ entry, form }: Invocation): boolean => form === 'native' && APP_FOLDER.test(entry);
+
+/** Of those, an installed bundle's namesake is the app. On Windows no path tells an app from its tools. */
+export function mayBeApp({ entry, stem }: Invocation): boolean {
+  const bundle = /([^/]+)\.app\/Contents\/MacOS\//.exec(entry)?.[1];
+  const letters = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
+  return bundle === undefined || (letters(bundle) === letters(stem) && !entry.includes('/Application Support/'));
+}
+
+/** The system's own, of which it starts as many as it likes. */
+export const SYSTEM_PROGRAM =
+  /^\/(?:System|Library\/Apple|usr\/(?:libexec|sbin)|sbin)\/|^(?:\/usr)?\/lib\w*\/(?!node_modules|jvm|python|postgresql)|\.(?:xpc|appex)\/|^[a-z]:\/Windows\/(?!.*\/(?:cmd|powershell)\.exe$)/i;
 
 /** As PID 1, a container's init or keep-alive adopts too. Anywhere else these own their children. */
 export const CONTAINER_INIT = names(

@@ -8,12 +8,20 @@ export interface Files {
   home: string;
   /** With links followed. Undefined for what does not exist. */
   realPath(file: string): string | undefined;
+  /** False also where that cannot be told. */
+  isMissing(file: string): boolean;
 }
 
 export const isAbsolute = (file: string): boolean => /^(?:[a-z]:)?\//i.test(file);
 
 export const folderOf = ({ cwd }: Pick<ProcessInfo, 'cwd'>): string | undefined =>
   cwd && normalize(cwd.replace(/ \(deleted\)$/, ''));
+
+/** Whether its working folder is this one or lies below it. A drive's letter and folders may come in either case. */
+export function worksIn(info: Pick<ProcessInfo, 'cwd'>, folder: string): boolean {
+  const comparable = (path = ''): string => posix.join(/^[a-z]:/i.test(path) ? path.toLowerCase() : path, '/');
+  return !!info.cwd && comparable(folderOf(info)).startsWith(comparable(folder));
+}
 
 /** A native program without a slash was found on PATH, or has given itself a title. */
 export const hasFile = ({ form, entry }: Invocation): boolean =>

@@ -1,13 +1,15 @@
 // Identifies a program by its executable, package, entry script or subcommand, and never by its data arguments.
 import { posix } from 'node:path';
 import type { AgentMode } from '../../agents/hook-types';
-import { AGENTS } from '../../agents/index';
 import type { AgentDescriptor } from '../../agents/types';
 import type { PlatformName, ProcessInfo } from '../../platform/types';
+import { AGENT_WORDS, agentRunBy } from './agents';
 import { browserOf, type Browser } from './browsers';
 import { parseInvocation, type Invocation } from './invocation';
-import { APP, isInAppFolder, knownProgramOf, type KnownProgram } from './known';
-import { containerImageOf, hasMcpWord, isServer, projectOf, SERVER_WORDS } from './servers';
+import { APP, isInAppFolder, knownProgramOf, mayBeApp, type KnownProgram } from './known';
+import { testRunnerOf } from './reporters';
+import { containerImageOf, hasWord, isServer, projectOf, SERVER_WORDS } from './servers';
+import { STDIO_WORDS, stdioKindOf, type StdioKind } from './stdio';
 import { splitPlain, splitWindows } from './words';
 import { wrappingOf, type Wrapping } from './wrappers';
 
@@ -15,6 +17,9 @@ export type Role =
   /** `isAutomation`: a part of a headless browser with a throwaway profile. */
   | (Pick<KnownProgram, 'role' | 'what'> & { isAutomation?: boolean })
   | { role: 'server' | 'other' }
+  /** Taken for a server only once its input has closed. */
+  | { role: 'stdio'; kind: StdioKind }
+  | { role: 'worker'; runner: string }
   | { role: 'agent'; agent: AgentDescriptor; mode: AgentMode }
   | { role: 'browser'; browser: Browser }
   /** `target` is what the wrapper's own command line says that it runs. */
@@ -26,17 +31,11 @@ export type Program = Role & { name: string; invocation: Invocation };
 const MAX_COMMAND = 32_768;
 const MAX_NESTING = 6;
 
-const AGENT_NAMES = new RegExp(AGENTS.flatMap(({ programs, packages }) => [...programs, ...packages]).join('|'), 'i');
+const SERVING_WORDS = new RegExp([SERVER_WORDS, STDIO_WORDS, AGENT_WORDS].map(({ source }) => source).join('|'), 'i');
 
 /** A quick test that every server and agent passes, so that most processes need never be identified. */
-export function mayServe({ command, executable = '' }: Pick<ProcessInfo, 'command' | 'executable'>): boolean {
-  return (
-    SERVER_WORDS.test(command) ||
-    AGENT_NAMES.test(command) ||
-    SERVER_WORDS.test(executable) ||
-    AGENT_NAMES.test(executable)
-  );
-}
+export const mayServe = ({ command, executable = '' }: Pick<ProcessInfo, 'command' | 'executable'>): boolean =>
+  SERVING_WORDS.test(command) || SERVING_WORDS.test(executable);
 
 export function identify(info: Pick<ProcessInfo, 'command' | 'argv' | 'executable'>, platform: PlatformName): Program {
   const command = info.command.slice(0, MAX_COMMAND);
@@ -61,24 +60,30 @@ function roleOf(invocation: Invocation, depth: number): Role {
   if (known) return { role: known.role, what: known.what, isAutomation: browser?.isHeadless && browser.isDisposable };
   if (browser?.isDisposable && (browser.isHeadless || browser.isDriven)) return { role: 'browser', browser };
   if (browser?.isHeadless) return { role: 'other' };
-  if (browser ?? isInAppFolder(invocation)) return APP;
-  if (isServer(invocation) || hasMcpWord(containerImageOf(invocation) ?? '')) return { role: 'server' };
-  const agent = AGENTS.find((descriptor) => isAgent(invocation, descriptor));
-  if (!agent) return { role: 'other' };
-  const mode = agent.modeOf(invocation.args);
-  return mode === 'daemon' ? { role: 'carrier', what: `${agent.label}’s daemon` } : { role: 'agent', agent, mode };
+  if (browser) return APP;
+  const runner = testRunnerOf(invocation);
+  if (runner) return { role: 'worker', runner };
+  const role = servingRoleOf(invocation);
+  return isInAppFolder(invocation) ? roleInAppFolder(invocation, role) : role;
 }
 
-function isAgent({ stem, entry, form, isAmbiguous, package: name = '' }: Invocation, agent: AgentDescriptor): boolean {
-  if (form === 'bare' || form === 'module' || isAmbiguous) return false;
-  // Its package also holds tools such as ripgrep, and anyone's script can have an agent's name.
-  if (agent.packages.includes(name)) {
-    return /^(?:cli|index|)$/.test(stem) || entry === name || agent.programs.includes(stem);
+function servingRoleOf(invocation: Invocation): Role {
+  if (isServer(invocation) || hasWord('mcp', containerImageOf(invocation) ?? '')) return { role: 'server' };
+  const agent = agentRunBy(invocation);
+  if (agent) {
+    const mode = agent.modeOf(invocation.args);
+    return mode === 'daemon' ? { role: 'carrier', what: `${agent.label}’s daemon` } : { role: 'agent', agent, mode };
   }
-  return (
-    agent.programs.includes(posix.basename(entry).replace(/\.(?:exe|cmd)$/i, '')) ||
-    agent.installPath?.test(entry) === true
-  );
+  const kind = stdioKindOf(invocation);
+  return kind ? { role: 'stdio', kind } : { role: 'other' };
+}
+
+/** Only the app itself is spared. It may be named like its agent or like a server, but is never given their arguments. */
+function roleInAppFolder(invocation: Invocation, role: Role): Role {
+  const hasArguments = invocation.args.length > 0;
+  if (role.role === 'other' || (!hasArguments && mayBeApp(invocation))) return APP;
+  if (role.role === 'agent') return role.mode === 'interactive' && mayBeApp(invocation) ? APP : role;
+  return role.role === 'server' && mayBeApp(invocation) ? { role: 'stdio', kind: 'server' } : role;
 }
 
 function targetOf({ words, isPackage }: Wrapping, depth: number): Program | undefined {
@@ -92,6 +97,10 @@ function targetOf({ words, isPackage }: Wrapping, depth: number): Program | unde
 function nameOf(invocation: Invocation, role: Role): string {
   const { stem, entry, form, package: name } = invocation;
   if (role.role === 'agent') return role.agent.id;
+  if (role.role === 'worker') return `${role.runner} worker`;
+  // A title such as "node (vitest)".
+  const title = /^(?:node )?\(([\w-]+)/.exec(entry)?.[1];
+  if (title) return title;
   const image = containerImageOf(invocation);
   if (image) return `${stem} run ${posix.basename(image)}`;
   if (name && role.role !== 'wrapper' && (role.role === 'server' || projectOf(invocation))) {
@@ -99,7 +108,7 @@ function nameOf(invocation: Invocation, role: Role): string {
     return name.endsWith('/mcp') ? name.slice(1).replace('/', '-') : posix.basename(name);
   }
   const project = projectOf(invocation);
-  if (project && role.role === 'server' && hasMcpWord(project)) return project;
+  if (project && role.role === 'server' && hasWord('mcp', project)) return project;
   if (form !== 'script' || role.role === 'wrapper' || name) return stem.replace(/^(np[mx])-cli$/, '$1');
   return project ? `${project}/${posix.basename(entry)}` : posix.basename(entry);
 }

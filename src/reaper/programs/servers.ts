@@ -13,13 +13,17 @@ const BUILD_FOLDER = /^(?:dist|build|out|lib|src|bin|esm|cjs)$/;
 /** People's own long-running scripts, wherever they are kept. */
 const OWN_SCRIPT = /^(?:worker|watch)$/;
 /** Programs whose first operands are data, not subcommands. */
-const TAKES_DATA =
-  /^(?:[ef]?grep|rg|ag|find|fd|tail|head|cat|less|more|man|watch|tee|sed|awk|jq|ls|du|cp|mv|rsync|tar|git|make|just|ssh|echo|yes|sleep|ping|pgrep|pidwait|inotifywait|fswatch|journalctl|systemctl|pytest|jest|vitest)$/;
+export const TAKES_DATA =
+  /^(?:[ef]?grep|rg|ag|find|fd|tail|head|cat|less|more|man|watch|tee|sed|awk|jq|ls|du|ugrep|bfs|open|xdg-open|cp|mv|rsync|tar|git|make|just|ssh|echo|yes|sleep|ping|pgrep|pidwait|inotifywait|fswatch|journalctl|systemctl|pytest|jest|vitest)$/;
 const DOCKER_SWITCHES = /^(?:-[ditPT]+|--(?:rm|init|interactive|tty|detach|privileged|read-only|quiet))$/;
 
-/** Whether `mcp` is a word of the name: `chroma-mcp`, `notes_mcp_server`, `McpServer`, but not `mcpd`. */
-export const hasMcpWord = (name: string): boolean =>
-  /(?:^|[^a-z\d])mcp(?:[^a-z\d]|$)/i.test(name.replace(/([a-z\d])([A-Z])|(MCP)([A-Z][a-z])/g, '$1$3 $2$4'));
+/** `mcp` is a word of `chroma-mcp`, `notes_mcp_server` and `McpServer`, but not of `mcpd`. */
+export const hasWord = (word: string, name: string): boolean =>
+  name
+    .replace(/([a-z\d])([A-Z])|([A-Z]{3})([A-Z][a-z])/g, '$1$3 $2$4')
+    .toLowerCase()
+    .split(/[^a-z\d]/)
+    .includes(word);
 
 /** The folder that names a project whose entry is something like `dist/index.js`. */
 export function projectOf({ entry, stem, form }: Invocation): string | undefined {
@@ -38,7 +42,7 @@ export function isServer(invocation: Invocation): boolean {
     return false;
   }
   const names = [stem, invocation.package ?? projectOf(invocation) ?? ''];
-  return names.some((name) => hasMcpWord(name) || KNOWN_SERVERS.test(name)) || hasServerSubcommand(invocation);
+  return names.some((name) => hasWord('mcp', name) || KNOWN_SERVERS.test(name)) || hasServerSubcommand(invocation);
 }
 
 function hasServerSubcommand({ stem, args }: Invocation): boolean {

@@ -1,8 +1,9 @@
 import { AGENTS } from '../../agents/index';
 import { statOf, versionOf } from '../../files/read';
+import { homesOf } from '../../store/homes';
 import { sessionsFolder } from '../../store/session-marks';
 import type { Context } from '../context';
-import { lastTable, listTable } from '../examine';
+import { inspectOrigin, lastTable, listTable } from '../examine';
 import type { Table } from '../judge/table';
 import { isNewerThan, readSessionFiles, resolveSessions, type ResolvedSession } from './resolve';
 
@@ -16,8 +17,10 @@ const known = new WeakMap<Context, CurrentSessions & { versions: number[] }>();
 
 /** The sessions as a scan would resolve them, cheaply enough to poll: processes are listed only when an agent comes or goes. */
 export async function currentSessions(context: Context): Promise<CurrentSessions> {
-  const { paths, env, platform } = context;
-  const watched = AGENTS.flatMap(({ home, sessionFiles }) => (home && sessionFiles?.watched(home.folder(env))) ?? []);
+  const { paths, platform } = context;
+  const watched = AGENTS.filter(({ sessionFiles }) => sessionFiles).flatMap((agent) =>
+    homesOf(context, agent).flatMap((home) => agent.sessionFiles?.watched(home) ?? []),
+  );
   const versions = [sessionsFolder(paths), ...watched].map((file) => versionOf(statOf(file)));
   const before = known.get(context);
   const live = before?.sessions.filter(({ state }) => state === 'live') ?? [];
@@ -33,6 +36,8 @@ export async function currentSessions(context: Context): Promise<CurrentSessions
       (file) => !table.get(file.owner.pid) && isNewerThan(table, file),
     );
   const table = old && !hasBirth(old) ? old : await listTable(context, true);
+  const agents = table.mayServe.filter((info) => table.programOf(info).role === 'agent');
+  await inspectOrigin(context, agents);
   const warnings: string[] = [];
   const current = { table, sessions: await resolveSessions(context, table, warnings, live), warnings, versions };
   known.set(context, current);

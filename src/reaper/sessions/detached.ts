@@ -1,9 +1,12 @@
 // `disown` leaves no trace in a process. Where no hook saw the command, the agent's transcript is the only witness.
 import fs from 'node:fs';
 import { agentOf } from '../../agents/index';
+import { homesOf } from '../../store/homes';
 import type { Context } from '../context';
 import { waysSeenByHook } from '../judge/detachment';
-import type { Suspect } from '../judge/types';
+import { REASONS_TO_END } from '../judge/reasons';
+import { reasonsFrom } from '../judge/rule';
+import type { Facts, Suspect } from '../judge/types';
 import { DETACHING_WAYS, detachingWaysIn } from '../programs/detaching';
 
 /** Longer than any match, so that none is lost between two reads. */
@@ -13,12 +16,12 @@ const MAX_REMEMBERED = 1000;
 /** By path and size, since every scan asks again for as long as the job is listed. */
 const answers = new Map<string, string[]>();
 
-/** Fills in `detachedWith` for each crashed session that has a job whose command no hook saw. */
-export async function readDetachingWays({ env }: Context, suspects: readonly Suspect[]): Promise<void> {
+/** Fills in `detachedWith` for each session that has a job which may be ended, and whose command no hook saw. */
+export async function readDetachingWays(context: Context, facts: Facts, suspects: readonly Suspect[]): Promise<void> {
   const searched = new Set<string>();
   for (const suspect of suspects) {
     const session = suspect.tie?.session;
-    if (session?.state !== 'crashed' || waysSeenByHook(suspect)) continue;
+    if (!session || waysSeenByHook(suspect) || !mayBeEndedAsJob(facts, suspect)) continue;
     const agent = agentOf(session.kind);
     // A job from before /clear has an id that the session's file no longer names.
     const ids = [session.ids, agent?.markerOf(suspect.tree.root)?.id ?? []].flat();
@@ -26,14 +29,19 @@ export async function readDetachingWays({ env }: Context, suspects: readonly Sus
     for (const id of fresh) searched.add(`${session.key} ${id}`);
     const ways = new Set(session.detachedWith);
     try {
-      const files = fresh.length > 0 && agent?.home ? agent.transcriptsOf?.(fresh, agent.home.folder(env)) : undefined;
-      for (const file of files ?? []) for (const way of await waysIn(file)) ways.add(way);
+      const homes = fresh.length > 0 && agent ? homesOf(context, agent) : [];
+      const files = homes.flatMap((home) => agent?.transcriptsOf?.(fresh, home) ?? []);
+      for (const file of files) for (const way of await waysIn(file)) ways.add(way);
       session.detachedWith = [...ways];
     } catch {
       session.detachedWith = DETACHING_WAYS;
     }
   }
 }
+
+const mayBeEndedAsJob = (facts: Facts, suspect: Suspect): boolean =>
+  suspect.tie?.session.state === 'crashed' ||
+  reasonsFrom(REASONS_TO_END, { ...facts, now: Number.MAX_VALUE }, suspect).length > 0;
 
 async function waysIn(file: string): Promise<string[]> {
   const stats = fs.statSync(file);

@@ -12,7 +12,7 @@ export function descendantsBySession(
   tops: (session: Session) => ProcessInfo[],
 ): Map<Session, ProcessInfo[]> {
   const live = sessions.filter(({ state }) => state === 'live');
-  const owners = new Set(live.flatMap(({ owner }) => (owner ? identityKey(owner) : [])));
+  const owners = new Set(live.flatMap(({ owner, isShared }) => (owner && !isShared ? identityKey(owner) : [])));
   const below = (top: ProcessInfo): ProcessInfo[] =>
     subtreeOf(
       table,
@@ -27,6 +27,6 @@ export function descendantsBySession(
   return new Map(live.map((session) => [session, tops(session).flatMap(below)]));
 }
 
-/** As PID 1 an agent adopts every orphan in its container, so being its child says nothing. */
-export const ownerProcessOf = ({ table }: Facts, { owner }: Session): ProcessInfo[] =>
-  owner && owner.pid > 1 ? [table.find(owner) ?? []].flat() : [];
+/** As PID 1 an agent adopts every orphan in its container, so being its child says nothing. Nor does an editor's. */
+export const ownerProcessOf = ({ table }: Facts, { owner, isShared }: Session): ProcessInfo[] =>
+  owner && owner.pid > 1 && !isShared ? [table.find(owner) ?? []].flat() : [];

@@ -20,6 +20,8 @@ const SLACK_MS = 5000;
 const LISTING_MS = 2000;
 /** With both the plugin and installed hooks, each event comes twice within this time. */
 const TWIN_MS = 3000;
+/** A host that runs two agents' entries may wait for the first. */
+const BORROWED_TWIN_MS = 60_000;
 const MAX_CALL_TIMES = 50;
 
 const identityOf = ({ pid, start }: Identity): Identity => ({ pid, start });
@@ -27,14 +29,18 @@ const identityOf = ({ pid, start }: Identity): Identity => ({ pid, start });
 const stillRunning = ({ processes }: SessionRecord, table: Table): RecordedProcess[] =>
   processes.filter((entry) => table.find(entry) ?? entry.start >= table.snapshot.now - SLACK_MS);
 
-type Opening = Pick<SessionRecord, 'workspace' | 'inherited' | 'baseline' | 'startSlack'> & { ids?: readonly string[] };
+type Opening = Pick<SessionRecord, 'workspace' | 'inherited' | 'baseline' | 'startSlack' | 'isShared'> & {
+  ids?: readonly string[];
+};
 
-function fillIn(record: SessionRecord, { ids = [], workspace, inherited, baseline, startSlack }: Opening): void {
+function fillIn(record: SessionRecord, opening: Opening): void {
+  const { ids = [], workspace, inherited, baseline, startSlack, isShared } = opening;
   record.ids.push(...ids.map((id) => cleanText(id, 200)));
   record.workspace ??= workspace;
   record.inherited ??= inherited;
   record.baseline ??= baseline?.map(identityOf);
   record.startSlack ??= startSlack;
+  record.isShared ??= isShared;
 }
 
 /** `event` names an agent's start event, and `isTwin` says that it has just been recorded already. */
@@ -42,14 +48,15 @@ export async function recordStart(
   paths: Paths,
   who: SessionOwner,
   opening: Opening,
-  event?: { name: string; at: number },
+  event?: { name: string; at: number; entryOf: string },
 ) {
   let isTwin = false as boolean;
   const key = await updateSession(paths, who, (record) => {
     fillIn(record, opening);
     if (!event) return;
-    isTwin = record.startEvent === event.name && Math.abs(event.at - (record.startEventAt ?? NaN)) < TWIN_MS;
-    Object.assign(record, { startEvent: event.name, startEventAt: event.at });
+    const within = (record.startEntry ?? who.kind) === event.entryOf ? TWIN_MS : BORROWED_TWIN_MS;
+    isTwin = record.startEvent === event.name && Math.abs(event.at - (record.startEventAt ?? NaN)) < within;
+    if (!isTwin) Object.assign(record, { startEvent: event.name, startEventAt: event.at, startEntry: event.entryOf });
   });
   return { key, isTwin };
 }

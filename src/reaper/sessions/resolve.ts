@@ -2,6 +2,7 @@
 import { AGENTS } from '../../agents/index';
 import type { AgentDescriptor, SessionFile, SessionKind, SessionState } from '../../agents/types';
 import type { Identity, ProcessInfo } from '../../platform/types';
+import { homesOf } from '../../store/homes';
 import { sessionKey } from '../../store/session-marks';
 import { readSessions, type StoredSession } from '../../store/sessions';
 import { messageOf } from '../../text/errors';
@@ -9,6 +10,7 @@ import type { Context } from '../context';
 import { mayPrecede, type Table } from '../judge/table';
 import type { Facts, Session } from '../judge/types';
 import { carrierHintsOf } from '../judge/variables';
+import { noteMovedHomes } from './homes';
 
 /** How long an agent may take from its start to the moment that its session file names. */
 const START_SLACK_MS = 30_000;
@@ -37,10 +39,12 @@ export async function resolveSessions(
   warnings: string[],
   earlier: readonly Session[] = [],
 ): Promise<ResolvedSession[]> {
-  const { clock } = table.snapshot;
+  const { clock, now, takenAt } = table.snapshot;
+  await noteMovedHomes(context, table, warnings);
   const sessions = new Map<string, ResolvedSession>();
   for (const stored of readSessions(context.paths, clock, warnings)) {
-    sessions.set(stored.key, { ...stored.record, key: stored.key, state: 'unknown', stored });
+    const endedAt = stored.endedAt && now - takenAt + stored.endedAt;
+    sessions.set(stored.key, { ...stored.record, key: stored.key, state: 'unknown', endedAt, stored });
   }
   const sessionOf = (kind: SessionKind, { pid, start }: Identity, ids: readonly string[] = []): ResolvedSession => {
     const key = sessionKey(kind, { pid, start }, clock);
@@ -59,6 +63,7 @@ export async function resolveSessions(
       if (owner === file.owner && !file.isStartExact) session.startSlack = START_SLACK_MS;
       const { adopted, name, idleSince, startedAt: statedStart } = file;
       Object.assign(session, { hasFile: true, adopted, name, idleSince, statedStart });
+      if (file.activeUntil) session.activeUntil = Math.max(session.activeUntil ?? 0, file.activeUntil);
       session.workspace ??= file.workspace;
     }
   }
@@ -75,13 +80,14 @@ export async function resolveSessions(
 }
 
 export function readSessionFiles(
-  { env }: Context,
+  context: Context,
   agent: AgentDescriptor,
   { snapshot }: Table,
   warnings: string[],
 ): SessionFile[] {
   try {
-    return (agent.home && agent.sessionFiles?.read(agent.home.folder(env), snapshot)) ?? [];
+    const { sessionFiles } = agent;
+    return sessionFiles ? homesOf(context, agent).flatMap((home) => sessionFiles.read(home, snapshot)) : [];
   } catch (error) {
     warnings.push(`${agent.label}'s sessions could not be read: ${messageOf(error)}`);
     return [];
@@ -106,7 +112,9 @@ function findOwner(
   }
   if (isNewerThan(table, file)) return undefined;
   const earlier = known.flatMap((session) =>
-    session.kind === kind && session.owner?.pid === owner.pid && session.owner.start <= owner.start
+    session.kind === kind &&
+    session.owner?.pid === owner.pid &&
+    session.owner.start <= owner.start + START_RESOLUTION_MS
       ? session.owner
       : [],
   );

@@ -70,6 +70,9 @@ const sessionSchema = object({
   workspace: maybe(text),
   startSlack: maybe(amount),
   deadSince: maybe(moment),
+  endedAt: maybe(moment),
+  activeUntil: maybe(moment),
+  isShared: flag,
   inherited: variables,
   terminals: maybe(list(object(identity))),
   processes: list(object({ ...identity, startedBy: maybe(text), detachedWith: maybe(list(text)) })),
@@ -89,6 +92,7 @@ export const snapshotSchema = object({
     v.check((processes) => new Set(processes.map((info) => info.pid)).size === processes.length, 'has a PID twice'),
   ),
   sessions: maybe(list(sessionSchema)),
+  leftovers: maybe(list(object({ ...identity, since: moment, isKept: flag }))),
 });
 
 export type SnapshotFile = v.InferInput<typeof snapshotSchema>;

@@ -2,17 +2,20 @@ import { readText } from '../../files/read';
 import type { Snapshot } from '../../platform/types';
 import type { Config } from '../../store/config';
 import { parseJsonc } from '../../store/jsonc';
+import { resolvePaths } from '../../store/paths';
 import { InputError, messageOf } from '../../text/errors';
+import { configuredServers } from '../configured-servers';
 import type { Examination } from '../examine';
 import { decide, findSuspects } from '../judge/index';
-import { createTable } from '../judge/table';
-import type { Session } from '../judge/types';
+import { createTable, identityKey } from '../judge/table';
+import type { Facts, Session } from '../judge/types';
 import { recordedFiles, rulesOf } from '../rules';
 import { MAX_SNAPSHOT_BYTES, snapshotSchema } from './format';
 
 export interface Recording {
   snapshot: Snapshot;
   sessions: Session[];
+  leftovers?: Facts['leftovers'];
 }
 
 export function readSnapshot(file: string): Recording {
@@ -27,7 +30,15 @@ export function readSnapshot(file: string): Recording {
 }
 
 export function parseSnapshot(text: string, file: string): Recording {
-  const { platform, takenAt, user, selfPid, processes, sessions = [] } = parseJsonc(text, file, snapshotSchema);
+  const {
+    platform,
+    takenAt,
+    user,
+    selfPid,
+    processes,
+    sessions = [],
+    leftovers = [],
+  } = parseJsonc(text, file, snapshotSchema);
   return {
     snapshot: {
       platform,
@@ -50,14 +61,18 @@ export function parseSnapshot(text: string, file: string): Recording {
       terminals: session.terminals?.map(timed),
       processes: session.processes.map(timed),
     })),
+    leftovers: new Map(leftovers.map((entry) => [identityKey(timed(entry)), entry])),
   };
 }
 
 const timed = <T extends { startedAt?: number }>({ startedAt = NaN, ...rest }: T) => ({ ...rest, start: startedAt });
 
-/** Judges a recording alone, by its own platform, clock and user. */
-export function examineRecording({ snapshot, sessions }: Recording, config: Config, minAge?: number): Examination {
-  const facts = { table: createTable(snapshot), sessions, rules: rulesOf(config, { minAge, files: recordedFiles() }) };
+/** Judges a recording by its own platform, clock and user, and by this user's rules and server settings. */
+export function examineRecording(recording: Recording, config: Config, minAge?: number): Examination {
+  const { snapshot, sessions, leftovers } = recording;
+  const configuredIn = configuredServers({ paths: resolvePaths(), env: process.env });
+  const rules = rulesOf(config, { minAge, files: recordedFiles(), configuredIn });
+  const facts = { table: createTable(snapshot), sessions, rules, leftovers: leftovers ?? new Map() };
   const suspects = findSuspects(facts);
   return { config, facts, suspects, verdicts: decide(facts, suspects), warnings: [] };
 }

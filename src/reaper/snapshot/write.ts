@@ -3,6 +3,7 @@ import { cleanCommand, cleanText } from '../../text/clean';
 import { hideSecretArguments } from '../../text/redact';
 import { showsDetachment } from '../judge/detachment';
 import { isParentless } from '../judge/ownership';
+import { identityKey } from '../judge/table';
 import type { Facts } from '../judge/types';
 import { wallTime } from '../views';
 import { SNAPSHOT_FORMAT, type SnapshotFile } from './format';
@@ -10,7 +11,7 @@ import { SNAPSHOT_FORMAT, type SnapshotFile } from './format';
 const MAX_COMMAND = 4000;
 
 /** A redacted table that `scan --snapshot` judges as this machine was judged. */
-export function snapshotOf({ table, sessions }: Facts): SnapshotFile {
+export function snapshotOf({ table, sessions, leftovers }: Facts): SnapshotFile {
   const { snapshot } = table;
   const timed = ({ pid, start }: Identity) => ({ pid, startedAt: wallTime(snapshot, start) });
   return {
@@ -40,6 +41,9 @@ export function snapshotOf({ table, sessions }: Facts): SnapshotFile {
       workspace: clean(session.workspace),
       startSlack: session.startSlack,
       deadSince: wallTime(snapshot, session.deadSince ?? NaN),
+      endedAt: wallTime(snapshot, session.endedAt ?? NaN),
+      activeUntil: wallTime(snapshot, session.activeUntil ?? NaN),
+      isShared: session.isShared,
       inherited: cleanValues(session.inherited),
       terminals: session.terminals?.map(timed),
       processes: session.processes.map((entry) => ({
@@ -50,6 +54,11 @@ export function snapshotOf({ table, sessions }: Facts): SnapshotFile {
       detachedWith: session.detachedWith,
       adopted: session.adopted,
     })),
+    leftovers: snapshot.processes.flatMap((info) => {
+      const { since = NaN, isKept } = leftovers?.get(identityKey(info)) ?? {};
+      const moment = wallTime(snapshot, since);
+      return moment ? { ...timed(info), since: moment, isKept } : [];
+    }),
   };
 }
 

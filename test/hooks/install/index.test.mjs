@@ -27,6 +27,9 @@ beforeEach(() => {
     CLAUDE_CONFIG_DIR: path.join(agents, 'claude'),
     CODEX_HOME: path.join(agents, 'codex'),
     GEMINI_CLI_HOME: agents,
+    COPILOT_HOME: path.join(agents, 'copilot'),
+    CURSOR_CONFIG_DIR: path.join(agents, 'cursor'),
+    XDG_CONFIG_HOME: agents,
     ORPHAN_REAPER_HOME: path.join(folder, 'reaper'),
   };
   context = { env, paths: resolvePaths(env) };
@@ -49,7 +52,7 @@ const tree = () =>
     }),
   );
 
-describe.each(['claude', 'codex', 'gemini'])('%s', (agent) => {
+describe.each(['claude', 'codex', 'gemini', 'copilot', 'cursor'])('%s', (agent) => {
   test.each([
     ['no folder', undefined],
     ['an empty file', ''],
@@ -71,6 +74,37 @@ describe.each(['claude', 'codex', 'gemini'])('%s', (agent) => {
     expect(fs.readdirSync(context.paths.state)).toEqual([]);
   });
 });
+
+test('opencode gets a plugin of its own, which is mended and removed whole', async () => {
+  const { settingsFile } = await installHooks(context, 'opencode', source);
+  const whole = read(settingsFile);
+  write(settingsFile, whole.replace('dispose', 'other'));
+  expect(statusOf('opencode').state).toBe('outdated');
+  expect(await installHooks(context, 'opencode', source)).toMatchObject({ state: 'connected', problems: [] });
+  expect(read(settingsFile)).toBe(whole);
+  await uninstallHooks(context, 'opencode');
+  expect(tree()).toEqual({});
+});
+
+test('a /check that the person has added to outlasts installing and uninstalling', async () => {
+  await installHooks(context, 'claude', source);
+  const file = path.join(agents, 'claude', 'commands', 'check.md');
+  const edited = read(write(file, `${read(file)}5. Answer in French.\n`));
+  expect(await installHooks(context, 'claude', source)).toMatchObject({ state: 'connected', problems: [] });
+  expect((await uninstallHooks(context, 'claude')).nextStep).toBe(`${file} stays, because it has been edited.`);
+  expect(read(file)).toBe(edited);
+});
+
+test.skipIf(isWindows).each(['sh', 'bash'])(
+  'in %s a hook whose launcher is gone succeeds in silence',
+  async (shell) => {
+    const { settingsFile } = await installHooks(context, 'gemini', source);
+    fs.rmSync(runtimePaths(context.paths).folder, { recursive: true });
+    const { command } = JSON.parse(read(settingsFile)).hooks.AfterTool[0].hooks[0];
+    const { status, output, error } = spawnSync(shell, ['-c', command], { input: 'x'.repeat(1e6), encoding: 'utf8' });
+    expect([status, output.join(''), error]).toEqual([0, '', undefined]);
+  },
+);
 
 test.each([
   ['{\n"a": 1\n"b": 2}', /line 3.*comma expected/],
@@ -136,7 +170,7 @@ test("the extension's uninstall removes only what it installed, wherever that wa
   await installHooks(context, 'claude', { ...source, by: 'extension' });
   await installHooks(context, 'codex', source);
   await removeExtensionInstalls({ paths: context.paths, env: {} });
-  expect(hooksStatus(context).map(({ state }) => state)).toEqual(['absent', 'connected', 'absent']);
+  expect(hooksStatus(context).map(({ state }) => state)).toEqual(['absent', 'connected', ...Array(4).fill('absent')]);
 });
 
 test.skipIf(isWindows)('the installed command runs with no PATH, after an update has removed its source', async () => {

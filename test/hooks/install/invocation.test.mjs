@@ -14,7 +14,7 @@ test.each([
   ['codex', { SystemRoot: 'D:\\Win' }, { prefix: `D:\\Win\\System32\\cmd.exe /d /c call "${launcher.cmd}"` }],
 ])('on Windows %s gets a command for its own shell, which is recognised again (%#)', (id, env, expected) => {
   const invocation = invocationOf(agentOf(id), launcher, { PATH: 'none', ...env }, 'win32');
-  expect(invocation).toEqual(expected);
+  expect(invocation).toMatchObject(expected);
   const groups = hookGroups(agentOf(id), invocation);
   expect(hasEntries(addEntries('{}', groups), groups)).toBe(true);
 });

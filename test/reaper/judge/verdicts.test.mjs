@@ -63,7 +63,7 @@ describe('parents', () => {
     ['reap', row(5, 1, 'python3 host.py', { age: 1 })],
     [undefined, row(5, 1, './init', { age: 999 })],
     [undefined, row(5, 1, 'python3 init.py', { age: 999, user: 'root' })],
-    [undefined, row(5, 1, 'tini -s -- host', { age: 999 })],
+    ['review', row(5, 1, 'tini -s -- host', { age: 999 })],
     [undefined, row(5, 1, '', { user: undefined, start: NaN })],
   ])('%s under %j', (verdict, parent) => expect(verdictsOn([parent, row(10, 5, SERVER)])[10]).toBe(verdict));
 
@@ -98,7 +98,7 @@ describe('parents', () => {
 });
 
 describe('closed streams under a live parent', () => {
-  const host = row(5, 1, 'node host.js', { age: 999 });
+  const host = row(5, 0, 'node host.js', { age: 999 });
   const closed = { stdin: 'peer-gone', stdout: 'peer-gone' };
 
   test('end the server with its wrappers, and not the parent', () => {
@@ -153,10 +153,12 @@ test('only a tree that nothing but its youth spares is due', () => {
 });
 
 describe('trees', () => {
-  test('a shell that also runs the server’s client is an owner', () => {
-    expect(verdictsOn([row(10, 1, 'sh -c client | notes-mcp'), row(11, 10, 'client'), row(12, 10, SERVER)])).toEqual(
-      {},
-    );
+  test('a shell that also runs the server’s client is only listed', () => {
+    expect(verdictsOn([row(10, 1, 'sh -c client | notes-mcp'), row(11, 10, 'client'), row(12, 10, SERVER)])).toEqual({
+      10: 'review',
+      11: 'review',
+      12: 'review',
+    });
   });
 
   test('descendants follow their root, apart from carriers, other users and the protected, with all below them', () => {
@@ -220,7 +222,7 @@ describe('the config', () => {
 
 describe('under a live owner', () => {
   const copies = (n, command, fields = () => ({})) => [
-    row(5, 1, 'host', { age: 999 }),
+    row(5, 0, 'host', { age: 999 }),
     ...Array.from({ length: n }, (_, index) => row(10 + index, 5, command, fields(index))),
   ];
   const kinds = (rows) => examineRows(rows).verdicts.map(({ kind }) => kind);

@@ -154,7 +154,7 @@ test('any text is some program, on every platform', () => {
   );
 });
 
-test('no argument makes a server of a script or a text tool', () => {
+test('no argument makes a named server or an agent of a script or a text tool', () => {
   const word = fc.constantFrom(
     'mcp',
     'notes-mcp',
@@ -165,7 +165,7 @@ test('no argument makes a server of a script or a text tool', () => {
     'claude',
     '--headless',
   );
-  const check = (program, args) => programOf([program, ...args].join(' ')).role === 'other';
+  const check = (program, args) => ['other', 'stdio'].includes(programOf([program, ...args].join(' ')).role);
   fc.assert(
     fc.property(
       fc.constantFrom('tail', '/usr/bin/grep', 'node /srv/app.js x', 'python3 job.py x'),

@@ -50,7 +50,7 @@ describe.runIf(isLinux)('run', () => {
 
   test('passes further descriptors on, and none of its own', async () => {
     const world = newWorld();
-    const command = `bash -c 'echo a >&3; echo b >&12; ls /proc/$$/fd | grep -vx 97' 3>out 12>&1 4>/dev/null | cat; cat out`;
+    const command = `bash -c 'echo a >&3; echo b >&12; ls /proc/$$/fd >fds; grep -vx 97 fds' 3>out 12>&1 4>/dev/null | cat; cat out`;
     const outputOf = async (line) => (await world.reaper([], { through: ['bash', '-c', line] })).stdout;
     const bare = await outputOf(command);
     expect(bare).toMatch(/^b\n[^]*12\n[^]*a\n$/);

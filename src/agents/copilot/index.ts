@@ -1,0 +1,30 @@
+// GitHub Copilot's command line, its stdio hosts, and VS Code's agent mode, which reads the same hooks.
+import { anyWord, EDITORS, homeAt, inHome, PROMPT_OPTION, recognise } from '../common';
+import { hooks } from './hooks';
+import { sessionFiles, transcriptsOf } from './session-files';
+
+export const copilot = recognise({
+  id: 'copilot',
+  label: 'Copilot',
+  programs: ['copilot'],
+  packages: ['@github/copilot'],
+  // AWS Copilot always has a subcommand.
+  namesake: /copilot(?:\.exe)? [a-z]/,
+  hosts: EDITORS,
+  modes: {
+    helper: /(?:^| )--port[ =]|^(?!.*--stdio).*--(?:server|headless)(?: |$)/,
+    hosted: anyWord('--stdio', '--acp'),
+    'one-shot': PROMPT_OPTION,
+  },
+  markers: {
+    any: ['COPILOT_CLI', 'COPILOT_AGENT', 'VSCODE_AGENT'],
+    valued: { AI_AGENT: 'github_copilot_vscode_agent' },
+    id: ['COPILOT_AGENT_SESSION_ID'],
+    pid: ['COPILOT_LOADER_PID'],
+  },
+  home: homeAt('COPILOT_HOME', '.copilot'),
+  serverConfigs: inHome('mcp-config.json'),
+  transcriptsOf,
+  sessionFiles,
+  hooks,
+});

@@ -1,0 +1,41 @@
+import type { Fields } from '../../text/fields';
+
+/** opencode has no hooks but runs plugins in its own process. This one runs the hooks' commands, and never throws. */
+export const pluginScript = (hooks: Readonly<Record<string, Fields[]>>): string =>
+  `// Written by Orphan Reaper, which replaces it. "orphan-reaper hooks uninstall opencode" removes it.
+import { exec } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+
+const HOOKS = ${JSON.stringify(hooks, undefined, 2)};
+
+export const OrphanReaper = async ({ client, directory }) => {
+  const session = { session_id: randomUUID(), cwd: directory };
+  const run = (event, fields) =>
+    new Promise((resolve) => {
+      const [{ command, timeout }] = HOOKS[event];
+      const hook = exec(command, { timeout, windowsHide: true }, (_, output) => resolve(output));
+      hook.stdin.on('error', () => {}).end(JSON.stringify({ ...session, ...fields }));
+    })
+      .then(JSON.parse)
+      .catch(() => ({}));
+
+  const started = run('start');
+  let isShown = false;
+  return {
+    async 'experimental.chat.system.transform'(_, { system }) {
+      const { toPerson, toModel } = await started;
+      if (toModel) system.push(toModel);
+      if (!toPerson || isShown) return;
+      isShown = true;
+      client.tui.showToast({ body: { message: toPerson, variant: 'info', duration: 10000 } }).catch(() => {});
+    },
+    async 'tool.execute.after'({ tool, args }) {
+      if (tool === 'bash') await run('afterShell', { tool_input: { command: args?.command } });
+    },
+    async dispose() {
+      await started;
+      await run('end');
+    },
+  };
+};
+`;

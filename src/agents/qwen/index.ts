@@ -1,0 +1,24 @@
+import { anyWord, homeAt, inHome, recognise } from '../common';
+import { sessionFiles, transcriptsOf } from './session-files';
+
+export const qwen = recognise({
+  id: 'qwen',
+  label: 'Qwen Code',
+  programs: ['qwen'],
+  packages: ['@qwen-code/qwen-code'],
+  modes: {
+    helper: /^serve(?: |$)/,
+    hosted: anyWord('--acp', '--experimental-acp', '--input-format[ =]stream-json'),
+    'one-shot': /^[^-]|(?:^| )(?:-p|--prompt)(?:[ =]|$)/,
+  },
+  // The socket is named for the agent itself, and the launcher is two processes above that.
+  markers: {
+    any: ['QWEN_CODE'],
+    id: ['QWEN_CODE_SESSION_ID'],
+    pid: ['QWEN_CODE_MESSAGING_SOCKET', 'QWEN_CODE_LAUNCHER_PID'],
+  },
+  home: homeAt('QWEN_HOME', '.qwen'),
+  serverConfigs: inHome('settings.json'),
+  transcriptsOf,
+  sessionFiles,
+});

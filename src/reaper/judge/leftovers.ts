@@ -1,0 +1,87 @@
+// What a session left whose process is dead, however that came about.
+import { agentOf } from '../../agents/index';
+import type { ProcessInfo } from '../../platform/types';
+import { formatDuration } from '../../text/format';
+import { agentRunBy } from '../programs/agents';
+import { SHELL } from '../programs/invocation';
+import { isFilter, isLonePipeline, isSearch } from '../programs/reporters';
+import { markerTiesOf } from './markers';
+import type { Rule } from './rule';
+import { mayHaveStarted } from './standing';
+import { identityKey, mayPrecede, type Table } from './table';
+import { isWrapper, leavesOf } from './trees';
+import type { Facts, Session, Suspect } from './types';
+
+/** Any marker that cannot be placed may be of a session further in, so all of those must be dead too. */
+export function isLeftover(facts: Facts, suspect: Suspect): boolean {
+  const { tree, tie, orphaned } = suspect;
+  if (!orphaned || !tie || !mayHaveStarted(suspect) || !isDead(facts.table, tie.session, tree.root)) return false;
+  return tree.chain
+    .flatMap((info) => markerTiesOf(facts, info))
+    .filter(({ session }) => !session.owner && session.kind !== 'window' && session.kind !== tie.session.kind)
+    .every(({ session }) => agentOf(session.kind)?.isGeneric === true || isDead(facts.table, session, tree.root));
+}
+
+function isDead(table: Table, { kind, state, owner, hasDeadPid }: Session, job: ProcessInfo): boolean {
+  if (kind === 'window' || state === 'live') return false;
+  if (owner) return !table.find(owner);
+  const agent = agentOf(kind);
+  if (hasDeadPid ?? state !== 'unknown') return true;
+  if (!agent || agent.isGeneric) return false;
+  // A marker that names no PID may be that of any older process of its agent or editor.
+  const mayBeHost = (info: ProcessInfo): boolean => {
+    const { invocation } = table.programOf(info);
+    return agentRunBy(invocation) === agent || agent.hosts?.test(invocation.entry) === true;
+  };
+  return table.own((info) => info !== job && mayPrecede(info, job) && mayBeHost(info)).length === 0;
+}
+
+export const abandonedSearch: Rule = (facts, suspect) =>
+  isReadOnlySearch(facts.table, suspect) &&
+  isLeftover(facts, suspect) &&
+  'It is a search that only reads, and the session that waited for it is gone';
+
+function isReadOnlySearch(table: Table, { tree, tie }: Suspect): boolean {
+  const programs = leavesOf(table, tree.root).map((info) => table.programOf(info).invocation);
+  if (!programs.some(isSearch) || !programs.every((each) => isSearch(each) || isFilter(each))) return false;
+  const agent = tie && agentOf(tie.session.kind);
+  const runsNothingElse = (info: ProcessInfo): boolean => {
+    const { stem, args } = table.programOf(info).invocation;
+    if (!isWrapper(table, info)) return table.childrenOf(info).length === 0;
+    const written = agent?.toolShell?.test(info.command) ? agent.toolCommand?.exec(info.command)?.[0] : undefined;
+    return !(SHELL.test(stem) || /^(?:cmd|powershell|pwsh)$/i.test(stem)) || isLonePipeline(written ?? args.join(' '));
+  };
+  // A task's output file is the agent's own. Any other file, a terminal or a live reader may be someone else's.
+  const reportsOnlyToAgent = (info: ProcessInfo): boolean =>
+    info.stdout === 'file'
+      ? agent?.markerOf(info)?.taskId !== undefined
+      : info.stdout !== 'terminal' && (info.stdout !== 'peer-alive' || info !== tree.root);
+  return tree.chain.every((info) => runsNothingElse(info) && reportsOnlyToAgent(info));
+}
+
+export const folderDeleted: Rule = (facts, suspect) => {
+  const { table, rules } = facts;
+  // Linux says so itself. A path there may be of another mount namespace, and Windows cannot delete a folder in use.
+  const isDeleted = ({ cwd = '' }: ProcessInfo): boolean =>
+    cwd.endsWith(' (deleted)') || (table.snapshot.platform === 'darwin' && cwd !== '' && rules.files.isMissing(cwd));
+  return (
+    suspect.tree.chain.every(isDeleted) &&
+    isLeftover(facts, suspect) &&
+    'Its working folder has been deleted, and the session that started it is gone'
+  );
+};
+
+/** When `reapLeftoversAfter` runs out for it, on the snapshot's clock. */
+export function expiryOf(facts: Facts, suspect: Suspect): number | undefined {
+  const { table, rules, leftovers } = facts;
+  const { tree, tie } = suspect;
+  if (rules.reapLeftoversAfter === undefined || !isLeftover(facts, suspect)) return undefined;
+  const { endedAt = NaN, deadSince = Infinity } = tie?.session ?? {};
+  const noticed = leftovers?.get(identityKey(tree.root))?.since ?? table.snapshot.now;
+  // A process that holds several conversations goes on after the end of one.
+  return Math.min(noticed, deadSince, endedAt >= tree.root.start ? endedAt : Infinity) + rules.reapLeftoversAfter;
+}
+
+export const leftoverExpired: Rule = (facts, suspect) =>
+  (facts.now ?? facts.table.snapshot.now) >= (expiryOf(facts, suspect) ?? Infinity) &&
+  `Its session has been over for ${formatDuration(facts.rules.reapLeftoversAfter ?? 0)}, which is your "reapLeftoversAfter"`;

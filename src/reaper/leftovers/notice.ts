@@ -1,0 +1,52 @@
+// What to tell the person, once, after an agent has exited and left jobs running.
+import type { Identity } from '../../platform/types';
+import { readLeftovers, updateLeftovers, type Leftover } from '../../store/leftovers';
+import type { Context } from '../context';
+import { lastTable, listTable } from '../examine';
+import { identityKey } from '../judge/table';
+import type { Finding } from '../report';
+import { scan } from '../scan';
+
+export interface LeftRunning {
+  /** The agents' names. */
+  labels: string[];
+  findings: Finding[];
+}
+
+/** Costs one small read where there is nothing new. Of several windows that ask, one is told. */
+export async function claimLeftovers(context: Context): Promise<LeftRunning | undefined> {
+  const table = lastTable(context);
+  if (!table) return undefined;
+  const { clock } = table.snapshot;
+  const isNew = (entry: Leftover): boolean => !entry.isAnnounced && !!table.find(entry);
+  if (!readLeftovers(context.paths, clock).some(isNew)) return undefined;
+
+  const report = await scan(context);
+  const claimed = new Set<string>();
+  await updateLeftovers(context.paths, clock, (entries) =>
+    entries.map((entry) => {
+      if (!entry.isAnnounced) claimed.add(identityKey(entry));
+      return { ...entry, isAnnounced: true };
+    }),
+  );
+  // A server or browser is a sweep's business, and so is what a crash left.
+  const sessionOf = ({ session }: Finding) => report.sessions.find(({ key }) => key === session);
+  const findings = report.findings.filter(
+    (each) =>
+      claimed.has(each.id) &&
+      each.kind === 'tracked' &&
+      each.verdict === 'review' &&
+      sessionOf(each)?.state !== 'crashed',
+  );
+  const labels = [...new Set(findings.flatMap((each) => sessionOf(each)?.label ?? []))];
+  return findings.length > 0 ? { labels, findings } : undefined;
+}
+
+/** No sweep ends these while they run. */
+export async function keepLeftovers(context: Context, processes: readonly Identity[]): Promise<void> {
+  const { clock, now } = (await listTable(context, true)).snapshot;
+  const kept = processes.map(({ pid, start }) => ({ clock, pid, start, since: now, isAnnounced: true, isKept: true }));
+  await updateLeftovers(context.paths, clock, (entries) => [
+    ...new Map([...entries, ...kept].map((entry) => [identityKey(entry), entry])).values(),
+  ]);
+}

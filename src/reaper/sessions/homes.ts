@@ -1,0 +1,23 @@
+import path from 'node:path';
+import { rememberHomes } from '../../store/homes';
+import { messageOf } from '../../text/errors';
+import type { Context } from '../context';
+import type { Table } from '../judge/table';
+import { SCOPE_MARKER } from '../judge/variables';
+import { agentRunBy } from '../programs/agents';
+
+/** Notes the homes that the running agents' own environments name. A job's would not do: a workspace can set those. */
+export async function noteMovedHomes({ paths, env: ours }: Context, table: Table, warnings: string[]): Promise<void> {
+  const moved = table.mayServe.flatMap((info) => {
+    const { env, cwd } = info;
+    const agent = env && agentRunBy(table.programOf(info).invocation);
+    const value = agent?.home && env?.[agent.home.variable];
+    const isInScope = !ours[SCOPE_MARKER] || env?.[SCOPE_MARKER] === ours[SCOPE_MARKER];
+    if (!agent?.home || !value || !isInScope || !(cwd ?? path.isAbsolute(value))) return [];
+    const folder = agent.home.folder({ [agent.home.variable]: path.resolve(cwd ?? '', value) });
+    return folder === agent.home.folder(ours) ? [] : { agent: agent.id, folder };
+  });
+  await rememberHomes(paths, moved).catch((error: unknown) => {
+    warnings.push(`An agent's home could not be recorded: ${messageOf(error)}`);
+  });
+}
