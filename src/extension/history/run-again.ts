@@ -8,19 +8,13 @@ const START_UP_MS = 3000;
 
 /** Types the command into a new terminal, and leaves Enter to the person. */
 export async function runAgain(rerun: Rerun): Promise<void> {
-  const { name, cwd } = rerun;
-  const hasFolder = cwd !== undefined && (await fs.stat(cwd).catch(() => undefined))?.isDirectory() === true;
-  if (!hasFolder) {
-    const message = cwd === undefined ? `The folder of ${name} was not recorded.` : `The folder of ${name} is gone.`;
-    const detail = `${cwd === undefined ? '' : `It ran in ${cwd}. `}Its command can be typed into a terminal in the default folder, where it may do something else.`;
-    if (!(await ask({ message, detail }, 'Type It There'))) return;
-  }
+  const obstacle = await obstacleToFolder(rerun);
+  const detail = 'Its command can be typed into a terminal in the default folder, where it may do something else.';
+  if (obstacle !== undefined && !(await ask({ message: obstacle, detail }, 'Type It There'))) return;
   // Other extensions send a new terminal a line of their own, such as Python's activation, whose Enter would run ours.
-  // They leave alone one that was created hidden. A Uri keeps the editor from expanding ${…} in the folder.
-  const terminal = vscode.window.createTerminal({
-    cwd: hasFolder ? vscode.Uri.file(cwd) : undefined,
-    hideFromUser: true,
-  });
+  // They leave alone one that was created hidden.
+  const cwd = obstacle === undefined ? rerun.cwd : undefined;
+  const terminal = vscode.window.createTerminal({ cwd, hideFromUser: true });
   terminal.show();
   await untilPrompt(terminal);
   if (terminal.exitStatus) return;
@@ -30,6 +24,13 @@ export async function runAgain(rerun: Rerun): Promise<void> {
   if (caveats.length > 0) {
     notify('warning', `Check the command before you press Enter. ${caveats.join(' ')}`, { OK: () => undefined });
   } else flash('Typed the command. Enter runs it.');
+}
+
+async function obstacleToFolder({ name, cwd }: Rerun): Promise<string | undefined> {
+  if (cwd === undefined) return `The folder of ${name} was not recorded.`;
+  if (cwd.includes('${')) return `The editor would take part of ${cwd} for a variable, and open another folder.`;
+  const stats = await fs.stat(cwd).catch(() => undefined);
+  return stats?.isDirectory() ? undefined : `${name} ran in ${cwd}, which is gone.`;
 }
 
 /** What is typed sooner could be taken as the answer to a question that the shell's start-up files ask. */

@@ -45,7 +45,7 @@ describe('the Process Explorer', () => {
       .waitFor();
 
     await explorer.filter.fill(`:${servers[1].port}`);
-    await explorer.untilColumn('name', ['store', 'server.js']);
+    await explorer.untilColumn('name', ['store', 'b/server.js']);
     await explorer.grouped.uncheck();
     await explorer.filter.fill(`${blog.workspace}/ SERVER`);
     await explorer.untilColumn('pid', [servers[0].pid]);

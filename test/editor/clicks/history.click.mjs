@@ -63,7 +63,7 @@ describe('History and ports', () => {
   });
 
   test('Run Again types the command in its folder, and only Enter runs it', NEEDS_SH, async () => {
-    const cwd = path.join(editor.profile.env.HOME, 'my ${env:HOME} shop');
+    const cwd = path.join(editor.profile.env.HOME, "my $shop's");
     fs.mkdirSync(cwd);
     const command = 'pwd >> ran';
     await window.run('Show History');
@@ -93,13 +93,24 @@ describe('History and ports', () => {
     await closeTerminal();
   });
 
-  test("an earlier release's entries show, a page at a time, and Run Again asks about their folder", async () => {
+  test("an earlier release's entries show, a page at a time, and Run Again asks where it cannot use the folder", async () => {
     await window.run('Show History');
     store(...Array.from({ length: 260 }, (_, n) => ({ name: `old-${n}`, command: `old ${n}`, rssBytes: 5e7 })));
     await history.row(/^old-259.*50 MB · by the scheduled sweep/).waitFor();
     await runAgain('old-259');
     await window.dialog.getByText('The folder of old-259 was not recorded.').waitFor();
     await window.press('Cancel');
+
+    for (const [cwd, problem] of [
+      ['/no/such/folder', 'which is gone'],
+      ['/${userHome}', 'for a variable'],
+    ]) {
+      store({ name: 'sh', command: 'ls', root: 0, job: { name: `in ${cwd}`, command: 'ls', cwd } });
+      await window.run('Run Again');
+      await window.option(`in ${cwd}`).click();
+      await window.dialog.getByText(problem).waitFor();
+      await window.press('Cancel');
+    }
 
     await history.view.getByRole('tree').press('End');
     await history.row('Show older').click();
