@@ -1,6 +1,6 @@
 export { noteExtension } from './extension-presence';
 export { installSchedule, removeExtensionSchedule, repairSchedule, uninstallSchedule } from './install';
-export { readLastRun, type LastRun } from './last-run';
+export type { LastRun } from './last-run';
 export { selfInstallSchedule, takeScheduleNotice } from './self-install';
 export { diagnoseSchedule, scheduleStatus } from './status';
 export type { ScheduleContext, ScheduleSource } from './types';

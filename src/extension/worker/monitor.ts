@@ -1,11 +1,9 @@
-import fs from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../../reaper/context';
 import { scan } from '../../reaper/scan';
 import { currentSessions } from '../../reaper/sessions/current';
 import { listSubagents } from '../../reaper/subagents';
-import { readLastRun } from '../../schedule';
-import { jobFile } from '../../schedule/job';
+import { watchSchedule } from '../../schedule';
 import { historyStamp } from '../../store/history';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
@@ -57,6 +55,7 @@ export function createMonitor(context: Context, initial: WindowState, publish: (
   let timer: NodeJS.Timeout | undefined;
   let isStopped = false;
   let lastHistory: string | undefined;
+  const readSchedule = watchSchedule(context);
   const table = createTableKeeper();
   // People watch the explorer without touching it, and the editor does not see the mouse inside it.
   const attention = (): Attention => (state.isExploring ? 'watching' : state.attention);
@@ -77,10 +76,7 @@ export function createMonitor(context: Context, initial: WindowState, publish: (
       );
       // Most of a dead owner's children follow it within moments, so the next poll scans again.
       lastScan = { endedAt: hasDied ? -Infinity : performance.now(), tookMs: performance.now() - startedAt };
-      // From the job's own files, since asking the scheduler means starting a program.
-      const schedule = fs.existsSync(jobFile(context.paths))
-        ? { lastRun: await readLastRun(context.paths) }
-        : undefined;
+      const schedule = await readSchedule(mustScan);
       show({ scan: scanned, schedule, subagents, warnings, now: Date.now() });
       table.record(scanned);
       if (state.isExploring) publish({ type: 'table', json: JSON.stringify(table.build(state.windowKey)) });
