@@ -5,6 +5,7 @@ import * as connecting from './connecting';
 import * as explorer from './explorer';
 import * as history from './history';
 import * as killing from './killing';
+import * as leftovers from './leftovers';
 import * as ports from './ports';
 import * as reading from './reading';
 import * as rules from './rules';
@@ -23,6 +24,7 @@ const FEATURES: { register(app: App): unknown }[] = [
   killing,
   sessions,
   sweeping,
+  leftovers,
   rules,
   reading,
   ports,

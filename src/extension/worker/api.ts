@@ -1,6 +1,7 @@
 import type { Context } from '../../reaper/context';
 import { closeWindow, noteTerminals, openWindow } from '../../reaper/window';
 import { serveExploring } from './calls/exploring';
+import { serveLeftovers } from './calls/leftovers';
 import { serveRows } from './calls/rows';
 import { serveRules } from './calls/rules';
 import type { Served } from './calls/serving';
@@ -25,6 +26,7 @@ export function createApi(context: Context, monitor: Monitor): Served<Api> {
   const serving = { context, monitor, changing };
   return {
     ...serveExploring(serving),
+    ...serveLeftovers(serving),
     ...serveRows(serving),
     ...serveRules(serving),
     ...serveSetup(serving),

@@ -3,13 +3,14 @@ import type { SubagentNotice } from '../../reaper/subagents/types';
 import type { WindowSession } from '../../reaper/window';
 import type { View } from '../tree/node';
 import type { ExploringCalls } from './calls/exploring';
+import type { LeftoverCalls } from './calls/leftovers';
 import type { RowCalls } from './calls/rows';
 import type { RuleCalls } from './calls/rules';
 import type { SetupCalls } from './calls/setup';
 import type { SubagentCalls } from './calls/subagents';
 
 /** Those that change something resolve once the view shows the result. */
-export interface Api extends ExploringCalls, RowCalls, RuleCalls, SetupCalls, SubagentCalls {
+export interface Api extends ExploringCalls, LeftoverCalls, RowCalls, RuleCalls, SetupCalls, SubagentCalls {
   openWindow(workspace?: string): WindowSession;
   noteTerminals(pids: number[]): void;
   updateWindow(change: Partial<WindowState>): void;
