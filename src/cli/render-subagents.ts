@@ -1,10 +1,17 @@
-import { bySession, describeDetail, describeState, formatAgo, formatTokens } from '../reaper/subagents/render';
+import {
+  bySession,
+  describeDetail,
+  describeState,
+  formatAgo,
+  formatCost,
+  formatTokens,
+} from '../reaper/subagents/render';
 import type { SubagentReport, SubagentView } from '../reaper/subagents/types';
 import { formatDuration } from '../text/format';
 import { colors } from './output';
 import { renderTable, type TableRow } from './table';
 
-const HEADER = ['ID', 'STATE', 'RUNTIME', 'ACTIVE', 'TOKENS', 'SUBTREE', 'DESCRIPTION'];
+const HEADER = ['ID', 'STATE', 'RUNTIME', 'ACTIVE', 'MODEL', 'TOKENS', 'COST', 'SUBTREE', 'DESCRIPTION'];
 const MAX_INDENT = 8;
 
 export function renderSubagentTable({ subagents, notices }: SubagentReport): string {
@@ -14,15 +21,20 @@ export function renderSubagentTable({ subagents, notices }: SubagentReport): str
     colors.cyan(heading),
     ...subagents.map(rowOf),
   ]);
-  const footer = notices.flatMap(({ kind, message }) => (kind === 'fan-out' ? colors.yellow(message) : []));
-  if (subagents.some(({ state, stopping }) => state === 'running' && !stopping)) {
-    footer.push('Stop one, with all below it: orphan-reaper subagents stop ID');
+  const footer = notices.flatMap(({ kind, message }) => (kind === 'stop-failed' ? [] : colors.yellow(message)));
+  if (subagents.some(({ state, stopReason }) => state === 'running' && !stopReason)) {
+    footer.push(
+      'Read one: orphan-reaper subagents show ID',
+      'Stop one, with all below it: orphan-reaper subagents stop ID',
+    );
   }
   return [renderTable(HEADER, rows), ...(footer.length > 0 ? ['', ...footer] : [])].join('\n');
 }
 
 function rowOf(view: SubagentView): TableRow {
-  const { id, depth, description, runtimeMs, lastActivityAt, tokens, subtreeTokens } = view;
+  const { id, depth, description, runtimeMs, lastActivityAt, model, tokens, subtreeTokens, costUsd, subtreeCostUsd } =
+    view;
+  const subtree = subtreeCostUsd === null ? formatTokens(subtreeTokens.total) : formatCost(subtreeCostUsd);
   const branch = depth > 1 ? `${'  '.repeat(Math.min(depth - 2, MAX_INDENT))}└ ` : '';
   const detail = describeDetail(view);
   return [
@@ -30,13 +42,15 @@ function rowOf(view: SubagentView): TableRow {
     paintOf(view)(describeState(view)),
     formatDuration(runtimeMs),
     formatAgo(lastActivityAt),
+    model ?? '',
     formatTokens(tokens.total),
-    subtreeTokens.total > tokens.total ? formatTokens(subtreeTokens.total) : '',
+    costUsd === null ? 'no price' : formatCost(costUsd),
+    subtreeTokens.total > tokens.total ? subtree : '',
     `${branch}${description}${detail ? ` (${detail})` : ''}`,
   ];
 }
 
-function paintOf({ state, stopping, orphaned }: SubagentView): (text: string) => string {
-  if (stopping || orphaned) return colors.yellow;
+function paintOf({ state, stopReason, orphaned }: SubagentView): (text: string) => string {
+  if (orphaned || (stopReason && state === 'running')) return colors.yellow;
   return state === 'running' ? colors.green : colors.dim;
 }

@@ -1,15 +1,23 @@
 import * as v from 'valibot';
 import { DURATION_HELP, parseDuration } from '../text/format';
+import { durationPattern } from './config-durations';
 
 const CONFIG_FORMAT = 1;
 
-const duration = (description: string) =>
-  v.pipe(
-    v.union([v.string(), v.literal(0)], `must be ${DURATION_HELP}`),
-    v.description(description),
-    v.transform((value) => parseDuration(String(value))),
-    v.number(`must be ${DURATION_HELP}`),
+function duration(description: string, most?: string) {
+  const help = `must be ${DURATION_HELP}`;
+  const pattern = durationPattern(most === undefined ? undefined : parseDuration(most));
+  const text = v.pipe(
+    v.string(),
+    v.regex(pattern, ({ input }) => (parseDuration(input) === undefined ? help : `must be at most "${most ?? ''}"`)),
+    v.metadata({ patternErrorMessage: `This ${help}${most ? `, and at most "${most}"` : ''}.` }),
   );
+  return v.pipe(
+    v.union([text, v.literal(0)], help),
+    v.description(description),
+    v.transform((value) => parseDuration(String(value)) ?? 0),
+  );
+}
 
 const flag = (description: string) => v.pipe(v.boolean('must be true or false'), v.description(description));
 
@@ -27,6 +35,13 @@ const globs = (description: string) =>
 
 const section = <T extends v.ObjectEntries>(entries: T) => v.strictObject(entries, 'must be an object');
 
+const rates = section({
+  input: atLeast(0, 'US dollars for a million tokens of input.'),
+  output: atLeast(0, 'US dollars for a million tokens of output.'),
+  cacheRead: atLeast(0, 'US dollars for a million tokens read from the cache.'),
+  cacheWrite: v.optional(atLeast(0, 'US dollars for a million tokens written to the cache. By default as for input.')),
+});
+
 export const configSchema = section({
   $schema: v.optional(v.string('must be a string')),
   format: v.optional(
@@ -35,10 +50,7 @@ export const configSchema = section({
   ),
   autoReap: v.optional(flag('Let windows, hooks and the scheduler end abandoned processes without asking.'), true),
   minAge: v.optional(duration('How old an allowlisted orphan must be before a sweep ends it.'), '5m'),
-  grace: v.optional(
-    v.pipe(duration('How long a process has to exit before it is killed.'), v.maxValue(60_000, 'must be at most "1m"')),
-    '3s',
-  ),
+  grace: v.optional(duration('How long a process has to exit before it is killed.', '1m'), '3s'),
   allow: v.optional(globs('More programs to end once ownerless: globs for a name, package, script or executable.'), []),
   protect: v.optional(globs('Programs never to touch: globs for a name, package, path or whole command line.'), []),
   reapDetached: v.optional(flag('Also end orphans that were detached on purpose, as with nohup or setsid.'), false),
@@ -53,7 +65,23 @@ export const configSchema = section({
       ),
       maxRuntime: v.optional(duration('Stop a subagent that has run for longer. Off by default.')),
       tokenBudget: v.optional(atLeast(1, 'Stop a subagent that has spent more tokens. Off by default.')),
+      costBudget: v.optional(
+        atLeast(0, 'Stop a subagent whose estimated cost is more US dollars than this. Off by default.'),
+      ),
       maxOrphanTime: v.optional(duration('Stop a subagent that outlives its parent for longer. Off by default.')),
+      prices: v.optional(
+        v.pipe(
+          v.record(v.string(), rates, 'must be an object'),
+          v.description('Prices by model name, for a model that has none or where yours differ.'),
+        ),
+        {},
+      ),
+      noticeAfter: v.optional(
+        duration(
+          'Tell of subagents that still spend this long after the work that they served has ended. 0 never tells.',
+        ),
+        '10m',
+      ),
       fanOutWarning: v.optional(
         atLeast(0, 'Warn when a session starts this many subagents within a minute. 0 never warns.'),
         20,

@@ -12,8 +12,11 @@ const claimFile = (paths: Paths, name: string): string => subagentsState(paths, 
 
 const ageOf = (file: string): number => Date.now() - (changedAt(file) ?? NaN);
 
-/** The claim that a hook leaves when a subagent starts, which shows that hooks reach it, however they were installed. */
+/** The claim that a hook leaves when a subagent starts, which shows that hooks reach it. */
 export const hookedClaim = (id: string): string => `hooked.${id}`;
+
+/** Left besides by a hook that is not our installed copy, such as a plugin that was named for one session. */
+export const pluggedClaim = (id: string): string => `plugged.${id}`;
 
 export const isClaimed = (paths: Paths, name: string): boolean => fs.existsSync(claimFile(paths, name));
 
@@ -32,15 +35,19 @@ export const claimAny = (paths: Paths, names: readonly string[]): boolean =>
     .map((name) => claim(paths, name))
     .at(-1) ?? false;
 
-/** Notes that a hook has halted a subagent just now. True the first time. */
-export function noteHalt(paths: Paths, id: string): boolean {
-  const isFirst = claim(paths, `halted.${id}`);
-  fs.utimesSync(claimFile(paths, `halted.${id}`), new Date(), new Date());
+/** `refused`: a tool call, by a hook that cannot end the subagent. */
+type Answer = 'halted' | 'refused';
+
+/** Notes what a hook has done to a subagent just now. True the first time. */
+export function noteAnswer(paths: Paths, answer: Answer, id: string): boolean {
+  const isFirst = claim(paths, `${answer}.${id}`);
+  fs.utimesSync(claimFile(paths, `${answer}.${id}`), new Date(), new Date());
   return isFirst;
 }
 
-/** NaN for one that no hook has halted. */
-export const haltedAt = (paths: Paths, id: string): number => changedAt(claimFile(paths, `halted.${id}`)) ?? NaN;
+/** 0 where no hook has. */
+export const answeredAt = (paths: Paths, answer: Answer, id: string): number =>
+  changedAt(claimFile(paths, `${answer}.${id}`)) ?? 0;
 
 export const countClaims = (paths: Paths, prefix: string, withinMs: number): number =>
   listFolder(claimFile(paths, '')).filter((name) => name.startsWith(prefix) && ageOf(claimFile(paths, name)) < withinMs)

@@ -14,22 +14,43 @@ test('the tree is shown as a table, as JSON and in /check', async () => {
   const { session } = await setUpSubagents();
   expect(subagents().stdout).toMatch(/^No subagents/);
   const at = Date.now() - 3_600_000;
-  const parent = session.subagent('plan', { at });
-  const child = session.subagent('search', { parent, requests: 6, at });
+  const parent = session.subagent('plan', { at, model: 'unheard-of' });
+  const child = session.subagent('search', { parent, requests: 6, at, model: 'claude-opus-4-1' });
   parent.finish(at + 60_000);
   child.append(rows.assistant(), rows.assistant());
 
   const [, heading, first, second] = subagents().stdout.split('\n');
   expect(heading).toMatch(/in \/home\/dev\/shop \(PID \d+\): 2 subagents, 11\.7k tokens$/);
-  expect(first.split(/ {2,}/)).toEqual([parent.id, 'finished', '1m', expect.any(String), '2.3k', '11.7k', 'plan']);
-  expect(second).toMatch(/ orphaned .* 9\.4k +└ search \(2\.3k tokens since its parent ended 59m.* ago\)$/);
+  expect(first.split(/ {2,}/)).toEqual([
+    parent.id,
+    'finished',
+    '1m',
+    expect.any(String),
+    'unheard-of',
+    '2.3k',
+    'no price',
+    '11.7k',
+    'plan',
+  ]);
+  expect(second).toMatch(
+    / orphaned .* claude-opus-4-1 +9\.4k +\$0\.06 +└ search \(\$0\.01, 2\.3k tokens since its parent ended 59m.* ago\)$/,
+  );
   expect(JSON.parse(subagents('--json').stdout)).toMatchObject({
     format: 1,
     subagents: [
-      { id: parent.id, parentId: null, state: 'finished', orphaned: false },
+      {
+        id: parent.id,
+        parentId: null,
+        state: 'finished',
+        orphaned: false,
+        agent: 'claude',
+        model: 'unheard-of',
+        costUsd: null,
+      },
       { id: child.id, parentId: parent.id, state: 'running', orphaned: true, tokens: { total: 9360 } },
     ],
   });
+  expect(subagents('show', child.id).stdout).toMatch(/^search: Claude Code subagent \w+\n\nTask\n {4}Do the job/);
   expect(run('hook', ['claude', 'check']).stdout).toContain(`${child.id} "search": orphaned`);
 });
 

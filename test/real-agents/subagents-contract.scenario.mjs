@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { hang, say } from './rig/api.mjs';
 import { gate, until } from './rig/wait.mjs';
-import { after, background, launch, launchAndWait, occurrences, setUp } from './subagents-rig.mjs';
+import { after, background, launch, launchAndWait, MODEL, occurrences, runaway, setUp } from './subagents-rig.mjs';
 
 const NESTED = { main: [launchAndWait('top')], top: [launchAndWait('middle')], middle: [launchAndWait('leaf')] };
 
@@ -20,7 +20,7 @@ test('the contract is in the first request at each depth, and the config replace
   assert.ok(requestsOf('main').every(({ text }) => !text.includes('Lifecycle contract')));
 });
 
-test('a parent is reminded once of its own work, which goes on, and the person is told once', async (t) => {
+test('a parent is reminded once of its own work, which goes on, and an ordinary launch gets no notice', async (t) => {
   const release = gate();
   const scripts = {
     main: [[launch('parent'), launch('sibling'), background('sleep 7100')]],
@@ -40,7 +40,6 @@ test('a parent is reminded once of its own work, which goes on, and the person i
   assert.ok(reminder.includes(`subagent ${child.id}`) && !reminder.includes(sibling.id), reminder);
   assert.equal(occurrences(reminder, '- shell '), 1, reminder);
   assert.equal(requestsOf('parent').length, 3);
-  await terminal.sees(/turn ended with \d subagents/);
 
   // Woken by its child, the parent returns a third time with its shell still running.
   release.open();
@@ -50,9 +49,21 @@ test('a parent is reminded once of its own work, which goes on, and the person i
   await terminal.sees(/second turn over/);
   await terminal.enter('[[last]]');
   await terminal.sees(/third turn over/);
-  assert.equal(occurrences(await terminal.screen(), 'turn ended with'), 1, await terminal.screen());
+  assert.equal(occurrences(await terminal.screen(), 'still spending'), 0, await terminal.screen());
   assert.equal(requestsOf('parent').length, 4);
   assert.ok(isRunning(/^sleep 7101/));
+});
+
+test('the person is told, at a later turn, of a subagent that still spends', async (t) => {
+  const scripts = { main: [launch('runaway'), say('launched')], runaway, again: [say('second turn over')] };
+  const { claude, table } = await setUp(t, scripts, { subagents: { noticeAfter: '3s' } });
+  const terminal = await claude.open('--model', MODEL);
+  await terminal.enter('[[main]]');
+  await table((_, notices) => notices.some(({ kind }) => kind === 'turn-end'));
+  await terminal.enter('[[again]]');
+  await terminal.sees(
+    /1 Claude Code subagent is still spending .* after the work that it served ended: "runaway" \(<?\$0/,
+  );
 });
 
 test('a sudden fan-out gets one warning, and no launch is refused', async (t) => {

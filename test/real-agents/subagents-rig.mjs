@@ -1,4 +1,5 @@
-import { bash, call } from './rig/api.mjs';
+import assert from 'node:assert/strict';
+import { bash, call, say } from './rig/api.mjs';
 import { setUpClaude } from './rig/claude.mjs';
 import { until } from './rig/wait.mjs';
 import { createWorld } from './rig/world.mjs';
@@ -9,6 +10,27 @@ export const launch = (name, input) =>
 export const launchAndWait = (name) => launch(name, { run_in_background: false });
 export const background = (command) => bash(command, { run_in_background: true });
 
+/** A model that has a price, and its rates in dollars for a million tokens, as Anthropic lists them. */
+export const MODEL = 'claude-sonnet-4-6';
+export const costOf = ({ input, output, cacheCreation, cacheRead }) =>
+  (input * 3 + output * 15 + cacheCreation * 3.75 + cacheRead * 0.3) / 1e6;
+
+export const assertCost = (actual, expected) =>
+  assert.ok(Math.abs(actual - expected) < 1e-9, `$${actual} for $${expected}`);
+
+/** A reply of several blocks, whose token counts are like no other's. */
+export const costing =
+  (n, ...blocks) =>
+  (request) => {
+    request.usage = {
+      input_tokens: n,
+      output_tokens: 2 * n + 1,
+      cache_creation_input_tokens: 3 * n + 2,
+      cache_read_input_tokens: 5 * n + 3,
+    };
+    return [say('thinking aloud'), ...blocks];
+  };
+
 /** A script that never ends by itself. */
 export const runaway = () => bash('sleep 0.2');
 
@@ -18,17 +40,17 @@ export const after =
   () =>
     opened.then(() => step);
 
-export async function setUp(t, scripts, { subagents, hooks = true } = {}) {
+export async function setUp(t, scripts, { subagents, hooks = true, agent = 'claude', setUpAgent = setUpClaude } = {}) {
   const world = await createWorld(t, scripts);
-  const claude = setUpClaude(world);
+  const program = setUpAgent(world);
   if (subagents) world.write('reaper/config.json', { subagents });
-  if (hooks) await world.reaper('hooks', 'install', 'claude');
+  if (hooks) await world.reaper('hooks', 'install', agent);
 
   const requestsOf = (name) => world.api.requests.filter((request) => request.name === name);
   let report;
   return {
     world,
-    claude,
+    [agent]: program,
     requestsOf,
     /** Waits until the table's rows, by description, and its notices pass a check, and gives the rows. */
     table: (check = () => true) =>

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { bash, say } from './rig/api.mjs';
 import { gate, until } from './rig/wait.mjs';
-import { after, background, launch, launchAndWait, runaway, setUp } from './subagents-rig.mjs';
+import { after, background, launch, launchAndWait, MODEL, runaway, setUp } from './subagents-rig.mjs';
 
 test('a stopped subagent makes no further request, while its sibling and the main session finish', async (t) => {
   const [stopped, halted] = [gate(), gate()];
@@ -54,7 +54,12 @@ test("a stop takes the subtree and its shells, and leaves the sibling's and the 
   for (const n of [0, 1, 2, 3, 4]) await world.find(new RegExp(`^sleep 720${n}`));
   await Promise.all([world.api.reached('parent', 2), world.api.reached('child', 2)]);
   await terminal.enter('/clear');
-  const { parent } = await table(({ parent }) => parent?.sessionIds.length === 2);
+  const { parent, sibling } = await table(({ parent }) => parent?.sessionIds.length === 2);
+  const { pid: shell } = await world.find(/eval .*sleep 7204/);
+  assert.deepEqual(
+    sibling.shells.map(({ pid }) => pid),
+    [shell],
+  );
 
   assert.match(await world.reaper('subagents', 'stop', parent.id), /1 subagent below it.*Ended 2 background shells/);
   const atStop = { parent: requestsOf('parent').length, child: requestsOf('child').length };
@@ -74,7 +79,7 @@ test("a stop takes the subtree and its shells, and leaves the sibling's and the 
 
 async function runPastLimit(t, subagents, scripts) {
   const rig = await setUp(t, scripts, { subagents });
-  assert.equal(await rig.claude.print('[[main]]').done, 0);
+  assert.equal(await rig.claude.print('[[main]]', '--model', MODEL).done, 0);
   const [stop, ...others] = await rig.stopsInHistory();
   const rows = await rig.table();
   assert.deepEqual([stop.id, stop.outcome, others, rows.runaway.state], [rows.runaway.id, 'stopped', [], 'stopped']);
@@ -99,6 +104,52 @@ test('a token budget stops a runaway and its shell, and not a sibling within it'
   assert.match(reason, /2200 tokens.*tokenBudget/);
   assert.deepEqual([requestsOf('runaway').length, rows.thrifty.state], [4, 'finished']);
   assert.ok(!isRunning(/^sleep 7300/));
+});
+
+test('a cost budget stops a runaway at the request that passes it', async (t) => {
+  const scripts = { main: [launchAndWait('runaway')], runaway: () => bash('sleep 0.5') };
+  // A request costs $0.0008325.
+  const { reason, requestsOf } = await runPastLimit(t, { costBudget: 0.003 }, scripts);
+  assert.match(reason, /more than subagents.costBudget \(\$0.003\)/);
+  assert.equal(requestsOf('runaway').length, 4);
+});
+
+test('no stop is promised where no hook can run, and one that does not take hold is reported', async (t) => {
+  const { world, claude, table, requestsOf } = await setUp(t, { main: [launchAndWait('runaway')], runaway });
+  const refusalOf = async (attempt) => {
+    const refusal = await attempt.then((output) => assert.fail(output), String);
+    assert.match(
+      refusal,
+      /exited with 1[^]*"runaway" was not stopped\. .*Stop it from \/tasks in Claude Code, or end its session/,
+    );
+    return refusal;
+  };
+  claude.print('[[main]]');
+  await world.api.reached('runaway', 1);
+  const { id } = (await table(({ runaway }) => runaway)).runaway;
+  const stop = () => world.reaper('subagents', 'stop', id);
+
+  const project = world.write(path.join(world.workspace, '.claude/settings.json'), { disableAllHooks: true });
+  assert.match(await refusalOf(stop()), /"disableAllHooks" is true in .*shop\/\.claude\/settings\.json/);
+  fs.rmSync(project);
+
+  await world.reaper('hooks', 'install', 'gemini');
+  await world.reaper('hooks', 'uninstall', 'claude');
+  assert.match(await refusalOf(stop()), /hooks install claude/);
+  await refusalOf(world.run(path.join(world.home, 'reaper/runtime/orphan-reaper-hook'), ['gemini', 'stop', id]));
+  assert.equal((await table()).runaway.stopping, false);
+  process.kill((await table()).runaway.agentPid, 'SIGKILL');
+
+  // No file shows what the command line switches off.
+  await world.reaper('hooks', 'install', 'claude');
+  claude.print('[[main]]', '--settings', '{"disableAllHooks": true}');
+  const second = (await table(({ runaway }) => runaway.id !== id && runaway.state === 'running')).runaway;
+  assert.match(await world.reaper('subagents', 'stop', second.id), /^Asked "runaway" to stop, which works only if/);
+  const made = requestsOf('runaway').length;
+  await until('two more requests', () => requestsOf('runaway').length > made + 2);
+  const rows = await table((_, notices) => notices.some(({ kind }) => kind === 'stop-failed'));
+  assert.equal(rows.runaway.stopping, false);
+  assert.match(await world.reaper('subagents'), /not stopped .*has gone on\. Stop it from \/tasks/);
 });
 
 test('an orphan is stopped once it has outlived its parent for too long', async (t) => {

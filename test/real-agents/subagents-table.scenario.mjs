@@ -5,22 +5,9 @@ import { test } from 'node:test';
 import { rows, writeSession } from '../support/claude-home.mjs';
 import { bash, hang, say } from './rig/api.mjs';
 import { gate } from './rig/wait.mjs';
-import { after, launch, launchAndWait, setUp } from './subagents-rig.mjs';
+import { after, assertCost, costing, costOf, launch, launchAndWait, MODEL, setUp } from './subagents-rig.mjs';
 
-/** A reply of several blocks, whose token counts are like no other's. */
-const costing =
-  (n, ...blocks) =>
-  (request) => {
-    request.usage = {
-      input_tokens: n,
-      output_tokens: 2 * n + 1,
-      cache_creation_input_tokens: 3 * n + 2,
-      cache_read_input_tokens: 5 * n + 3,
-    };
-    return [say('thinking aloud'), ...blocks];
-  };
-
-test('with no hooks, a three-level tree has the parents and tokens that the API served', async (t) => {
+test('with no hooks, a three-level tree has the parents, tokens and cost that the API served', async (t) => {
   const scripts = {
     main: [[launchAndWait('top'), launchAndWait('aside')]],
     top: [costing(11, bash('true'), bash('true')), costing(130, launchAndWait('middle')), costing(17)],
@@ -31,7 +18,7 @@ test('with no hooks, a three-level tree has the parents and tokens that the API 
   const { world, claude, table, served } = await setUp(t, scripts, { hooks: false });
   world.env.CLAUDE_CONFIG_DIR = path.join(world.home, 'elsewhere');
   fs.renameSync(path.join(world.home, '.claude'), world.env.CLAUDE_CONFIG_DIR);
-  assert.equal(await claude.print('[[main]]').done, 0);
+  assert.equal(await claude.print('[[main]]', '--model', MODEL).done, 0);
 
   const rows = await table();
   const { top, middle, leaf, aside } = rows;
@@ -40,11 +27,17 @@ test('with no hooks, a three-level tree has the parents and tokens that the API 
     [top, middle, leaf, aside].map(({ parentId }) => parentId),
     [null, top.id, middle.id, null],
   );
-  for (const [name, { tokens, state }] of Object.entries(rows)) {
-    assert.deepEqual({ tokens, state }, { tokens: served(name), state: 'finished' });
+  for (const [name, { agent, model, tokens, state, costUsd }] of Object.entries(rows)) {
+    assert.deepEqual([agent, model, tokens, state], ['claude', MODEL, served(name), 'finished']);
+    assertCost(costUsd, costOf(served(name)));
   }
   assert.deepEqual(top.subtreeTokens, served('top', 'middle', 'leaf'));
   assert.deepEqual(middle.subtreeTokens, served('middle', 'leaf'));
+  assertCost(top.subtreeCostUsd, costOf(served('top', 'middle', 'leaf')));
+  assert.match(
+    await world.reaper('subagents', 'show', leaf.id),
+    /Task\n +\[\[leaf\]\][^]*thinking aloud[^]*Calls Bash\n +true\n/,
+  );
 });
 
 test('an orphan is reported once its parent returns, is one row across /clear, and dies with its agent', async (t) => {
@@ -59,7 +52,7 @@ test('an orphan is reported once its parent returns, is one row across /clear, a
   await terminal.enter('[[main]]');
 
   await table(({ parent }) => parent?.tokens.total === 1100);
-  const first = await table(({ child }, notices) => child?.orphaned && notices.some(({ kind }) => kind === 'turn-end'));
+  const first = await table(({ child }) => child?.orphaned);
   assert.deepEqual([first.parent.state, first.child.state], ['finished', 'running']);
   assert.deepEqual([first.child.parentId, first.child.tokensSinceOrphaned], [first.parent.id, 0]);
   assert.match(await world.reaper('subagents', 'stop', first.child.id).catch(String), /exited with 1[^]*hooks install/);

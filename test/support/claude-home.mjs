@@ -15,16 +15,19 @@ export const USAGE = {
 
 export const rows = {
   prompt: (content = 'Do the job', at) => ({ type: 'user', timestamp: iso(at), message: { role: 'user', content } }),
-  assistant: ({ id = `msg_${randomUUID()}`, usage = USAGE, stop = 'tool_use', content, at } = {}) => ({
+  assistant: ({ id = `msg_${randomUUID()}`, usage = USAGE, stop = 'tool_use', content, at, model } = {}) => ({
     type: 'assistant',
     message: {
       id,
+      model,
       content: content ?? [stop === 'tool_use' ? { type: 'tool_use', input: {} } : { type: 'text', text: 'Done' }],
       stop_reason: stop,
       usage,
     },
     timestamp: iso(at),
   }),
+  call: (command, more) =>
+    rows.assistant({ content: [{ type: 'tool_use', name: 'Bash', input: { command } }], ...more }),
   result: (toolUseResult = {}, content = 'ok', at) => ({
     ...rows.prompt([{ type: 'tool_result', content }], at),
     toolUseResult,
@@ -54,7 +57,7 @@ export function writeSession(claudeHome, { pid, workspace = '/home/dev/shop', id
   }
 
   /** A running subagent that has made `requests` requests. With none, only its meta file exists. */
-  function subagent(description, { id = `a${randomBytes(8).toString('hex')}`, parent, requests = 1, at } = {}) {
+  function subagent(description, { id = `a${randomBytes(8).toString('hex')}`, parent, requests = 1, at, model } = {}) {
     const file = path.join(folder, `agent-${id}.jsonl`);
     const metaFile = path.join(folder, `agent-${id}.meta.json`);
     const meta = { agentType: 'general-purpose', description, parentAgentId: parent?.id };
@@ -63,7 +66,7 @@ export function writeSession(claudeHome, { pid, workspace = '/home/dev/shop', id
     setMeta();
     if (requests > 0) {
       append({ ...rows.prompt(undefined, at), cwd: workspace });
-      for (let n = 0; n < requests; n++) append(rows.assistant({ at }));
+      for (let n = 0; n < requests; n++) append(rows.assistant({ at, model }));
     }
     return {
       id,
@@ -73,7 +76,7 @@ export function writeSession(claudeHome, { pid, workspace = '/home/dev/shop', id
       setMeta,
       /** With one more request. */
       finish(at) {
-        append(rows.assistant({ stop: 'end_turn', at }));
+        append(rows.assistant({ stop: 'end_turn', at, model }));
         setMeta({ finished: true });
       },
       /** What Claude Code writes when a hook has stopped it. */
@@ -90,7 +93,8 @@ export function writeSession(claudeHome, { pid, workspace = '/home/dev/shop', id
     transcript,
     sessionFile,
     subagent,
-    endTurn: () => fs.appendFileSync(transcript, toLines({ type: 'system', subtype: 'turn_duration' })),
+    endTurn: (at) =>
+      fs.appendFileSync(transcript, toLines({ type: 'system', subtype: 'turn_duration', timestamp: iso(at) })),
     startTurn: () => fs.appendFileSync(transcript, toLines(rows.prompt())),
   };
 }

@@ -4,23 +4,35 @@ import { isFailure } from '../../reaper/totals';
 import { print, printError, printJson, printWarnings, reporting, type JsonOption } from '../output';
 
 export function register(program: Command): void {
-  const subagents = reporting(program, 'subagents', "list agents' subagents with their tokens, or stop one").action(
-    async ({ json }: JsonOption) => {
-      const { listSubagents } = await import('../../reaper/subagents');
-      const report = await listSubagents(createContext());
-      if (json) printJson(report);
-      else print((await import('../render-subagents')).renderSubagentTable(report));
-      printWarnings(report.warnings);
-    },
-  );
+  const subagents = reporting(
+    program,
+    'subagents',
+    "list agents' subagents with their cost, or read or stop one",
+  ).action(async ({ json }: JsonOption) => {
+    const { listSubagents } = await import('../../reaper/subagents');
+    const report = await listSubagents(createContext());
+    if (json) printJson(report);
+    else print((await import('../render-subagents')).renderSubagentTable(report));
+    printWarnings(report.warnings);
+  });
+
+  subagents
+    .command('show')
+    .description("print a subagent's task and latest steps")
+    .argument('<id>', 'an id from "orphan-reaper subagents"')
+    .action(async (id: string, _options: unknown, command: Command) => {
+      const text = await (await import('../../reaper/subagents')).readTranscript(createContext(), id);
+      if (command.optsWithGlobals().json) printJson({ id, text });
+      else print(text);
+    });
 
   reporting(subagents, 'stop', 'stop a subagent and all below it at their next tool calls, and end their shells')
     .argument('<id>', 'an id from "orphan-reaper subagents"')
     .action(async (id: string, _options: unknown, command: Command) => {
-      const { connectionsOf } = await import('../../hooks/install');
+      const { reachOf } = await import('../../hooks/subagents/reach');
       const { stopSubagent } = await import('../../reaper/subagents');
       const context = createContext();
-      const stop = await stopSubagent(context, id, connectionsOf(context));
+      const stop = await stopSubagent(context, id, reachOf(context));
       if (command.optsWithGlobals().json) printJson(stop);
       else (stop.outcome === 'needs-hooks' ? printError : print)(stop.message);
       printWarnings(stop.warnings);

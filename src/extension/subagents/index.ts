@@ -1,39 +1,55 @@
 import * as vscode from 'vscode';
+import type { Identity } from '../../platform/types';
 import type { SubagentNotice } from '../../reaper/subagents/types';
-import type { App, CommandHandler } from '../app';
-import { flash, notify, runs, withProgress, yieldToFocusedWindow } from '../ui/notify';
-import { subjectsOf } from '../ui/rows';
+import type { App, CommandHandler, RowRef } from '../app';
+import { endSessions } from '../sessions';
+import { flash, notify, runs, withProgress, yieldToFocusedWindow, type Buttons } from '../ui/notify';
+import { isSecondClick, subjectsOf } from '../ui/rows';
 import { readSetting, silence } from '../ui/settings';
+import { registerTranscripts, type OpenTranscript } from './transcripts';
 
 export function register(app: App): void {
-  app.addCommands({ openTranscript, stopSubagent, copyLifecycleContract });
+  const open = registerTranscripts(app);
+  app.addCommands({ openTranscript: (_, row) => openTranscript(app, open, row), stopSubagent, copyLifecycleContract });
   app.onEvent((event) => event.type === 'notice' && app.inBackground(announce(app, event.notice)));
 }
 
 async function announce(app: App, notice: SubagentNotice): Promise<void> {
-  if (!readSetting('notifyOnSubagents')) return;
+  // A stop that fails answers what the person asked for, so it is never silenced.
+  const isAnswer = notice.kind === 'stop-failed';
+  if (!isAnswer && !readSetting('notifyOnSubagents')) return;
   await yieldToFocusedWindow();
   if (!(await app.call('claimNotice', notice))) return;
   notify('warning', notice.message, {
-    'Show Subagents': runs('orphans.focus'),
-    "Don't Show Again": () => silence('notifyOnSubagents'),
+    'Show Subagents': runs('showSubagents', { id: notice.subagentIds[0] }),
+    ...(isAnswer && offerToEnd(app, notice.owner)),
+    ...(!isAnswer && { "Don't Show Again": () => silence('notifyOnSubagents') }),
   });
 }
 
-const openTranscript: CommandHandler = async (app, row) => {
-  const [placeHolder, ifNone] = ['Whose transcript should be opened?', 'There are no subagents.'];
-  const subagent = (await subjectsOf(app, { action: 'openTranscript', placeHolder, ifNone }, row))[0]?.subagent;
-  // Not openTextDocument, which would copy the file into the extension host and refuses one over 50 MB.
-  if (subagent) await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(subagent.transcript));
-};
+const offerToEnd = (app: App, owner: Identity | undefined): Buttons =>
+  owner ? { 'End Session…': () => endSessions(app, [{ owner }]) } : {};
 
-const stopSubagent: CommandHandler = async (app, row) => {
+async function openTranscript(app: App, open: OpenTranscript, row?: RowRef): Promise<void> {
+  const [placeHolder, ifNone] = ['Whose transcript should be opened?', 'There are no subagents.'];
+  const [subject] = await subjectsOf(app, { action: 'openTranscript', placeHolder, ifNone }, row);
+  if (subject?.subagent) await open(subject.subagent.id, subject.label);
+}
+
+const stopSubagent: CommandHandler = async (app, row, selection) => {
   const [placeHolder, ifNone] = ['Which subagent should stop, with its subtree?', 'No subagent is running.'];
-  const subagent = (await subjectsOf(app, { action: 'stopSubagent', placeHolder, ifNone }, row))[0]?.subagent;
-  if (!subagent) return;
-  const { outcome, message, warnings } = await withProgress(app.call('stopSubagent', subagent.id));
-  if (outcome === 'needs-hooks') notify('warning', message, { 'Connect Agent…': runs('connectAgent') });
-  else notify(warnings.length > 0 ? 'warning' : 'info', [message, ...warnings.slice(0, 1)].join(' '));
+  if (row && isSecondClick()) return;
+  for (const { subagent } of await subjectsOf(app, { action: 'stopSubagent', placeHolder, ifNone }, row, selection)) {
+    if (!subagent) continue;
+    const { outcome, message, warnings, unconnected, owner } = await withProgress(
+      app.call('stopSubagent', subagent.id),
+    );
+    const isWarning = outcome === 'needs-hooks' || owner !== undefined || warnings.length > 0;
+    notify(isWarning ? 'warning' : 'info', [message, ...warnings.slice(0, 1)].join(' '), {
+      ...(unconnected && { 'Connect Agent…': runs('connectAgent') }),
+      ...offerToEnd(app, owner),
+    });
+  }
 };
 
 async function copyLifecycleContract(app: App): Promise<void> {

@@ -1,8 +1,19 @@
-import { formatTokens } from '../../reaper/subagents/index';
+import { labelOf } from '../../agents/index';
+import type { ProcessView } from '../../reaper/report';
+import {
+  describeDetail,
+  describeSpent,
+  describeState,
+  describeTotal,
+  formatCost,
+  formatTokens,
+  sumOfCosts,
+} from '../../reaper/subagents/render';
 import type { SubagentView } from '../../reaper/subagents/types';
 import { count, formatDuration } from '../../text/format';
+import { groupBy } from '../../text/group';
 import { dotted, formatAge, lines } from '../ui/words';
-import type { Icon, Node } from './node';
+import type { Icon, Node, StatusItem } from './node';
 
 /** With more ended subagents than this, they are folded away so that the running ones stay in sight. */
 const MAX_ENDED_SHOWN = 3;
@@ -11,73 +22,146 @@ const ICONS = {
   running: { codicon: 'hubot', color: 'charts.blue' },
   orphaned: { codicon: 'hubot', color: 'list.warningForeground' },
   stopping: { codicon: 'watch', color: 'list.warningForeground' },
+  'not stopped': { codicon: 'warning', color: 'list.errorForeground' },
   finished: { codicon: 'check', color: 'descriptionForeground' },
   stopped: { codicon: 'circle-slash', color: 'descriptionForeground' },
   dead: { codicon: 'close', color: 'descriptionForeground' },
 } satisfies Record<string, Icon>;
 
-/** One session's subagents as a tree. They come with each parent before its descendants. */
-export function subagentNodes(scope: string, subagents: readonly SubagentView[], now: number): Node[] {
-  const busy = new Set<string | null>();
-  for (const { id, parentId, state } of subagents.toReversed()) {
-    if (state === 'running' || busy.has(id)) busy.add(id).add(parentId);
-  }
+/** A session's processes by the id of the subagent that started them, and under undefined the rest. Parents come first. */
+export function bySubagent(
+  processes: readonly ProcessView[],
+  subagents: readonly SubagentView[],
+): Map<string | undefined, ProcessView[]> {
+  const roots = new Map(
+    subagents.flatMap(({ id, shells = [] }) => shells.map(({ pid, start }) => [`${pid}-${start}`, id])),
+  );
+  const starters = new Map<number, string | undefined>();
+  return groupBy(processes, ({ pid, ppid, start }) => {
+    const id = roots.get(`${pid}-${start}`) ?? starters.get(ppid);
+    starters.set(pid, id);
+    return id;
+  });
+}
+
+/** One session's subagents as a tree, each with the rows of its shells. They come with each parent before its descendants. */
+export function subagentNodes(
+  scope: string,
+  subagents: readonly SubagentView[],
+  now: number,
+  shellNodesOf: (id: string) => Node[] = () => [],
+): Node[] {
+  const shells = new Map(subagents.map(({ id }) => [id, shellNodesOf(id)]));
+  const withAncestors = (test: (subagent: SubagentView) => boolean) => {
+    const ids = new Set<string | null>();
+    for (const subagent of subagents.toReversed()) {
+      if (test(subagent) || ids.has(subagent.id)) ids.add(subagent.id).add(subagent.parentId);
+    }
+    return ids;
+  };
+  const busy = withAncestors(({ state }) => state === 'running');
+  const inSight = withAncestors(({ id }) => busy.has(id) || shells.get(id)?.length !== 0);
 
   const nodes = new Map<string | null, Node>();
   const working: Node[] = [];
   const ended: Node[] = [];
   for (const subagent of subagents) {
-    const isBusy = busy.has(subagent.id);
-    const node = subagentNode(scope, subagent, isBusy, now);
-    (nodes.get(subagent.parentId)?.children ?? (isBusy ? working : ended)).push(node);
-    nodes.set(subagent.id, node);
+    const { id, parentId } = subagent;
+    const node = {
+      ...subagentNode(scope, subagent, busy.has(id), now),
+      isExpanded: inSight.has(id),
+      children: shells.get(id) ?? [],
+    };
+    (nodes.get(parentId)?.children ?? (inSight.has(id) ? working : ended)).push(node);
+    nodes.set(id, node);
   }
   return [...working, ...(ended.length > MAX_ENDED_SHOWN ? [endedNode(scope, ended)] : ended)];
 }
 
-function stateOf({ state, stopping, orphaned }: SubagentView): keyof typeof ICONS {
-  if (state !== 'running') return state;
-  if (stopping) return 'stopping';
-  return orphaned ? 'orphaned' : 'running';
+/** Rows for the subagents of a process that is no session, as an agent's daemon is until it has hooks. */
+export function daemonNodes(subagents: readonly SubagentView[], now: number): Node[] {
+  const hosted = subagents.filter(({ session, sessionState }) => session === undefined && sessionState === 'live');
+  return [...groupBy(hosted, ({ agentPid }) => agentPid)].map(([pid = 0, members]) => {
+    const [id, label] = [`daemon-${pid}`, `${labelOf(members[0].agent)}’s daemon`];
+    const description = dotted(count(members.length, 'subagent'), `PID ${pid}`);
+    const subject = () => ({ label, details: lines(label, description) });
+    return {
+      id,
+      label,
+      description,
+      icon: ICONS.running,
+      actions: [],
+      isExpanded: true,
+      children: subagentNodes(id, members, now),
+      subject,
+    };
+  });
 }
 
-function subagentNode(scope: string, subagent: SubagentView, isBusy: boolean, now: number): Node {
-  const { id, transcript, tokens, subtreeTokens, runtimeMs, tokensSinceOrphaned } = subagent;
-  const label = subagent.description || id;
-  const state = stateOf(subagent);
-  const spent = dotted(
-    `${formatTokens(tokens.total)} tokens`,
-    subtreeTokens.total > tokens.total && `${formatTokens(subtreeTokens.total)} with children`,
-    tokensSinceOrphaned !== undefined && `${formatTokens(tokensSinceOrphaned)} as an orphan`,
+/** Undefined while none runs. */
+export function subagentStatus(subagents: readonly SubagentView[]): StatusItem | undefined {
+  const running = subagents.filter(({ state }) => state === 'running');
+  if (running.length === 0) return undefined;
+  const counts = [...groupBy(running, describeState)].map(
+    ([state, { length }]) => state !== 'running' && `${length} ${state}`,
   );
+  const cost = sumOfCosts(running.map(({ costUsd }) => costUsd));
   return {
-    id: `${scope}/subagent/${id}`,
-    label,
-    description: dotted(state, formatAge(runtimeMs), spent),
-    icon: ICONS[state],
-    actions: ['openTranscript', 'copyDetails', ...(isBusy && !subagent.stopping ? (['stopSubagent'] as const) : [])],
-    isExpanded: isBusy,
-    children: [],
-    summary: dotted(subagent.agentType, id),
-    subject: () => ({ label, details: subagentDetails(label, subagent, now), subagent: { id, transcript } }),
+    text: `$(hubot) ${dotted(count(running.length, 'subagent'), ...counts, cost !== null && formatCost(cost))}`,
+    tooltip: `Orphan Reaper: ${count(running.length, 'running subagent')}. Spent so far: ${describeTotal(running)}`,
   };
 }
 
-function subagentDetails(label: string, subagent: SubagentView, now: number): string {
-  const { id, agentType, stopping, stopReason, orphanedAt, tokensSinceOrphaned = 0, tokens, subtreeTokens } = subagent;
-  const ago = (time: string) => `${formatDuration(now - Date.parse(time))} ago`;
+function subagentNode(scope: string, subagent: SubagentView, isBusy: boolean, now: number): Omit<Node, 'children'> {
+  const { id, model, transcript, tokens, subtreeTokens, runtimeMs, tokensSinceOrphaned, costUsd } = subagent;
+  const name = subagent.description || id;
+  const state = describeState(subagent);
+  const isPriced = typeof costUsd === 'number';
+  const spent = `${formatTokens(tokens.total)} tokens`;
+  const brief = (usd: number | null | undefined, total: number) =>
+    typeof usd === 'number' ? formatCost(usd) : formatTokens(total);
+  return {
+    id: `${scope}/subagent/${id}`,
+    label: name,
+    // The sidebar's default width leaves room for little more than the first figure.
+    description: dotted(
+      isPriced ? formatCost(costUsd) : spent,
+      state,
+      formatAge(runtimeMs),
+      model ?? undefined,
+      isPriced && spent,
+      subtreeTokens.total > tokens.total && `${brief(subagent.subtreeCostUsd, subtreeTokens.total)} with children`,
+      tokensSinceOrphaned !== undefined && `${brief(subagent.costSinceOrphanedUsd, tokensSinceOrphaned)} as an orphan`,
+      // Also what makes the editor drop the tooltip that it has kept.
+      subagent.activity,
+    ),
+    icon: ICONS[state],
+    actions: ['openTranscript', 'copyDetails', ...(isBusy ? (['stopSubagent'] as const) : [])],
+    summary: dotted(subagent.agentType, id),
+    subject: () => ({ label: name, details: subagentDetails(name, subagent, now), subagent: { id, transcript } }),
+  };
+}
+
+function subagentDetails(name: string, subagent: SubagentView, now: number): string {
+  const { id, agentType, model, activity, tokens, subtreeTokens, costUsd } = subagent;
   const exact = (n: number) => n.toLocaleString('en');
   return lines(
-    label,
-    dotted(`Subagent ${id}`, agentType, stateOf(subagent)),
-    stopping && 'It stops at its next tool call',
-    stopReason !== undefined && `Told to stop: ${stopReason}`,
-    orphanedAt !== undefined &&
-      `Its parent ended ${ago(orphanedAt)}, and it has spent ${exact(tokensSinceOrphaned)} tokens since`,
-    dotted(`Runtime ${formatDuration(subagent.runtimeMs)}`, `last active ${ago(subagent.lastActivityAt)}`),
+    name,
+    activity !== undefined && `Now: ${activity}`,
+    dotted(`Subagent ${id}`, agentType, describeState(subagent)),
+    describeDetail(subagent),
+    dotted(
+      `Runtime ${formatDuration(subagent.runtimeMs)}`,
+      `last active ${formatDuration(now - Date.parse(subagent.lastActivityAt))} ago`,
+    ),
+    !!model &&
+      (costUsd === null
+        ? `No price is known for ${model}. subagents.prices in the rules can give one`
+        : `About ${formatCost(costUsd)} at the list prices of ${model}`),
     `Tokens: ${exact(tokens.total)} (${exact(tokens.input)} input, ${exact(tokens.output)} output, ` +
       `${exact(tokens.cacheCreation)} cache write, ${exact(tokens.cacheRead)} cache read)`,
-    subtreeTokens.total > tokens.total && `With its descendants: ${exact(subtreeTokens.total)}`,
+    subtreeTokens.total > tokens.total &&
+      `With its descendants: ${describeSpent(subagent.subtreeCostUsd, subtreeTokens.total)}`,
   );
 }
 

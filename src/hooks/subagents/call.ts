@@ -26,7 +26,11 @@ export interface HookCall {
 export type Handler = (call: HookCall) => Promise<SubagentReply | undefined> | SubagentReply | undefined;
 
 const filesOf = async ({ context, agent, input }: HookCall) =>
-  (await agent.subagents.loadFiles()).ofEvent(input, subagentsState(context.paths, 'tallies'));
+  (await agent.subagents.loadFiles()).ofEvent(
+    input,
+    subagentsState(context.paths, 'tallies'),
+    agent.home?.folder(context.env) ?? '',
+  );
 
 export const lineageOf = async (call: HookCall, id: string): Promise<string[]> => (await filesOf(call)).lineageOf(id);
 

@@ -1,9 +1,12 @@
 // What a subagent is told: the contract as it starts, and one reminder as it returns.
+import fs from 'node:fs';
+import path from 'node:path';
 import type { RunningTask } from '../../agents/subagent-types';
 import { lifecycleContract, loadSettings, refreshGate } from '../../reaper/subagents/limits';
 import type { Subagent } from '../../reaper/subagents/subagent';
 import { subtreeOf } from '../../reaper/subagents/table';
-import { claim, hookedClaim, isClaimed, pruneSubagentState } from '../../store/subagents-claims';
+import type { Paths } from '../../store/paths';
+import { claim, hookedClaim, isClaimed, pluggedClaim, pruneSubagentState } from '../../store/subagents-claims';
 import { logFailure } from '../log';
 import { readSettled, stopInForce, tasksOf, type Handler } from './call';
 
@@ -18,6 +21,7 @@ export const giveContract: Handler = async (call) => {
   try {
     if (id && (await stopInForce(call, id))) toModel = STOPPED;
     if (id) claim(paths, hookedClaim(id));
+    if (id && !isInstalledCopy(paths)) claim(paths, pluggedClaim(id));
     refreshGate(paths);
     pruneSubagentState(paths);
   } catch (error) {
@@ -26,22 +30,30 @@ export const giveContract: Handler = async (call) => {
   return toModel ? { toModel } : undefined;
 };
 
+/** Our installed copy lies in our own data folder. */
+const isInstalledCopy = ({ data }: Paths): boolean =>
+  fs.existsSync(data) && fs.realpathSync(process.argv[1] ?? '').startsWith(path.join(fs.realpathSync(data), path.sep));
+
 /** Gives a subagent that returns while its own work runs one more turn, once in its life. */
 export const remind: Handler = async (call) => {
   const [{ paths }, id] = [call.context, call.event.subagentId];
-  const tasks = tasksOf(call).filter((task) => task.id !== id);
-  if (!id || tasks.length === 0 || call.event.isReminded) return undefined;
+  if (!id || call.event.tasks?.every((task) => task.id === id) || call.event.isReminded) return undefined;
   if (isClaimed(paths, `reminded.${id}`) || (await stopInForce(call, id))) return undefined;
 
   const selfIn = (all: Subagent[]) => all.find(({ view }) => view.id === id);
-  const subagents = await readSettled(call, (all) => (selfIn(all)?.phase ?? 'working') !== 'working');
+  const isListed = call.event.tasks !== undefined;
+  const subagents = await readSettled(call, (all) => !isListed || (selfIn(all)?.phase ?? 'working') !== 'working');
+  const tasks = (isListed ? tasksOf(call) : subagents.flatMap(asRunningTask)).filter((task) => task.id !== id);
   const self = selfIn(subagents);
-  const ownIds = new Set((self ? subtreeOf(self) : []).flatMap((each) => [each.view.id, ...each.tasks]));
+  const ownIds = new Set((self ? subtreeOf(self) : []).flatMap((each) => [each.view.id, ...each.progress.tasks]));
   const stopping = new Set(subagents.flatMap(({ view }) => (view.stopping ? view.id : [])));
   const own = tasks.filter((task) => ownIds.has(task.id) && !stopping.has(task.id));
   if (own.length === 0 || !claim(paths, `reminded.${id}`)) return undefined;
   return { remind: reminderOf(own, call.agent.subagents.stopTool) };
 };
+
+const asRunningTask = ({ view: { id, state, description } }: Subagent): RunningTask | [] =>
+  state === 'running' ? { id, description, isShell: false } : [];
 
 // A parent that only waits for its child returns in just the same way, so the choice has to be the model's.
 const reminderOf = (tasks: readonly RunningTask[], stopTool: string): string =>

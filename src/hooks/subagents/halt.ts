@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { exceededLimit, hasLimits, loadSettings, refreshGate } from '../../reaper/subagents/limits';
 import { subtreeOf } from '../../reaper/subagents/table';
-import { noteHalt } from '../../store/subagents-claims';
+import { noteAnswer } from '../../store/subagents-claims';
 import { isConfigUnchecked } from '../../store/subagents-gate';
 import { logFailure } from '../log';
 import { lineageOf, readOwnSubagents, stopInForce, type Handler, type HookCall } from './call';
@@ -25,8 +25,13 @@ export const haltIfDue: Handler = async (call) => {
   await carryOut(call, id, { reason, trigger: mark?.trigger ?? 'hook' }).catch((error: unknown) =>
     logFailure(paths, 'stopping a subagent', error),
   );
-  return { halt: `Orphan Reaper stopped this subagent. ${reason}.` };
+  const order = isHalting(call)
+    ? ''
+    : ' Every tool will be refused. Call none, and answer in one line that you were stopped.';
+  return { halt: `Orphan Reaper stopped this subagent. ${reason}.${order}` };
 };
+
+const isHalting = ({ agent, event }: HookCall): boolean => agent.subagents.haltsAt.includes(event.name ?? '');
 
 const find = async (call: HookCall, id: string, only?: readonly string[]) =>
   (await readOwnSubagents(call, only)).find(({ view }) => view.id === id);
@@ -41,17 +46,24 @@ async function checkLimits(call: HookCall, id: string): Promise<string | undefin
     await sleep(WRITE_DELAY_MS);
     self = await find(call, id, ids);
   }
+  if (self && settings.costBudget) {
+    await (await import('../../reaper/subagents/price')).addCosts([self], settings.prices);
+  }
   return self && exceededLimit(self.view, settings);
 }
 
 /** What goes with a halt: its subtree is marked, its shells are ended, and history is told once. */
 async function carryOut(call: HookCall, id: string, cause: { reason: string; trigger: string }): Promise<void> {
   const { context, event } = call;
-  const { endShells, findShells, markSubtree, recordStops } = await import('../../reaper/subagents/stop');
+  const { endShells, markSubtree, recordStops } = await import('../../reaper/subagents/stop');
+  const { findShells } = await import('../../reaper/subagents/shells');
   const self = await find(call, id);
   if (!self) return;
-  if (!self.mark || self.mark.isOver) await markSubtree(context, self, cause);
-  if (noteHalt(context.paths, id)) await recordStops(context.paths, [self], 'stopped', cause);
+  const isNew = (!self.mark || self.mark.isOver) && (await markSubtree(context, self, cause));
+  const isFirst = noteAnswer(context.paths, isHalting(call) ? 'halted' : 'refused', id);
+  if (isHalting(call) ? isFirst : isNew) {
+    await recordStops(context.paths, [self], isHalting(call) ? 'stopped' : 'stop-requested', cause);
+  }
   await endShells(context, await findShells(context, subtreeOf(self), event.startedTask), {
     id,
     trigger: cause.trigger,

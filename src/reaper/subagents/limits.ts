@@ -4,6 +4,7 @@ import { updateGate } from '../../store/subagents-gate';
 import { readStopMarks } from '../../store/subagents-stops';
 import { messageOf } from '../../text/errors';
 import { count, formatDuration } from '../../text/format';
+import { formatCost } from './render';
 import type { SubagentView } from './types';
 
 const CONTRACT = [
@@ -16,7 +17,7 @@ const CONTRACT = [
 /** The config's text, else the built-in one, which is also what there is to copy where the config turns it off. */
 export const lifecycleContract = ({ subagents }: Pick<Config, 'subagents'>): string => subagents.contract || CONTRACT;
 
-type SubagentSettings = Config['subagents'];
+export type SubagentSettings = Config['subagents'];
 
 /** An invalid config sets no limits, as it stops all automatic kills. What the person asked for still happens. */
 export function loadSettings(paths: Paths, warnings: string[] = []): SubagentSettings {
@@ -28,22 +29,36 @@ export function loadSettings(paths: Paths, warnings: string[] = []): SubagentSet
   }
 }
 
-export const hasLimits = ({ maxRuntime, tokenBudget, maxOrphanTime }: SubagentSettings): boolean =>
-  [maxRuntime, tokenBudget, maxOrphanTime].some(Boolean);
+export const hasLimits = ({ maxRuntime, tokenBudget, costBudget, maxOrphanTime }: SubagentSettings): boolean =>
+  [maxRuntime, tokenBudget, costBudget, maxOrphanTime].some(Boolean);
 
 /** Why this subagent must stop, if it must. A limit of 0 is off. */
 export function exceededLimit(view: SubagentView, settings: SubagentSettings): string | undefined {
-  const { maxRuntime, tokenBudget, maxOrphanTime } = settings;
+  const { maxRuntime, tokenBudget, costBudget, maxOrphanTime } = settings;
   if (maxRuntime && view.runtimeMs > maxRuntime) {
     return `It ran for longer than subagents.maxRuntime (${formatDuration(maxRuntime)})`;
   }
   if (tokenBudget && view.tokens.total > tokenBudget) {
     return `It spent ${count(view.tokens.total, 'token')}, more than subagents.tokenBudget (${tokenBudget})`;
   }
+  if (costBudget && view.costUsd !== null && view.costUsd > costBudget) {
+    return `It cost about ${formatCost(view.costUsd)}, more than subagents.costBudget ($${costBudget})`;
+  }
   if (maxOrphanTime && view.orphanedAt && Date.now() - Date.parse(view.orphanedAt) > maxOrphanTime) {
     return `It outlived its parent for longer than subagents.maxOrphanTime (${formatDuration(maxOrphanTime)})`;
   }
   return undefined;
+}
+
+/** A budget that cannot be applied must not pass for one that holds. */
+export function describeUnpriced(views: readonly SubagentView[], { costBudget }: SubagentSettings): string[] {
+  const models = views.flatMap(({ state, model, costUsd }) =>
+    costBudget && state === 'running' && costUsd === null && model ? model : [],
+  );
+  return [...new Set(models)].map(
+    (model) =>
+      `subagents.costBudget does not limit subagents on ${model}, which has no price. Give it one in subagents.prices.`,
+  );
 }
 
 /** Lets the hooks on every tool call start Node only while there is a limit or a stop to enforce. */

@@ -6,14 +6,17 @@ import { pruneSubagentState } from '../../store/subagents-claims';
 import { subagentsState } from '../../store/subagents-gate';
 import { readStopMarks, retireStopMark, type StopMark } from '../../store/subagents-stops';
 import { cleanText } from '../../text/clean';
-import { messageOf } from '../../text/errors';
+import { InputError, messageOf } from '../../text/errors';
 import { groupBy } from '../../text/group';
 import type { Context } from '../context';
 import { currentSessions, type CurrentSessions } from '../sessions/current';
-import { loadSettings, refreshGate } from './limits';
-import { claimFor, fanOutNotice, turnEndNotice, workOf } from './notices';
+import { describeUnpriced, loadSettings, refreshGate } from './limits';
+import { claimFor, noticesOf } from './notices';
+import { addCosts } from './price';
+import { createShellFinder, isProcessOf } from './shells';
 import type { HostSession, Subagent } from './subagent';
 import { buildTable } from './table';
+import { addActivities, renderTranscript } from './transcript';
 import type { SubagentNotice, SubagentReport } from './types';
 
 /** In a handoff to the background, a subagent is briefly without a process. */
@@ -26,30 +29,51 @@ interface Memory {
   /** Two readings at once would count the same rows into one tally. */
   queue: Promise<unknown>;
   tidiedAt: number;
+  addShells: ReturnType<typeof createShellFinder>;
+  /** As they were last listed. */
+  latest: readonly Subagent[];
 }
 
 const memories = new WeakMap<Context, Memory>();
 
 function memoryOf(context: Context): Memory {
-  const memory = memories.get(context) ?? { watchers: new Map(), queue: Promise.resolve(), tidiedAt: -Infinity };
+  const memory = memories.get(context) ?? {
+    watchers: new Map(),
+    queue: Promise.resolve(),
+    tidiedAt: -Infinity,
+    addShells: createShellFinder(context),
+    latest: [],
+  };
   memories.set(context, memory);
   return memory;
 }
 
 /** The subagents of live sessions and of those that started one within a day. Keep the context for repeat calls. */
-export async function listSubagents(context: Context, current?: CurrentSessions): Promise<SubagentReport> {
+export async function listSubagents(context: Context, known?: CurrentSessions): Promise<SubagentReport> {
   const warnings: string[] = [];
+  const current = known ?? (await currentSessions(context));
   const subagents = await readSubagents(context, warnings, current);
-  const live = subagents.filter(({ isLive, isUnplaced }) => isLive && !isUnplaced);
-  const notices: (SubagentNotice | undefined)[] = [];
-  const settings = live.length > 0 ? loadSettings(context.paths, warnings) : undefined;
-  for (const [sessionId, members] of groupBy(live, (subagent) => subagent.sessionId)) {
-    const { agent } = members[0];
-    const running = members.filter(({ view }) => view.state === 'running');
-    const isIdle = running.length > 0 && (await memoryOf(context).watchers.get(agent)?.isTurnOver(sessionId));
-    if (isIdle) notices.push(turnEndNotice(agent, sessionId, running.map(workOf)));
-    notices.push(settings && fanOutNotice(agent, sessionId, members, settings.fanOutWarning));
+  const notices: SubagentNotice[] = [];
+  if (subagents.length > 0) {
+    const live = subagents.filter(({ isLive, isUnplaced }) => isLive && !isUnplaced);
+    const settings = loadSettings(context.paths, live.length > 0 ? warnings : []);
+    const warn = (what: string) => (error: unknown) => warnings.push(`${what}: ${messageOf(error)}`);
+    await addCosts(subagents, settings.prices).catch(warn('Subagents could not be priced'));
+    await addActivities(subagents);
+    await memoryOf(context)
+      .addShells(current.table, subagents)
+      .catch(warn("Subagents' shells could not be looked for"));
+    warnings.push(
+      ...describeUnpriced(
+        live.map(({ view }) => view),
+        settings,
+      ),
+    );
+    for (const members of groupBy(live, ({ view }) => view.agentPid).values()) {
+      notices.push(...(await noticesOf(members, settings)));
+    }
   }
+  memoryOf(context).latest = subagents;
   try {
     tidy(context, subagents);
   } catch (error) {
@@ -57,9 +81,21 @@ export async function listSubagents(context: Context, current?: CurrentSessions)
   }
   return {
     subagents: subagents.map(({ view }) => view),
-    notices: notices.flatMap((notice) => notice ?? []),
+    notices,
     warnings: warnings.map((warning) => cleanText(warning)),
   };
+}
+
+/** A subagent's transcript as text to read. Its state is that of the context's last listing, if it was in that. */
+export async function readTranscript(context: Context, id: string): Promise<string> {
+  if (!memoryOf(context).latest.some(({ view }) => view.id === id)) await listSubagents(context);
+  return renderTranscript(subagentAmong(memoryOf(context).latest, id));
+}
+
+export function subagentAmong(subagents: readonly Subagent[], id: string): Subagent {
+  const found = subagents.find(({ view }) => view.id === id);
+  if (found) return found;
+  throw new InputError(`No subagent has the id "${cleanText(id, 100)}". "orphan-reaper subagents" lists them.`);
 }
 
 export function readSubagents(context: Context, warnings: string[], current?: CurrentSessions): Promise<Subagent[]> {
@@ -94,13 +130,30 @@ async function read(context: Context, current: CurrentSessions, warnings: string
   return found.flat();
 }
 
-function hostsAmong({ sessions, table: { snapshot } }: CurrentSessions, agent: AgentDescriptor): HostSession[] {
-  return sessions.flatMap(({ key, kind, state, owner, ids, adopted, workspace, statedStart = Infinity }) => {
+function hostsAmong({ sessions, table }: CurrentSessions, agent: AgentDescriptor): HostSession[] {
+  const { takenAt, now } = table.snapshot;
+  const hosts = sessions.flatMap(({ key, kind, state, owner, ids, adopted, workspace, statedStart = Infinity }) => {
     if (kind !== agent.id || !owner) return [];
     // A start that is worked out from the time since boot moves when the clock is set, as it is when a WSL machine wakes.
-    const startedAt = Math.min(statedStart, snapshot.takenAt - snapshot.now + owner.start);
-    return { key, state, pid: owner.pid, startedAt, ids: [...(adopted?.ids ?? []), ...ids], workspace };
+    const startedAt = Math.min(statedStart, takenAt - now + owner.start);
+    return { key, state, owner, startedAt, ids: [...(adopted?.ids ?? []), ...ids], workspace };
   });
+  // A daemon is a session only once a hook has recorded it, but runs subagents all the same.
+  const daemons = table.mayServe.filter(
+    (info) =>
+      table.programOf(info).role === 'carrier' &&
+      isProcessOf(agent, table, info) &&
+      !hosts.some(({ owner }) => owner.pid === info.pid),
+  );
+  return [
+    ...hosts,
+    ...daemons.map(({ pid, start }) => ({
+      state: 'live' as const,
+      owner: { pid, start },
+      startedAt: takenAt - now + start,
+      ids: [],
+    })),
+  ];
 }
 
 /** Whether this window is the one to announce the notice. Where that cannot be recorded, none is, rather than all, always. */

@@ -2,15 +2,18 @@ import type { AgentDescriptor } from '../../agents/types';
 import type { Paths } from '../../store/paths';
 import { claim, claimAny } from '../../store/subagents-claims';
 import { count, formatDuration } from '../../text/format';
-import { formatTokens } from './render';
+import type { SubagentSettings } from './limits';
+import { describeSpent, describeTotal } from './render';
 import type { Subagent } from './subagent';
-import type { SubagentNotice } from './types';
+import type { SubagentNotice, SubagentView } from './types';
 
 /** "Sudden" means within this time. */
 export const FAN_OUT_WINDOW_MS = 60_000;
 const FAN_OUT_NEWS_MS = 5 * 60_000;
 /** Longer than a fan-out stays news, so each is announced once. */
 const FAN_OUT_QUIET_MS = 10 * 60_000;
+/** One that has been silent for longer is stuck, not spending. */
+const STILL_SPENDING_MS = 30 * 60_000;
 const MAX_NAMED = 3;
 
 export const isFanOut = (launches: number, threshold: number): boolean => threshold > 0 && launches >= threshold;
@@ -18,77 +21,105 @@ export const isFanOut = (launches: number, threshold: number): boolean => thresh
 /** Each is told once: the editor's windows together, the agent's own screen, and the model that does the spawning. */
 type Audience = 'editor' | 'agent' | 'model';
 
-export interface Work {
-  id: string;
-  /** The top-level subagent that it is, or is below. */
-  rootId: string;
-  description: string;
-  /** Missing for a shell, and for a subagent too young to have files. */
-  subagent?: Subagent;
-  isShell?: boolean;
-}
-
-export function rootOf(subagent: Subagent): Subagent {
+function rootOf(subagent: Subagent): Subagent {
   let root = subagent;
   while (root.parent) root = root.parent;
   return root;
 }
 
-export const workOf = (subagent: Subagent): Work => ({
-  id: subagent.view.id,
-  rootId: rootOf(subagent).view.id,
-  description: subagent.view.description,
-  subagent,
-});
+/** What holds now of one session's subagents. `price` fills in their costs, and is called only if there is something to tell. */
+export async function noticesOf(
+  members: readonly [Subagent, ...Subagent[]],
+  settings: Pick<SubagentSettings, 'noticeAfter' | 'fanOutWarning'>,
+  price?: () => Promise<void>,
+): Promise<SubagentNotice[]> {
+  const overdue = await findOverdue(members, settings.noticeAfter);
+  const burst = findBurst(members, settings.fanOutWarning);
+  const defiant = members.filter(({ view }) => view.stopFailure);
+  if (overdue.length > 0 || burst.length > 0) await price?.();
+  const [{ agent, sessionId, owner, view }] = members;
+  const place = { sessionIds: [sessionId], owner, workspace: view.workspace };
+  return [
+    overdue.length > 0 && overdueNotice(agent, overdue),
+    burst.length > 0 && fanOutNotice(agent, sessionId, burst),
+    defiant.length > 0 && stopFailedNotice(defiant),
+  ].flatMap((notice) => (notice ? { ...notice, ...place } : []));
+}
 
-/** What still runs below a main agent whose turn is over. */
-export function turnEndNotice(
-  { label }: AgentDescriptor,
-  sessionId: string,
-  allWork: readonly Work[],
-): SubagentNotice | undefined {
-  const work = allWork.filter(({ subagent }) => !subagent?.view.stopping);
-  if (work.length === 0) return undefined;
-  const subagents = work.filter(({ isShell }) => !isShell);
-  const shells = work.length - subagents.length;
-  const tokensOf = ({ subagent }: Work) => subagent?.view.tokens.total ?? 0;
-  const total = subagents.reduce((sum, each) => sum + tokensOf(each), 0);
-  const what = [
-    ...(subagents.length > 0 ? [count(subagents.length, 'subagent')] : []),
-    ...(shells > 0 ? [count(shells, "subagent's background shell", 'background shells of subagents')] : []),
-  ];
-  const named = work.toSorted((a, b) => tokensOf(b) - tokensOf(a)).slice(0, MAX_NAMED);
-  const rest = work.length > MAX_NAMED ? `, and ${work.length - MAX_NAMED} more` : '';
-  const sum = subagents.length > 1 ? ` ${formatTokens(total)} tokens so far.` : '';
-  const keys = [...new Set(work.map(({ rootId }) => rootId))].sort();
+type Wording = Pick<SubagentNotice, 'id' | 'kind' | 'message' | 'subagentIds' | 'keys'>;
+
+interface Overdue {
+  subagent: Subagent;
+  /** When the work that it served ended. */
+  since: number;
+}
+
+/** A subagent serves the turn in which its top-level ancestor was last given work, or until its parent ends. */
+async function findOverdue(members: readonly Subagent[], afterMs: number): Promise<Overdue[]> {
+  const overdue: Overdue[] = [];
+  for (const subagent of afterMs > 0 ? members : []) {
+    const { view, endedAt } = subagent;
+    if (view.state !== 'running' || view.stopReason || Date.now() - endedAt > STILL_SPENDING_MS) continue;
+    const { record, progress, startedAt } = rootOf(subagent);
+    const assignedAt = progress.assignedAt ?? startedAt;
+    if (endedAt - Math.min(assignedAt, startedAt) < afterMs) continue;
+    const turnEnd = await record.findTurnEnd(assignedAt).catch(() => undefined);
+    const since = Math.min(turnEnd ?? Infinity, view.orphanedAt ? Date.parse(view.orphanedAt) : Infinity);
+    if (endedAt - since >= afterMs) overdue.push({ subagent, since });
+  }
+  return overdue;
+}
+
+function overdueNotice({ label }: AgentDescriptor, overdue: readonly Overdue[]): Wording {
+  const views = overdue.map(({ subagent }) => subagent.view).sort((a, b) => b.tokens.total - a.tokens.total);
+  const isOne = views.length === 1;
+  const late = formatDuration(Date.now() - Math.max(...overdue.map(({ since }) => since)));
+  const named = listOf(
+    views,
+    ({ description, costUsd, tokens }) => `"${description}" (${describeSpent(costUsd, tokens.total)})`,
+  );
+  const keys = [...new Set(overdue.map(({ subagent }) => keyOf(rootOf(subagent).view)))].sort();
   return {
     id: `turn-end.${keys.join('.')}`,
     kind: 'turn-end',
-    message: `${label}'s turn ended with ${what.join(' and ')} still running: ${named.map(describe).join(', ')}${rest}.${sum}`,
-    subagentIds: subagents.map(({ id }) => id),
+    message:
+      `${count(views.length, `${label} subagent`)} ${isOne ? 'is' : 'are'} still spending ${late} after the work that ` +
+      `${isOne ? 'it' : 'they'} served ended: ${named}.${isOne ? '' : ` In all: ${describeTotal(views)}.`}`,
+    subagentIds: views.map(({ id }) => id),
     keys,
-    sessionIds: [sessionId],
-    workspace: work[0]?.subagent?.view.workspace,
   };
 }
 
-function describe({ description, subagent, isShell }: Work): string {
-  if (!subagent) return `"${description}" (${isShell ? 'shell' : 'just started'})`;
-  const { orphaned, runtimeMs, tokens } = subagent.view;
-  const facts = `${formatDuration(runtimeMs)}, ${formatTokens(tokens.total)} tokens`;
-  return `"${description}" (${orphaned ? 'orphaned, ' : ''}${facts})`;
+/** It ends in how often the tree's spending has doubled. */
+function keyOf({ id, subtreeCostUsd, subtreeTokens }: SubagentView): string {
+  const [unit, amount] = subtreeCostUsd === null ? ['tokens', subtreeTokens.total] : ['cents', subtreeCostUsd * 100];
+  return `${id}.${unit}-${Math.floor(Math.log2(Math.max(1, amount)))}`;
+}
+
+const listOf = (views: readonly SubagentView[], describe: (view: SubagentView) => string): string =>
+  [
+    ...views.slice(0, MAX_NAMED).map(describe),
+    ...(views.length > MAX_NAMED ? [`and ${views.length - MAX_NAMED} more`] : []),
+  ].join(', ');
+
+function stopFailedNotice(defiant: readonly Subagent[]): Wording {
+  const views = defiant.map(({ view }) => view);
+  const keys = views.map(({ id }) => id);
+  const names = listOf(views, ({ description }) => `"${description}"`);
+  return {
+    id: `stop-failed.${keys.join('.')}`,
+    kind: 'stop-failed',
+    message: `The stop has not taken hold: ${names} went on calling tools. ${views[0]?.stopFailure ?? ''}`,
+    subagentIds: keys,
+    keys,
+  };
 }
 
 export const describeFanOut = ({ label }: AgentDescriptor, started: number): string =>
   `A ${label} session started ${count(started, 'subagent')} within a minute.`;
 
 /** The largest recent burst among one session's subagents, if it reaches the threshold. */
-export function fanOutNotice(
-  agent: AgentDescriptor,
-  sessionId: string,
-  subagents: readonly Subagent[],
-  threshold: number,
-): SubagentNotice | undefined {
+function findBurst(subagents: readonly Subagent[], threshold: number): SubagentView[] {
   const since = Date.now() - FAN_OUT_NEWS_MS;
   const recent = subagents.filter(({ startedAt }) => startedAt > since).sort((a, b) => a.startedAt - b.startedAt);
   let [first, best] = [0, { first: 0, size: 0 }];
@@ -96,23 +127,33 @@ export function fanOutNotice(
     while (startedAt - (recent[first]?.startedAt ?? startedAt) > FAN_OUT_WINDOW_MS) first++;
     if (index - first + 1 > best.size) best = { first, size: index - first + 1 };
   }
-  if (!isFanOut(best.size, threshold)) return undefined;
-  const burst = recent.slice(best.first, best.first + best.size).map(({ view }) => view);
+  return isFanOut(best.size, threshold) ? recent.slice(best.first, best.first + best.size).map(({ view }) => view) : [];
+}
+
+function fanOutNotice(agent: AgentDescriptor, sessionId: string, burst: readonly SubagentView[]): Wording {
   const running = burst.filter(({ state }) => state === 'running').length;
-  const total = burst.reduce((sum, { tokens }) => sum + tokens.total, 0);
   return {
     id: `fan-out.${burst[0]?.id ?? ''}`,
     kind: 'fan-out',
-    message: `${describeFanOut(agent, burst.length)} Still running: ${running}. Tokens so far: ${formatTokens(total)}.`,
+    message: `${describeFanOut(agent, burst.length)} Still running: ${running}. So far: ${describeTotal(burst)}.`,
     subagentIds: burst.map(({ id }) => id),
     keys: [sessionId],
-    sessionIds: [sessionId],
-    workspace: burst[0]?.workspace,
   };
 }
 
 /** True once for an audience, however many turns end and however many windows or hooks ask. */
 export function claimFor(paths: Paths, audience: Audience, { kind, keys }: Pick<SubagentNotice, 'kind' | 'keys'>) {
   const names = keys.map((key) => `${kind}.${audience}.${key}`);
-  return kind === 'fan-out' ? names.every((name) => claim(paths, name, FAN_OUT_QUIET_MS)) : claimAny(paths, names);
+  if (kind === 'fan-out') return names.every((name) => claim(paths, name, FAN_OUT_QUIET_MS));
+  if (!claimAny(paths, names)) return false;
+  // The next doubling may be a cent away, so it is the one after that is told of.
+  if (kind === 'turn-end') {
+    for (const name of names) {
+      claim(
+        paths,
+        name.replace(/\d+$/, (level) => `${Number(level) + 1}`),
+      );
+    }
+  }
+  return true;
 }

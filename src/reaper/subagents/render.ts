@@ -1,3 +1,4 @@
+import { labelOf } from '../../agents/index';
 import { count, formatDuration } from '../../text/format';
 import { groupBy } from '../../text/group';
 import type { SubagentReport, SubagentView } from './types';
@@ -13,15 +14,38 @@ export function formatTokens(tokens: number): string {
   return compact.format(tokens).replace('K', 'k');
 }
 
-export function describeState({ state, stopping, orphaned }: SubagentView): string {
+/** "$12.40", "$0.03", "<$0.01". */
+export const formatCost = (usd: number): string => (usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`);
+
+/** "$0.42, 138k tokens", or without a price the tokens alone. */
+export const describeSpent = (usd: number | null | undefined, tokens: number): string =>
+  `${typeof usd === 'number' ? `${formatCost(usd)}, ` : ''}${formatTokens(tokens)} tokens`;
+
+/** What these have spent between them. */
+export const describeTotal = (views: readonly SubagentView[]): string =>
+  describeSpent(
+    sumOfCosts(views.map(({ costUsd }) => costUsd)),
+    views.reduce((sum, { tokens }) => sum + tokens.total, 0),
+  );
+
+/** A sum that left out a part would pass for the whole, so it has no value either. */
+export function sumOfCosts(parts: readonly (number | null)[]): number | null {
+  const known = parts.filter((part) => typeof part === 'number');
+  return known.length < parts.length ? null : Number(known.reduce((sum, part) => sum + part, 0).toFixed(10));
+}
+
+export function describeState({ state, stopping, stopFailure, orphaned }: SubagentView) {
+  if (stopFailure) return 'not stopped';
   if (stopping) return 'stopping';
   return orphaned ? 'orphaned' : state;
 }
 
-/** What else a row has to say: how it came to be an orphan, or why it was stopped. */
-export function describeDetail({ stopReason, orphanedAt, tokensSinceOrphaned = 0 }: SubagentView): string | undefined {
+/** What else a row has to say: how it came to be an orphan, or what became of a stop. */
+export function describeDetail(view: SubagentView): string | undefined {
+  const { stopReason, stopFailure, orphanedAt, tokensSinceOrphaned = 0, costSinceOrphanedUsd } = view;
+  if (stopFailure) return `It was told to stop, and has gone on. ${stopFailure}`;
   if (stopReason || !orphanedAt) return stopReason;
-  return `${formatTokens(tokensSinceOrphaned)} tokens since its parent ended ${formatAgo(orphanedAt)}`;
+  return `${describeSpent(costSinceOrphanedUsd, tokensSinceOrphaned)} since its parent ended ${formatAgo(orphanedAt)}`;
 }
 
 export const formatAgo = (time: string): string =>
@@ -35,15 +59,14 @@ export function bySession(subagents: readonly SubagentView[]): { heading: string
     ({ depth, session, sessionIds }) => (key = depth === 1 ? (session ?? sessionIds.at(-1) ?? '') : key),
   );
   return [...groups.values()].map((members) => {
-    const { agentPid, sessionState, workspace } = members[0];
+    const { agent, agentPid, sessionState, workspace } = members[0];
     const id = members.findLast(({ depth }) => depth === 1)?.sessionIds.at(-1) ?? '';
     const state = { live: ` (PID ${agentPid ?? ''})`, crashed: ' (crashed)', ended: ' (ended)', unknown: '' }[
       sessionState ?? 'unknown'
     ];
-    const total = members.reduce((sum, { tokens }) => sum + tokens.total, 0);
     const place = `${workspace ? ` in ${workspace}` : ''}${state}`;
-    const figures = `${count(members.length, 'subagent')}, ${formatTokens(total)} tokens`;
-    return { heading: `Session ${id.slice(0, 8)}${place}: ${figures}`, subagents: members };
+    const figures = `${count(members.length, 'subagent')}, ${describeTotal(members)}`;
+    return { heading: `${labelOf(agent)} session ${id.slice(0, 8)}${place}: ${figures}`, subagents: members };
   });
 }
 
@@ -59,9 +82,12 @@ export function renderSubagents({ subagents }: Pick<SubagentReport, 'subagents'>
 }
 
 function describeRow(view: SubagentView): string {
-  const { id, depth, description, runtimeMs, tokens, subtreeTokens } = view;
-  const below = subtreeTokens.total > tokens.total ? ` (${formatTokens(subtreeTokens.total)} with its subtree)` : '';
-  const facts = [describeState(view), formatDuration(runtimeMs), `${formatTokens(tokens.total)} tokens${below}`];
+  const { id, depth, description, runtimeMs, tokens, subtreeTokens, costUsd, subtreeCostUsd } = view;
+  const below =
+    subtreeTokens.total > tokens.total
+      ? ` (${describeSpent(subtreeCostUsd, subtreeTokens.total)} with its subtree)`
+      : '';
+  const facts = [describeState(view), formatDuration(runtimeMs), `${describeSpent(costUsd, tokens.total)}${below}`];
   const detail = describeDetail(view);
   return `${'  '.repeat(depth)}${id} "${description}": ${facts.join(', ')}${detail ? `. ${detail}` : ''}`;
 }

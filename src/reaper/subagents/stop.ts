@@ -1,17 +1,17 @@
-import type { AgentDescriptor } from '../../agents/types';
 import type { Identity } from '../../platform/types';
 import { appendHistory } from '../../store/history';
 import type { Paths } from '../../store/paths';
-import { hookedClaim, isClaimed } from '../../store/subagents-claims';
+import { hookedClaim, isClaimed, pluggedClaim } from '../../store/subagents-claims';
 import { addStopMark, type StopMark } from '../../store/subagents-stops';
 import { cleanText } from '../../text/clean';
-import { InputError, messageOf } from '../../text/errors';
+import { messageOf } from '../../text/errors';
 import { count } from '../../text/format';
 import type { Context } from '../context';
 import { killChosen } from '../kill/chosen';
 import type { KillResult } from '../report';
-import { readSubagents } from './list';
-import type { Subagent } from './subagent';
+import { readSubagents, subagentAmong } from './list';
+import { findShells } from './shells';
+import { describeOtherWays, type Subagent } from './subagent';
 import { subtreeOf } from './table';
 import type { SubagentStop } from './types';
 
@@ -19,20 +19,13 @@ type Cause = Pick<StopMark, 'reason' | 'trigger'>;
 
 const ON_REQUEST: Cause = { reason: 'Stopped on request', trigger: 'manual' };
 
-const describeNeedForHooks = ({ id, label, subagents }: AgentDescriptor): string =>
-  `Stopping one subagent needs Orphan Reaper's hooks in ${label}. Run "orphan-reaper hooks install ${id}" or ` +
-  `"Connect Agent…", and try again. Without them, stop it from ${subagents?.stopScreen ?? ''} in ${label}.`;
+/** Whether our hooks run in an agent's session: they do, they are not installed, or this is why they do not. */
+export type Reach = (agent: string, workspace: string | undefined) => boolean | { obstacle: string };
 
 /** Marks a subagent and its subtree to be stopped at their next tool calls, and ends their background shells now. */
-export async function stopSubagent(
-  context: Context,
-  id: string,
-  isConnected: (agent: string) => boolean = () => false,
-): Promise<SubagentStop> {
-  const root = (await readSubagents(context, [])).find(({ view }) => view.id === id);
-  if (!root) {
-    throw new InputError(`No subagent has the id "${cleanText(id, 100)}". "orphan-reaper subagents" lists them.`);
-  }
+export async function stopSubagent(context: Context, id: string, reach: Reach = () => false): Promise<SubagentStop> {
+  const root = subagentAmong(await readSubagents(context, []), id);
+  const { agent, owner } = root;
   const name = `"${root.view.description}"`;
   const subtree = subtreeOf(root);
   const running = subtree.filter(({ view }) => view.state === 'running');
@@ -48,8 +41,16 @@ export async function stopSubagent(
   if (running.length === 0 && shells.length === 0) {
     return { outcome: 'not-running', message: `${name} is ${root.view.state}, and nothing runs below it.`, ...nothing };
   }
-  if (!isConnected(root.agent.id) && !subtree.some(({ view }) => isClaimed(context.paths, hookedClaim(view.id)))) {
-    return { outcome: 'needs-hooks', message: describeNeedForHooks(root.agent), ...nothing };
+  const haveAll = (claimOf: (id: string) => string) =>
+    running.every(({ view }) => isClaimed(context.paths, claimOf(view.id)));
+  const reached = reach(agent.id, root.workspace);
+  // With nothing running there is no promise to make, and the shells can be ended all the same.
+  if (running.length > 0 && reached !== true && (reached !== false || !haveAll(pluggedClaim))) {
+    const why = reached
+      ? reached.obstacle
+      : `That needs Orphan Reaper's hooks in ${agent.label}: run "orphan-reaper hooks install ${agent.id}" or "Connect Agent…".`;
+    const message = `${name} was not stopped. ${why} ${describeOtherWays(agent, root.view.agentPid)}`;
+    return { outcome: 'needs-hooks', message, unconnected: reached ? undefined : agent.id, owner, ...nothing };
   }
 
   // The mark comes first, because the end of a shell wakes the subagent that started it.
@@ -65,7 +66,7 @@ export async function stopSubagent(
   }));
   const failures = ended.results.filter(({ outcome }) => outcome !== 'killed' && outcome !== 'gone').length;
   const sentences = [
-    running.length > 0 ? describeStopping(root, running) : `Stopped ${name}.`,
+    running.length > 0 ? describeStopping(root, running, reached === true && haveAll(hookedClaim)) : `Stopped ${name}.`,
     ...(failures > 0
       ? [`${count(failures, 'process', 'processes')} of its background shells could not be ended.`]
       : []),
@@ -74,18 +75,32 @@ export async function stopSubagent(
   return {
     outcome: running.length > 0 ? 'stopping' : 'stopped',
     message: sentences.join(' '),
+    owner: running.some(({ view }) => view.stopFailure) ? owner : undefined,
     subagentIds: running.map(({ view }) => view.id),
     results: ended.results,
     warnings: [...warnings, ...ended.warnings],
   };
 }
 
-function describeStopping(root: Subagent, running: readonly Subagent[]): string {
-  const name = `"${root.view.description}"`;
-  const below = running.filter((subagent) => subagent !== root).length;
-  if (below === 0) return `${name} will stop at its next tool call.`;
-  const who = `${running.includes(root) ? `${name} and ` : ''}${count(below, 'subagent')} below ${running.includes(root) ? 'it' : name}`;
-  return `${who} will stop at ${running.length === 1 ? 'its' : 'their'} next tool call.`;
+/** It promises only what hooks that were seen to run there can do. */
+function describeStopping(root: Subagent, running: readonly Subagent[], isProven: boolean): string {
+  const { agent, view } = root;
+  const name = `"${view.description}"`;
+  const below = count(running.filter((subagent) => subagent !== root).length, 'subagent');
+  const isSelf = running.includes(root);
+  const who = !isSelf ? `${below} below ${name}` : running.length > 1 ? `${name} and ${below} below it` : name;
+  const otherWays = describeOtherWays(agent, view.agentPid);
+  if (running.some((subagent) => subagent.view.stopFailure)) {
+    return `${who} went on after an earlier stop. ${otherWays}`;
+  }
+  if (!isProven) {
+    return `Asked ${who} to stop, which works only if ${agent.label} runs the hooks in that session. The table will say if it does not.`;
+  }
+  const { hooks = [], haltsAt = [] } = agent.subagents ?? {};
+  const next = `at ${running.length === 1 ? 'its' : 'their'} next tool call`;
+  return hooks.every(({ moment, event }) => moment !== 'before-tool' || haltsAt.includes(event))
+    ? `${who} will stop ${next}.`
+    : `${who} will be refused ${next} and told to end. The table will say if the model goes on.`;
 }
 
 /** False where it was marked already. */
@@ -113,33 +128,6 @@ export function recordStops(
       reasons: [cause.reason],
     })),
   );
-}
-
-/** Processes from before the subagents are not inspected. The margin is for clocks that were set in between. */
-const MARGIN_MS = 3_600_000;
-
-/**
- * The roots of these subagents' background shells. The agent names each task in the transcript of the subagent that
- * started it, and makes that task's own file the shell's output. Nothing less ties a process to a subagent.
- */
-export async function findShells(
-  { platform }: Context,
-  subagents: readonly Subagent[],
-  justStarted?: string,
-): Promise<Identity[]> {
-  const agent = subagents[0]?.agent;
-  const tasks = new Set(subagents.flatMap((subagent) => subagent.tasks));
-  for (const { view } of subagents) tasks.delete(view.id);
-  if (justStarted) tasks.add(justStarted);
-  if (!agent || tasks.size === 0) return [];
-
-  const { processes, user, now, takenAt } = await platform.list();
-  const since = Math.min(...subagents.map(({ startedAt }) => startedAt)) - MARGIN_MS - takenAt + now;
-  const candidates = processes.filter((info) => info.user === user && info.start > since && info.state !== 'zombie');
-  await platform.inspectOrigin(candidates, new Set(agent.variables));
-  const matches = candidates.filter((info) => tasks.has(agent.markerOf(info)?.taskId ?? ''));
-  const pids = new Set(matches.map(({ pid }) => pid));
-  return matches.flatMap(({ pid, ppid, start }) => (pids.has(ppid) ? [] : { pid, start }));
 }
 
 export async function endShells(

@@ -1,8 +1,10 @@
 // One subagent's state, from its own files, its parent's state, its session and our stops.
 import type { SubagentProgress, SubagentRecord } from '../../agents/subagent-types';
+import { tokensOf } from '../../agents/spending';
 import type { AgentDescriptor, SessionState } from '../../agents/types';
+import type { Identity } from '../../platform/types';
 import type { Paths } from '../../store/paths';
-import { haltedAt } from '../../store/subagents-claims';
+import { answeredAt } from '../../store/subagents-claims';
 import type { StopMark } from '../../store/subagents-stops';
 import { cleanText } from '../../text/clean';
 import type { SubagentState, SubagentView } from './types';
@@ -12,10 +14,14 @@ const SILENCE_MS = 15 * 60_000;
 /** Start times of processes and times of files come from different clocks. */
 const CLOCK_SLACK_MS = 2000;
 const PLACING_MS = 10_000;
+/** No hook of ours takes longer to answer. */
+const HOOK_MS = 30_000;
 
 export interface Subagent {
   view: SubagentView;
   agent: AgentDescriptor;
+  record: SubagentRecord;
+  progress: SubagentProgress;
   parent?: Subagent;
   children: Subagent[];
   /** The id of its latest session. */
@@ -27,8 +33,10 @@ export interface Subagent {
   startedAt: number;
   /** Its last message, which for one that has ended is its end. */
   endedAt: number;
-  /** The ids of the background shells and subagents that it started. */
-  tasks: readonly string[];
+  /** Its agent process, where that is a session of its own. */
+  owner?: Identity;
+  /** Its session's folder, as it is on disk. */
+  workspace?: string;
   /** The stop that covers it, which may be an ancestor's. */
   mark?: StopMark;
   phase: SubagentProgress['phase'];
@@ -38,7 +46,7 @@ export interface Subagent {
 export interface HostSession {
   key?: string;
   state: SessionState;
-  pid?: number;
+  owner?: Identity;
   /** In milliseconds since the epoch. */
   startedAt: number;
   ids: readonly string[];
@@ -53,56 +61,88 @@ export interface Surroundings {
 }
 
 export function makeSubagent(
-  { id, about, sessionIds, transcript, writtenAt = Date.now() }: SubagentRecord,
+  record: SubagentRecord,
   progress: SubagentProgress,
   parent: Subagent | undefined,
   { agent, paths, sessions, marks }: Surroundings,
 ): Subagent {
   const now = Date.now();
-  const { isComplete, tokens, tasks } = progress;
+  const { id, about, sessionIds, transcript, writtenAt = now } = record;
+  const { isComplete, tokens, spendingSinceSplit } = progress;
   const startedAt = progress.firstAt ?? writtenAt;
   const endedAt = (isComplete ? progress.lastAt : undefined) ?? writtenAt;
-  const session = sessionOf(sessions, sessionIds, writtenAt);
+  const session =
+    sessionOf(sessions, sessionIds, writtenAt) ??
+    (record.isHeld ? likelyHostOf(sessions, progress, writtenAt) : undefined);
   const isLive = session?.state === 'live';
 
   const own = marks.get(id);
   const mark = own && !own.isOver ? own : (parent?.mark ?? own);
   // Older releases write nothing when a hook halts a subagent.
-  const isHalted = mark && haltedAt(paths, id) > (progress.turnAt ?? 0);
+  const isHalted = mark && answeredAt(paths, 'halted', id) > (progress.turnAt ?? 0);
   const phase = isComplete ? (isHalted ? 'halted' : progress.phase) : 'working';
   const hasReturned = about?.isFinished || phase === 'answered' || (phase === 'spoke' && now - writtenAt > SILENCE_MS);
   const isCutShort = mark !== undefined && (mark.ids.includes(id) || endedAt > mark.at);
   let state: SubagentState = isLive ? 'running' : 'dead';
   if (phase === 'halted' || hasReturned) state = phase === 'halted' || isCutShort ? 'stopped' : 'finished';
 
-  const stopping = state === 'running' && mark !== undefined && !mark.isOver;
+  const isTold = state === 'running' && mark !== undefined && !mark.isOver;
+  const hasGoneOn = isTold && hasIgnored(mark, progress, () => answeredAt(paths, 'refused', id));
+  const workspace = session?.workspace ?? progress.workspace;
   const orphanedBy = state === 'running' && parent?.view.state !== 'running' ? parent : undefined;
   const view: SubagentView = {
     id,
+    agent: agent.id,
     parentId: parent?.view.id ?? null,
     depth: (parent?.view.depth ?? 0) + 1,
     ...labelsOf(about),
+    model: progress.model === undefined ? null : cleanModel(progress.model),
     state,
-    stopping,
-    stopReason: stopping || (state === 'stopped' && isCutShort) ? mark.reason : undefined,
+    stopping: isTold && !hasGoneOn,
+    stopFailure: hasGoneOn ? describeOtherWays(agent, session?.owner?.pid) : undefined,
+    stopReason: isTold || (state === 'stopped' && isCutShort) ? mark.reason : undefined,
     orphaned: orphanedBy !== undefined,
     orphanedAt: orphanedBy && new Date(orphanedBy.endedAt).toISOString(),
-    tokensSinceOrphaned: orphanedBy && progress.tokensSinceSplit,
+    tokensSinceOrphaned: orphanedBy && spendingSinceSplit && tokensOf(spendingSinceSplit).total,
     startedAt: new Date(startedAt).toISOString(),
     lastActivityAt: new Date(endedAt).toISOString(),
     runtimeMs: Math.max(0, Math.round((state === 'running' ? now : endedAt) - startedAt)),
     tokens,
     subtreeTokens: tokens,
+    costUsd: null,
+    subtreeCostUsd: null,
     sessionIds,
     session: session?.key,
     sessionState: session?.state,
-    agentPid: session?.pid,
-    workspace: cleanPath(session?.workspace ?? progress.workspace),
+    agentPid: session?.owner?.pid,
+    workspace: cleanPath(workspace),
     transcript,
   };
   const isUnplaced = !about && now - startedAt < PLACING_MS;
   const sessionId = sessionIds.at(-1) ?? '';
-  return { view, agent, parent, children: [], sessionId, isLive, isUnplaced, startedAt, endedAt, tasks, mark, phase };
+  const owner = session?.key === undefined ? undefined : session.owner;
+  const standing = { isLive, isUnplaced, startedAt, endedAt, mark, phase };
+  return { view, agent, record, progress, parent, children: [], sessionId, owner, workspace, ...standing };
+}
+
+/** Whether it called a tool after the stop, and then either called another or got no answer from a hook. */
+function hasIgnored(mark: StopMark, { calledAt, promptedAt = 0 }: SubagentProgress, refusedAt: () => number): boolean {
+  // One that is woken gets to make a request before any hook can halt it again.
+  const since = Math.max(mark.at, promptedAt);
+  const [first, second] = calledAt.filter((at) => at > since);
+  return second !== undefined || (first !== undefined && Date.now() - first > HOOK_MS && refusedAt() < since);
+}
+
+/** What stops a subagent where our hooks do not. */
+export const describeOtherWays = ({ label, subagents }: AgentDescriptor, pid: number | undefined): string =>
+  `Stop it from ${subagents?.stopScreen ?? ''} in ${label}, or end its session${pid ? ` (PID ${pid})` : ''}.`;
+
+/** Without hooks, some agents' processes name no session. One of those must be the host: by preference, that in its folder. */
+function likelyHostOf(sessions: readonly HostSession[], { workspace }: SubagentProgress, writtenAt: number) {
+  const unnamed = sessions.filter(
+    ({ state, ids, startedAt }) => state === 'live' && ids.length === 0 && startedAt < writtenAt + CLOCK_SLACK_MS,
+  );
+  return unnamed.find((session) => session.workspace === workspace) ?? unnamed[0];
 }
 
 /** A resumed session has its old id but none of its old subagents, whose files are older than the new process. */
@@ -127,6 +167,8 @@ function labelsOf(about: SubagentRecord['about']): Pick<SubagentView, 'descripti
   }
   return label;
 }
+
+const cleanModel = (raw: string): string => (/^[\w.:/@-]+$/.test(raw) ? raw : cleanText(raw));
 
 function cleanPath(raw: string | undefined): string | undefined {
   if (raw !== lastPath.raw) lastPath = { raw, clean: raw && cleanText(raw) };

@@ -5,7 +5,14 @@ import { groupBy } from '../../text/group';
 import { makeSubagent, type HostSession, type Subagent, type Surroundings } from './subagent';
 
 const NO_TOKENS: Tokens = { input: 0, output: 0, cacheCreation: 0, cacheRead: 0, total: 0 };
-const UNREAD: SubagentProgress = { isComplete: false, phase: 'working', tokens: NO_TOKENS, tasks: [] };
+const UNREAD: SubagentProgress = {
+  isComplete: false,
+  phase: 'working',
+  tokens: NO_TOKENS,
+  spending: [],
+  calledAt: [],
+  tasks: [],
+};
 
 /** One agent's subagents, session by session, each parent followed by its descendants. */
 export async function buildTable(

@@ -1,6 +1,7 @@
 // What front ends receive: plain data whose text is already redacted, shortened and free of control characters.
 import type { Tokens } from '../../agents/subagent-types';
 import type { SessionState } from '../../agents/types';
+import type { Identity } from '../../platform/types';
 import type { KillResult } from '../report';
 
 /** `dead`: it had not ended when its agent process did. */
@@ -8,6 +9,8 @@ export type SubagentState = 'running' | 'finished' | 'stopped' | 'dead';
 
 export interface SubagentView {
   id: string;
+  /** The id of its agent, such as "claude". */
+  agent: string;
   /** Null for a child of the main agent. */
   parentId: string | null;
   /** 1 for a child of the main agent. */
@@ -15,16 +18,23 @@ export interface SubagentView {
   description: string;
   /** Such as "general-purpose". */
   agentType?: string;
+  /** That of its latest request, or null before the first. */
+  model: string | null;
   state: SubagentState;
+  /** While it runs: its latest step, in a line. */
+  activity?: string;
   /** Still running, and to be stopped at its next tool call. */
   stopping: boolean;
+  /** Where it was told to stop and has gone on: what else can be done. It is then not `stopping`. */
+  stopFailure?: string;
   /** Why it was told to stop. */
   stopReason?: string;
   /** Running below a parent that is not. */
   orphaned: boolean;
-  /** For an orphan: when its parent ended, and the tokens that it has spent since. */
+  /** For an orphan: when its parent ended, and what it has spent since. */
   orphanedAt?: string;
   tokensSinceOrphaned?: number;
+  costSinceOrphanedUsd?: number | null;
   startedAt: string;
   lastActivityAt: string;
   /** Until now while it runs, else until its last activity. */
@@ -32,6 +42,11 @@ export interface SubagentView {
   tokens: Tokens;
   /** Its own tokens and those of all its descendants. */
   subtreeTokens: Tokens;
+  /** Estimates at list prices. Null where any of the requests went to a model that has no price. */
+  costUsd: number | null;
+  subtreeCostUsd: number | null;
+  /** The roots of the background commands that it started, where any still run. */
+  shells?: Identity[];
   /** The ids of the sessions that it ran in, oldest first. */
   sessionIds: string[];
   /** The `SessionView.key` and state of the session that it runs or ran in, where that is known. */
@@ -47,13 +62,18 @@ export interface SubagentView {
 export interface SubagentNotice {
   /** The same for as long as the notice is about the same work. Pass it to `claimNotice`. */
   id: string;
-  /** `turn-end`: the main agent's turn is over while subagents run. `fan-out`: many started within a minute. */
-  kind: 'turn-end' | 'fan-out';
+  /**
+   * `turn-end`: subagents still spend long after the work that they served has ended. `fan-out`: many started within a
+   * minute. `stop-failed`: some were told to stop, and go on.
+   */
+  kind: 'turn-end' | 'fan-out' | 'stop-failed';
   message: string;
   subagentIds: string[];
-  /** What it is announced once for: the top-level subagents concerned, or for a fan-out the session. */
+  /** What it is announced once for: the subagents concerned, or for a fan-out the session. */
   keys: string[];
   sessionIds: string[];
+  /** The agent process. */
+  owner?: Identity;
   workspace?: string;
 }
 
@@ -70,6 +90,10 @@ export interface SubagentStop {
   outcome: 'stopping' | 'stopped' | 'needs-hooks' | 'not-running';
   /** What happened or what is needed, for the person. */
   message: string;
+  /** With `needs-hooks`: the agent that connecting would mend it for. */
+  unconnected?: string;
+  /** Where the stop cannot be promised: the agent process, whose end would stop it. */
+  owner?: Identity;
   /** The subagents that were running, and will stop at their next tool call. */
   subagentIds: string[];
   /** The processes of the subtree's background shells. */

@@ -199,7 +199,7 @@ test('a past session’s subagents show below it only while it has findings', ()
   expect(outline(rows)).toEqual([
     's | crashed · Claude Code · 1 zombie · shop',
     '  notes-mcp | 50 MB · 3h · PID 2',
-    '  job a | dead · 5m · 900 tokens',
+    '  job a | 900 tokens · dead · 5m',
   ]);
   expect(view.subagents).toBeUndefined();
 });

@@ -59,16 +59,20 @@ test('a subagent is reminded once, and only of its own work', async () => {
   expect(await hook('SubagentStop', input)).toBeUndefined();
 });
 
-test("the end of a turn names subagents and their shells once, and never the main agent's own", async () => {
+test('the end of a turn tells once of what still spends for an earlier turn, and not of an ordinary launch', async () => {
   const { session, hook } = await setUpSubagents();
-  const worker = session.subagent('worker', { requests: 2, at: Date.now() - HOUR });
-  worker.append(rows.result({ backgroundTaskId: 'bown' }));
-  expect(await hook('Stop', { background_tasks: [task('bmain', 'shell')] })).toBeUndefined();
+  const fresh = session.subagent('fresh');
+  expect(await hook('Stop', { background_tasks: [task('bmain', 'shell'), task(fresh.id)] })).toBeUndefined();
 
-  const input = { background_tasks: [task('bmain', 'shell'), task('bown', 'shell'), task(worker.id)] };
-  const output = await hook('Stop', input);
-  expect(output).toEqual({ systemMessage: expect.stringMatching(/"worker" \(1h.*, 2\.3k tokens\), "job bown"/) });
-  expect(output.systemMessage).not.toContain('bmain');
+  const worker = session.subagent('worker', { at: Date.now() - 2 * HOUR, model: 'claude-haiku-4-5' });
+  session.endTurn(Date.now() - HOUR);
+  worker.append(rows.assistant());
+  const input = { background_tasks: [task(fresh.id), task(worker.id)] };
+  expect(await hook('Stop', input)).toEqual({
+    systemMessage: expect.stringMatching(
+      /1 Claude Code subagent is still spending 1h.*: "worker" \(<\$0\.01, 2\.3k tokens\)\. \/check/,
+    ),
+  });
   expect(await hook('Stop', input)).toBeUndefined();
 });
 
@@ -113,13 +117,14 @@ test('a stop also works on the files of release 2.1.220, which notes no halt and
 test.each([
   ['maxRuntime', '30m'],
   ['tokenBudget', 4000],
+  ['costBudget', 0.0015],
   ['maxOrphanTime', '30m'],
 ])('%s is off by default, and when set stops only the subtree that is past it', async (limit, value) => {
   const { context, claudeHome, agent, session, hook, configure, table } = await setUpSubagents();
   const at = Date.now() - HOUR;
   const parent = session.subagent('parent', { at });
   parent.finish(at);
-  const { id } = session.subagent('runaway', { parent, requests: 3, at });
+  const { id } = session.subagent('runaway', { parent, requests: 3, at, model: 'claude-haiku-4-5' });
   // The limit is passed only by what came before /clear and after it together.
   const from = writeSession(claudeHome, { pid: agent.pid });
   from.subagent('parent', { id: parent.id, requests: 0 }).setMeta({ finished: true });

@@ -184,31 +184,6 @@ test('a new process goes on from the saved tally, which holds none of the conver
   expect(fs.readFileSync(saved, 'utf8')).toBe('{"format":99}');
 });
 
-test('the end of a turn is announced once for the same work, by one window', async () => {
-  const { context, session } = await setUpSubagents();
-  const announced = async () => {
-    const { notices } = await listSubagents(context);
-    const claims = await Promise.all(notices.map((notice) => claimNotice(createContext(), notice)));
-    return notices.filter((_, index) => claims[index]).map(({ message }) => message);
-  };
-  const parent = session.subagent('search', { requests: 8, at: Date.now() - 5.5 * HOUR });
-  expect(await announced()).toEqual([]);
-  session.endTurn();
-  expect(await announced()).toEqual([
-    expect.stringContaining('1 subagent still running: "search" (5h 30m, 9.4k tokens)'),
-  ]);
-
-  session.startTurn();
-  const child = session.subagent('its child', { parent });
-  fs.rmSync(child.metaFile);
-  session.endTurn();
-  expect(await announced()).toEqual([]);
-  child.setMeta();
-  expect(await announced()).toEqual([]);
-  session.subagent('new work');
-  expect(await announced()).toEqual([expect.stringContaining('3 subagents')]);
-});
-
 test('many subagents are a fan-out only when they start within a minute', async () => {
   const { context, session } = await setUpSubagents({ fanOutWarning: 4 });
   for (let n = 1; n <= 6; n++) session.subagent(`slow ${n}`, { at: Date.now() - 30_000 - n * 35_000 });

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { createContext } from '../../../src/reaper/context';
-import { stopSubagent } from '../../../src/reaper/subagents';
+import { listSubagents, stopSubagent } from '../../../src/reaper/subagents';
 import { readHistory } from '../../../src/store/history';
 import { isArmed } from '../../../src/store/subagents-gate';
 import { InputError } from '../../../src/text/errors';
@@ -22,7 +22,7 @@ test('a stop covers the subtree alone, which is "stopping" until it has stopped'
   expect(await stopSubagent(context, target.id, HOOKS)).toMatchObject({
     outcome: 'stopping',
     subagentIds: [target.id, child.id],
-    message: '"target" and 1 subagent below it will stop at their next tool call.',
+    message: expect.stringMatching(/^Asked "target" and 1 subagent below it to stop, which works only if/),
   });
   await stopSubagent(context, target.id, HOOKS);
   const stopping = Object.values(await table()).filter((row) => row.stopping && row.state === 'running');
@@ -35,7 +35,7 @@ test('a stop covers the subtree alone, which is "stopping" until it has stopped'
   expect(await table()).toMatchObject({ target: stopped, child: stopped, done: { state: 'finished' } });
 });
 
-test('without hooks a stop says what is needed and marks nothing, unless a hook has seen the subagent', async () => {
+test('without hooks a stop says what is needed and marks nothing, unless a plugin has seen the subagent', async () => {
   const { context, session, table, hook } = await setUpSubagents();
   const { id } = session.subagent('worker');
   const refusal = await stopSubagent(context, id);
@@ -43,6 +43,45 @@ test('without hooks a stop says what is needed and marks nothing, unless a hook 
   expect([(await table()).worker.stopping, isArmed(context.paths)]).toEqual([false, false]);
   await hook('SubagentStart', { agent_id: id });
   expect((await stopSubagent(context, id)).outcome).toBe('stopping');
+});
+
+test('a stop is promised only where a hook has run in the subagent', async () => {
+  const { context, session, hook } = await setUpSubagents();
+  const { id } = session.subagent('worker');
+  await hook('SubagentStart', { agent_id: id });
+  expect((await stopSubagent(context, id, HOOKS)).message).toBe('"worker" will stop at its next tool call.');
+});
+
+test('a stop that has not taken hold is said to have failed, with what works instead', async () => {
+  const { context, agent, session, table } = await setUpSubagents();
+  const [busy, slow, woken] = ['busy', 'slow', 'woken'].map((name) =>
+    session.subagent(name, { at: Date.now() - 5000 }),
+  );
+  for (const { id } of [busy, slow, woken]) await stopSubagent(context, id, HOOKS);
+  const at = Date.now() + 1;
+  for (const each of [busy, slow, woken]) {
+    each.append(rows.call('one', { at, id: 'same' }), rows.call('two', { at, id: 'same' }));
+  }
+  const pending = { stopping: true, stopFailure: undefined };
+  expect(await table()).toMatchObject({ busy: pending, slow: pending });
+
+  busy.append(rows.result({}, 'ok', at), rows.call('three', { at: at + 1 }));
+  woken.append(rows.prompt('Your child has ended', at + 1), rows.call('three', { at: at + 2 }));
+  const failed = {
+    state: 'running',
+    stopping: false,
+    stopFailure: `Stop it from /tasks in Claude Code, or end its session (PID ${agent.pid}).`,
+  };
+  expect(await table()).toMatchObject({ busy: failed, slow: pending, woken: pending });
+  expect((await listSubagents(context)).notices).toMatchObject([
+    { kind: 'stop-failed', subagentIds: [busy.id], owner: { pid: agent.pid } },
+  ]);
+  expect((await stopSubagent(context, busy.id, HOOKS)).message).toMatch(
+    /^"busy" went on after an earlier stop\. Stop it from/,
+  );
+
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 });
+  expect((await table()).slow).toMatchObject(failed);
 });
 
 test('only the whole id of something that runs can be stopped', async () => {
@@ -71,7 +110,7 @@ test('the gate closes again once the agent process of a stopped subagent is gone
 });
 
 test.runIf(process.platform === 'linux')("a stop ends the subtree's shells, and no other process", async () => {
-  const { context, agent, session, shell } = await setUpSubagents();
+  const { context, agent, session, shell, table } = await setUpSubagents();
   const target = session.subagent('target');
   const child = session.subagent('child', { parent: target });
   const sibling = session.subagent('sibling');
@@ -83,7 +122,13 @@ test.runIf(process.platform === 'linux')("a stop ends the subtree's shells, and 
   target.finish();
   child.finish();
 
-  const { outcome, results } = await stopSubagent(context, target.id, HOOKS);
+  const listed = await table();
+  for (const name of ['target', 'child', 'sibling']) {
+    expect(listed[name].shells).toMatchObject([{ pid: pids[`b${name}`] }]);
+  }
+
+  // Nothing runs that a hook would have to stop.
+  const { outcome, results } = await stopSubagent(context, target.id);
   expect(outcome).toBe('stopped');
   expect(results.map(({ pid, outcome }) => [pid, outcome]).sort()).toEqual(
     [pids.btarget, pids.bchild].map((pid) => [pid, 'killed']).sort(),

@@ -1,5 +1,11 @@
+import path from 'node:path';
 import { asFields, asId, asText } from '../../../text/fields';
 import type { AgentSubagents, RunningTask } from '../../subagent-types';
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+};
 
 export const subagents: AgentSubagents = {
   loadFiles: () => import('./records'),
@@ -33,6 +39,19 @@ export const subagents: AgentSubagents = {
     const denial = { hookEventName, permissionDecision: 'deny', permissionDecisionReason: halt };
     return { continue: false, stopReason: halt, ...(hookEventName === 'PreToolUse' && { hookSpecificOutput: denial }) };
   },
+  haltsAt: ['PreToolUse', 'PostToolUse'],
+  switchesOf: (home, workspace) => [
+    ...[
+      path.join(home, 'settings.json'),
+      ...(workspace
+        ? ['settings.json', 'settings.local.json'].map((name) => path.join(workspace, '.claude', name))
+        : []),
+    ].map((file) => ({ file, keys: ['disableAllHooks'] })),
+    {
+      file: path.join(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', 'managed-settings.json'),
+      keys: ['disableAllHooks', 'allowManagedHooksOnly'],
+    },
+  ],
   idlePattern: `*'"hook_event_name":"Stop"'*'"background_tasks":[]'*`,
   stopTool: 'TaskStop',
   stopScreen: '/tasks',

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { pace } from '../../../files/pace';
 import { readFields, statOf, versionOf } from '../../../files/read';
 import { asId, asText } from '../../../text/fields';
+import type { TranscriptFile } from '../../transcripts/reading';
 import { agentIdsIn, sessionIdOf } from './folders';
-import type { TranscriptFile } from './transcript';
 
 /** What one session's folder holds of one subagent. /clear copies the meta file and starts a new transcript. */
 export interface Part {

@@ -1,22 +1,22 @@
 import path from 'node:path';
-import { statOf } from '../../../files/read';
 import { messageOf } from '../../../text/errors';
 import { asId, asText } from '../../../text/fields';
 import { groupBy } from '../../../text/group';
 import type { SubagentFiles, SubagentRecord } from '../../subagent-types';
+import { createFollower, type Follower } from '../../transcripts/keeper';
+import { readersOf } from '../../transcripts/steps';
 import { createFolderFinder } from './discover';
 import { mainTranscriptOf, relatedFolders, sessionIdOf, subagentsFolder } from './folders';
 import { lineageOf, mergeMetas, refreshListing, transcriptFile, type Listing, type Part } from './parts';
-import { readProgress, type Tallies } from './progress';
-import { readIsTurnOver } from './transcript';
+import { countRow, endsTurn, stepsOf } from './rows';
 
 /** How often the folders of sessions that are over get another look. */
 const REVISIT_MS = 30_000;
 
 export const watch: SubagentFiles['watch'] = (home, cache) => {
   const findFolders = createFolderFinder(home);
-  const tallies: Tallies = new Map();
-  let listings = new Map<string, Listing & { restsUntil: number; turn?: { size: number; isOver: boolean } }>();
+  const follower = createFollower(cache);
+  let listings = new Map<string, Listing & { restsUntil: number }>();
   return {
     async list(live, warnings) {
       const sessions = live.flatMap(({ ids, workspace }) => ids.map((id) => ({ id, workspace })));
@@ -28,7 +28,7 @@ export const watch: SubagentFiles['watch'] = (home, cache) => {
         try {
           const restsUntil = isLive ? 0 : performance.now() + REVISIT_MS;
           const isResting = known && !isLive && performance.now() < known.restsUntil;
-          listings.set(folder, isResting ? known : { ...known, ...(await refreshListing(folder, known)), restsUntil });
+          listings.set(folder, isResting ? known : { ...(await refreshListing(folder, known)), restsUntil });
         } catch (error) {
           warnings.push(`${folder} could not be read: ${messageOf(error)}`);
         }
@@ -37,18 +37,8 @@ export const watch: SubagentFiles['watch'] = (home, cache) => {
       return recordsOf(
         parts,
         live.map(({ ids }) => ids.at(-1)),
-        { cache, tallies },
+        follower,
       );
-    },
-
-    async isTurnOver(sessionId) {
-      const [folder, listing] = [...listings].find(([each]) => sessionIdOf(each) === sessionId) ?? [];
-      if (!folder || !listing) return false;
-      const size = statOf(mainTranscriptOf(folder))?.size ?? 0;
-      if (listing.turn?.size !== size) {
-        listing.turn = { size, isOver: await readIsTurnOver(mainTranscriptOf(folder), size).catch(() => false) };
-      }
-      return listing.turn.isOver;
     },
   };
 };
@@ -66,24 +56,20 @@ export const ofEvent: SubagentFiles['ofEvent'] = (input, cache) => {
     async list(only) {
       const parts: Part[] = [];
       for (const folder of await folders()) parts.push(...(await refreshListing(folder, undefined, only)).parts);
-      return recordsOf(parts, [sessionId], { cache, tallies: new Map() });
+      return recordsOf(parts, [sessionId], createFollower(cache));
     },
   };
 };
 
 /** Merges each subagent's parts, of which that in a live agent's current session is the latest. */
-function recordsOf(
-  all: readonly Part[],
-  currentIds: readonly unknown[],
-  kept: { cache: string; tallies: Tallies },
-): SubagentRecord[] {
+function recordsOf(all: readonly Part[], currentIds: readonly unknown[], follower: Follower): SubagentRecord[] {
   const timeOf = ({ metaWrittenAt, transcript }: Part) => metaWrittenAt ?? transcript?.writtenAt ?? 0;
   const byAge = (a: Part, b: Part) =>
     Number(currentIds.includes(a.sessionId)) - Number(currentIds.includes(b.sessionId)) ||
     timeOf(a) - timeOf(b) ||
     Number(a.meta?.isFinished ?? false) - Number(b.meta?.isFinished ?? false);
   const subagents = groupBy(all, ({ id }) => id);
-  for (const id of kept.tallies.keys()) if (!subagents.has(id)) kept.tallies.delete(id);
+  follower.retain(subagents);
 
   return [...subagents].map(([id, parts]) => {
     const about = mergeMetas(parts.sort(byAge).map(({ meta }) => meta));
@@ -96,7 +82,8 @@ function recordsOf(
       sessionIds: parts.map(({ sessionId }) => sessionId),
       transcript: transcriptFile((written ?? parts.at(-1))?.folder ?? '', id),
       writtenAt: written?.transcript?.writtenAt ?? parts[0].metaWrittenAt,
-      read: (options) => readProgress(kept, id, [...files.values()], options),
+      read: (options) => follower.read(id, [...files.values()], countRow, options),
+      ...readersOf({ files: [...files.keys()], stepsOf, mainFile: () => mainTranscriptOf(parts[0].folder), endsTurn }),
     };
   });
 }

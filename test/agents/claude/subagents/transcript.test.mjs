@@ -5,8 +5,10 @@ import path from 'node:path';
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
-import { countRow, emptyTally, tallySchema, tokensSinceSplit } from '../../../../src/agents/claude/subagents/tally';
-import { readTranscripts } from '../../../../src/agents/claude/subagents/transcript';
+import { countRow } from '../../../../src/agents/claude/subagents/rows';
+import { tokensOf } from '../../../../src/agents/spending';
+import { readTranscripts } from '../../../../src/agents/transcripts/reading';
+import { emptyTally, progressOf, tallySchema } from '../../../../src/agents/transcripts/tally';
 import { rows, toLines, USAGE } from '../../../support/claude-home.mjs';
 
 function write(content) {
@@ -16,7 +18,11 @@ function write(content) {
 }
 
 const describe = (file) => ({ file, inode: fs.statSync(file).ino, size: fs.statSync(file).size });
-const read = (tally, files, options) => readTranscripts(tally, [files].flat().map(describe), options);
+async function read(tally, files, options) {
+  const { state, ...rest } = await readTranscripts(tally, [files].flat().map(describe), countRow, options);
+  return { tally: state, ...rest };
+}
+const usageOf = (tally) => Object.values(progressOf(tally, true).tokens).slice(0, 4);
 const tallyOf = async (content) => (await read(undefined, write(content))).tally;
 const requests = (n) => [100 * n, 50 * n, 20 * n, 1000 * n];
 const timed = (n, from = 0) => Array.from({ length: n }, (_, index) => rows.assistant({ at: 1000 + from + index }));
@@ -24,7 +30,7 @@ const timed = (n, from = 0) => Array.from({ length: n }, (_, index) => rows.assi
 test('a message counts once, at its highest, also with other rows between its blocks', async () => {
   const early = rows.assistant({ id: 'one', usage: { ...USAGE, output_tokens: 1 } });
   const late = rows.assistant({ id: 'one' });
-  expect((await tallyOf(toLines(early, rows.result(), rows.assistant(), late, early))).usage).toEqual(requests(2));
+  expect(usageOf(await tallyOf(toLines(early, rows.result(), rows.assistant(), late, early)))).toEqual(requests(2));
 });
 
 test('the tally is the same wherever the writes are torn, and after a trip through JSON', async () => {
@@ -38,7 +44,7 @@ test('the tally is the same wherever the writes are torn, and after a trip throu
         fs.appendFileSync(file, bytes.subarray(fs.statSync(file).size, cut));
         tally = JSON.parse(JSON.stringify((await read(tally, file)).tally));
       }
-      expect(tally.usage).toEqual(requests(80));
+      expect(usageOf(tally)).toEqual(requests(80));
     }),
     { seed: 2, numRuns: 40 },
   );
@@ -47,19 +53,20 @@ test('the tally is the same wherever the writes are torn, and after a trip throu
 test('only new bytes are read, and a last row without its newline counts once', async () => {
   const file = write(JSON.stringify(rows.assistant()));
   const { tally } = await read(undefined, file);
-  expect(tally.usage).toEqual(requests(1));
+  expect(usageOf(tally)).toEqual(requests(1));
   expect((await read(tally, file)).bytesRead).toBe(0);
   fs.appendFileSync(file, '\n');
   await read(tally, file);
   const more = toLines(rows.assistant());
   fs.appendFileSync(file, more);
-  expect(await read(tally, file)).toMatchObject({ bytesRead: more.length, tally: { usage: requests(2) } });
+  expect(await read(tally, file)).toMatchObject({ bytesRead: more.length });
+  expect(usageOf(tally)).toEqual(requests(2));
 });
 
 test('a BOM, CRLF, unknown rows and lines that are not JSON change nothing', async () => {
   const unknown = { type: 'api-request-blob', message: { id: 'other', usage: USAGE } };
   const text = `\ufeff${toLines(rows.assistant(), unknown, null, [1])}{"type":"assi\n\0\0\n\n${toLines(rows.assistant())}`;
-  expect((await tallyOf(text.replaceAll('\n', '\r\n'))).usage).toEqual(requests(2));
+  expect(usageOf(await tallyOf(text.replaceAll('\n', '\r\n')))).toEqual(requests(2));
 });
 
 test('rows of many megabytes are still counted', async () => {
@@ -68,23 +75,24 @@ test('rows of many megabytes are still counted', async () => {
   const lines = toLines(huge, rows.result({ stdout: text, backgroundTaskId: 'b1' }, text), rows.assistant());
   const file = write(lines.slice(0, 700_000));
   const { tally } = await read(undefined, file);
-  expect(tally.usage).toEqual(requests(0));
+  expect(usageOf(tally)).toEqual(requests(0));
   fs.writeFileSync(file, lines);
-  expect((await read(tally, file)).tally).toMatchObject({ usage: requests(2), tasks: ['b1'] });
+  expect((await read(tally, file)).tally).toMatchObject({ tasks: ['b1'] });
+  expect(usageOf(tally)).toEqual(requests(2));
 });
 
 test('a file that was cut short is read afresh', async () => {
   const file = write(toLines(...timed(5)));
   const { tally } = await read(undefined, file);
   fs.writeFileSync(file, toLines(...timed(2)));
-  expect((await read(tally, file)).tally.usage).toEqual(requests(2));
+  expect(usageOf((await read(tally, file)).tally)).toEqual(requests(2));
 });
 
 test('a later file that repeats an earlier one adds only what is new, in whichever order they are found', async () => {
   const old = timed(200);
   const files = [write(toLines(...old)), write(toLines(...old, ...timed(3, 200)))];
-  expect((await read(undefined, files)).tally.usage).toEqual(requests(203));
-  expect((await read((await read(undefined, files[1])).tally, files)).tally.usage).toEqual(requests(203));
+  expect(usageOf((await read(undefined, files)).tally)).toEqual(requests(203));
+  expect(usageOf((await read((await read(undefined, files[1])).tally, files)).tally)).toEqual(requests(203));
 });
 
 test('past the deadline a reading makes progress and stops, and the tally stays small', async () => {
@@ -92,7 +100,7 @@ test('past the deadline a reading makes progress and stops, and the tally stays 
   let reading = await read(undefined, file, { deadline: 0 });
   expect(reading.isComplete).toBe(false);
   while (!reading.isComplete) reading = await read(reading.tally, file, { deadline: 0 });
-  expect(reading.tally.usage).toEqual(requests(6000));
+  expect(usageOf(reading.tally)).toEqual(requests(6000));
   expect(JSON.stringify(reading.tally).length).toBeLessThan(10_000);
 });
 
@@ -106,7 +114,7 @@ test('the tokens since a moment are exact, however far back it moves', async () 
     [1298, 1],
   ]) {
     ({ tally } = await read(tally, file, { splitAt }));
-    expect(tokensSinceSplit(tally)).toBe(since * 1170);
+    expect(tokensOf(progressOf(tally, true).spendingSinceSplit).total).toBe(since * 1170);
   }
 });
 
@@ -152,7 +160,7 @@ test('rows with fields of any type leave a valid tally', () => {
       const tally = emptyTally();
       for (const item of items) countRow(tally, item);
       expect(v.is(tallySchema, JSON.parse(JSON.stringify(tally)))).toBe(true);
-      expect(tally.usage.every((n) => Number.isInteger(n) && n >= 0)).toBe(true);
+      expect(usageOf(tally).every((n) => Number.isInteger(n) && n >= 0)).toBe(true);
     }),
     { seed: 3, numRuns: 300 },
   );
