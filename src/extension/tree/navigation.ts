@@ -23,8 +23,8 @@ export function addNavigation(app: App, tree: OrphanTree, treeView: vscode.TreeV
     // A redraw would replace the rows while the editor walks down to them.
     await whileStill(async () => {
       const [first, ...others] = (await app.call('pathsTo', spotlight)).flatMap((path) => tree.rowAt(path) ?? []);
-      for (const row of others) await treeView.reveal(row, { select: false });
-      if (first) await treeView.reveal(first, { select: true, focus: true });
+      for (const row of others) await treeView.reveal(row, { select: false, expand: true });
+      if (first) await treeView.reveal(first, { select: true, focus: true, expand: true });
       else flash(ifNone);
     });
   }

@@ -9,7 +9,7 @@ import type { SortBy } from './order';
 import { findingNodes, jobNodes, OWNED, targetsOf, type StandingOf } from './process-nodes';
 import { protectedAs } from './protected-nodes';
 import { countsOf } from './status';
-import { subagentNodes } from './subagent-nodes';
+import { bySubagent, daemonNodes, subagentNodes } from './subagent-nodes';
 
 export interface Here {
   /** This window's workspace folders. */
@@ -63,7 +63,7 @@ export function sessionNodes(report: Report, subagents: readonly SubagentView[],
     }))
     .map((entry) => sessionNode(entry, rules, now));
   const unattributed = findings.get(UNATTRIBUTED);
-  return unattributed ? [...nodes, unattributedNode(unattributed)] : nodes;
+  return [...nodes, ...(unattributed ? [unattributedNode(unattributed)] : []), ...daemonNodes(subagents, now)];
 }
 
 function isHere(workspace: string | undefined, folders: readonly string[]): boolean {
@@ -82,12 +82,10 @@ function sessionNode(entry: Entry, rules: ReadonlyMap<number, string>, now: numb
     if (rule !== undefined) return protectedAs(rule);
     return isThisWindow ? { ...OWNED, actions: [...OWNED.actions, 'showTerminal'] } : OWNED;
   };
-  const jobs = [
-    ...group.children,
-    ...jobNodes(key, processes, ownedAs),
-    ...(ownerProcess ? ownerNodes(session, ownerProcess) : []),
-  ];
-  const helpers = subagentNodes(key, subagents, now);
+  const started = bySubagent(processes, subagents);
+  const startedBy = (subagent?: string) => jobNodes(key, started.get(subagent) ?? [], ownedAs);
+  const jobs = [...group.children, ...startedBy(), ...(ownerProcess ? ownerNodes(session, ownerProcess) : [])];
+  const helpers = subagentNodes(key, subagents, now, startedBy);
   const children = state === 'live' ? [...helpers, ...jobs] : [...jobs, ...helpers];
   const news = newsOf(entry);
   const isNew = now - Date.parse(session.startedAt ?? '') < NEW_FOR_MS;

@@ -1,6 +1,4 @@
 import type { Finding, Report } from '../../reaper/report';
-import { formatTokens } from '../../reaper/subagents/index';
-import type { SubagentView } from '../../reaper/subagents/types';
 import { byStanding } from '../../reaper/totals';
 import { count } from '../../text/format';
 import { dotted, lines, memoryOf } from '../ui/words';
@@ -31,17 +29,5 @@ export function zombieStatus({ findings, autoReap, blindSpot }: Report): StatusI
       !autoReap && 'Automatic sweeps are paused',
       blindSpot,
     ),
-  };
-}
-
-/** Undefined while none runs. */
-export function subagentStatus(subagents: readonly SubagentView[]): StatusItem | undefined {
-  const running = subagents.filter(({ state }) => state === 'running');
-  if (running.length === 0) return undefined;
-  const orphaned = running.filter((subagent) => subagent.orphaned).length;
-  const tokens = formatTokens(running.reduce((sum, subagent) => sum + subagent.tokens.total, 0));
-  return {
-    text: `$(hubot) ${dotted(count(running.length, 'subagent'), orphaned > 0 && `${orphaned} orphaned`)}`,
-    tooltip: `Orphan Reaper: ${count(running.length, 'running subagent')}, with ${tokens} tokens spent`,
   };
 }

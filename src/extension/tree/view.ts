@@ -10,7 +10,8 @@ import { flatten, type Node, type Row, type View } from './node';
 import { createOrder } from './order';
 import { protectedNode } from './protected-nodes';
 import { isLiveAgent, sessionNodes, type Here } from './session-nodes';
-import { subagentStatus, zombieStatus } from './status';
+import { zombieStatus } from './status';
+import { subagentStatus } from './subagent-nodes';
 
 /** The extension host turns a whole level into tree items in one go. */
 const MAX_ROWS_PER_LEVEL = 250;

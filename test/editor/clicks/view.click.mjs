@@ -57,28 +57,31 @@ describe('the view, in Restricted Mode', () => {
     assert.ok(isAlive(servers[0].pid));
   });
 
-  test('Kill… keeps the focus when there is news for the tree that had it', async (t) => {
+  test('Kill… keeps the focus when there is news for the tree that had it', async () => {
     const [first, second] = [await fixtures.orphanedServer('a-mcp'), await fixtures.orphanedServer('b-mcp')];
     const claude = fixtures.claude(editor.profile.workspace);
     const job = await claude.start('import.js');
     await window.listed(first, second, job);
     await window.clickRow(first);
-    // The tree hears a moment late that it has lost the focus. Here that moment lasts until the test ends.
+    // The tree hears a moment late that it has lost the focus. Here that moment lasts as long as the picker.
     const deafness = await window.view.evaluateHandle((pane) => {
       const controller = new AbortController();
       const options = { capture: true, signal: controller.signal };
       for (const type of ['blur', 'focusout']) pane.addEventListener(type, (event) => event.stopPropagation(), options);
       return controller;
     });
-    t.after(() => deafness.evaluate((controller) => controller.abort()));
-    await window.page.keyboard.press('F9');
-    await window.option(second).waitFor();
-    await claude.crash();
-    await window.counter(/^3 zombies/);
-    await window.page.keyboard.type('a-mcp', { delay: 100 });
-    assert.equal(await window.input.inputValue(), 'a-mcp');
-    assert.ok(await window.option(first).isVisible());
-    await window.page.keyboard.press('Escape');
+    try {
+      await window.page.keyboard.press('F9');
+      await window.option(second).waitFor();
+      await claude.crash();
+      await window.counter(/^3 zombies/);
+      await window.page.keyboard.type('a-mcp', { delay: 100 });
+      assert.equal(await window.input.inputValue(), 'a-mcp');
+      assert.ok(await window.option(first).isVisible());
+      await window.page.keyboard.press('Escape');
+    } finally {
+      await deafness.evaluate((controller) => controller.abort());
+    }
     await window.row('crashed').waitFor();
   });
 

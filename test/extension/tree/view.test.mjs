@@ -191,6 +191,16 @@ test('warnings and the last scheduled sweep close the list', () => {
   ]);
 });
 
+test('what a subagent has started is below it, and nowhere else', () => {
+  const server = process(7, { name: 'vite' });
+  const { nodes } = draw({
+    sessions: [session('s', { processes: [server, process(8)] })],
+    subagents: [subagent('a', { state: 'finished', shells: [server] })],
+  });
+  expect(flatten(nodes).map(({ label }) => label)).toEqual(['s', 'job a', 'vite', 'notes-mcp']);
+  expect(nodes[0].children[0].children).toHaveLength(1);
+});
+
 test('a past session’s subagents show below it only while it has findings', () => {
   const subagents = [subagent('a', { state: 'dead' })];
   expect(draw({ subagents }).rows).toEqual([]);
