@@ -1,7 +1,7 @@
 // A process's command as a person would type it.
 import type { ProcessInfo } from '../platform/types';
 import { cleanText } from '../text/clean';
-import { hideSecretArguments } from '../text/redact';
+import { hideSecretArguments, redact } from '../text/redact';
 import { SHELL } from './programs/invocation';
 import type { Program } from './programs/program';
 import type { ProcessView } from './report';
@@ -15,28 +15,28 @@ const SEPARATOR = /[;|\n]|(?<![<>])&(?!>)/;
 
 export function commandLineOf(info: ProcessInfo, program: Program): Pick<ProcessView, 'commandLine' | 'isScript'> {
   const script = scriptOf(info, program);
-  if (script === undefined) {
-    // A program that has set its title has one argument, with spaces in it.
-    const isQuotable = info.argv !== undefined && info.argv.length > 1;
-    return isQuotable
-      ? {
-          commandLine: cleanText(
-            hideSecretArguments(info.argv ?? [])
-              .map(quote)
-              .join(' '),
-          ),
-        }
-      : {};
-  }
+  if (script === undefined) return { commandLine: quotedOf(info) };
   const evaluated = EVALUATED.exec(script)?.[1];
   const asked = (evaluated?.replace(PIECES, unquote) ?? script).trim();
   return { commandLine: cleanText(asked), isScript: SEPARATOR.test(asked.replace(PIECES, '')) || undefined };
 }
 
+function quotedOf({ argv = [] }: ProcessInfo): string | undefined {
+  const words = hideSecretArguments(argv);
+  const plain = words.join(' ');
+  // A program that has set its title has one argument, with spaces in it. And quotes could disguise a secret's shape.
+  return words.length > 1 && redact(plain) === plain ? cleanText(words.map(quote).join(' ')) : undefined;
+}
+
 /** What a shell was given with -c, unless arguments follow that it may refer to. */
 function scriptOf({ argv, command }: ProcessInfo, { role, invocation }: Program): string | undefined {
   if (role !== 'wrapper' || !SHELL.test(invocation.stem)) return undefined;
-  if (argv) return argv.at(-2)?.startsWith('-') ? argv.at(-1) : undefined;
+  if (argv) {
+    const operands = argv
+      .slice(argv.findIndex((word) => /^-[a-z]*c[a-z]*$/.test(word)) + 1)
+      .filter((word) => word !== '-l');
+    return operands.length === 1 ? operands[0] : undefined;
+  }
   const text = / -[a-z]*c[a-z]* (?:-l )?([^]+)$/.exec(command)?.[1];
   // Windows keeps the quotes around it.
   return text?.replace(/^"((?:[^"\\]|\\[^])*)"$/, (_, inner: string) => inner.replaceAll('\\"', '"'));

@@ -16,7 +16,7 @@ const OWN_HOOK =
   /[\\/]orphan-reaper-hook\b|(?:orphan-reaper|[\\/]runtime[\\/]copies[\\/]).*[\\/]hook(?:-\w+)?\.(?:js|sh)\b/;
 
 export interface Holding {
-  /** The owner, and then what only launches it. Empty once it has died. */
+  /** The owner, and then what only launches it. Empty once it has died, and where it is an editor that the agent runs in. */
   own: ProcessInfo[];
   /** Its descendants, its terminals' and its parentless jobs, apart from findings. */
   processes: ProcessInfo[];
@@ -42,7 +42,8 @@ export function holdingsOf({ facts, suspects, verdicts }: Examination): Map<Sess
   );
   const holdings = new Map(
     [...sessions.values()].map((session): [Session, Holding] => {
-      const owner = session.state === 'live' && session.owner ? table.find(session.owner) : undefined;
+      const owner =
+        session.state === 'live' && session.owner && !session.isShared ? table.find(session.owner) : undefined;
       const listed = findings.get(session.key)?.flatMap(({ tree }) => tree.members) ?? [];
       return [session, { own: take(owner ? [owner] : []), processes: [], listed }];
     }),

@@ -101,7 +101,7 @@ export interface SessionView extends Usage {
   state: SessionState;
   /** How long a live session has waited for the person, where the agent's files say so. */
   idleMs?: number;
-  /** The agent, `run` or extension host process. */
+  /** The agent, `run` or extension host process. An agent that runs inside an editor has none to show or end. */
   owner?: Identity;
   /** That process, while it runs. */
   ownerProcess?: ProcessView;

@@ -19,7 +19,8 @@ export function viewSessions(facts: Facts, holdings: ReadonlyMap<Session, Holdin
 
 function viewSession(facts: Facts, session: Session, { own, processes, listed }: Holding, limit: number): SessionView {
   const { snapshot } = facts.table;
-  const { key, kind, state, owner, ids, workspace, name, idleSince } = session;
+  const { key, kind, state, ids, workspace, name, idleSince } = session;
+  const owner = session.isShared ? undefined : session.owner;
   const label = cleanText(labelOf(kind), MAX_NAME);
   const folder = workspace ?? listed[0]?.cwd;
   const usage = usageOf([...own, ...processes, ...listed]);

@@ -32,6 +32,15 @@ describe('a session', () => {
     ]);
   });
 
+  test('that runs inside an editor does not count the editor as its own', () => {
+    const sessions = [session('claude', 10, 'live', { isShared: true }), session('window', 10, 'live')];
+    const rows = [row(10, 1, 'node host.js', { age: 120, rssBytes: 500 })];
+    expect(report(rows, { sessions }).sessions).toMatchObject([
+      { owner: undefined, ownerProcess: undefined, memoryBytes: 0 },
+      { ownerProcess: { pid: 10 }, memoryBytes: 500 },
+    ]);
+  });
+
   test('has a name that no other of its agent has', () => {
     const live = (pid, fields) => session('claude', pid, 'live', { workspace: '/work/shop', ...fields });
     const sessions = [live(30), live(31), live(32, { name: 'fix-login' }), live(33, { workspace: 'C:\\work\\blog' })];
@@ -89,6 +98,15 @@ describe('a job', () => {
     );
     expect(job).toMatchObject({ name: 'my app.js', command: "node 'my app.js' --token [redacted]", cwd: '/w/web' });
   });
+
+  test.each([[['mysql', '-phunter2$']], [['bash', '-c', 'exec "$@"', '--token', 'hunter2']]])(
+    'shows no secret of %j',
+    (argv) => {
+      const jobs = jobsOf(row(31, 30, argv.join(' '), { argv }));
+      expect(jobs[0].command).toContain('[redacted]');
+      expect(JSON.stringify(jobs)).not.toContain('hunter2');
+    },
+  );
 
   test('that is a loop is its shell, not its latest sleep', () => {
     expect(jobsOf(tool(31, 30, `'while :; do sleep 1; done'`), row(32, 31, 'sleep 1'))).toMatchObject([

@@ -41,9 +41,15 @@ export function createLinuxPlatform(): Platform {
 
     inspectActivity: (trees) => inspectActivity(trees, cache, memory, samples),
 
-    inspectListeners: (trees) => Promise.resolve(inspectSockets(trees, memory)),
+    inspectListeners(trees) {
+      inspectSockets(trees, memory);
+      return Promise.resolve();
+    },
 
-    inspectUsage: (processes) => Promise.resolve(processes.forEach(readUsage)),
+    inspectUsage(processes) {
+      processes.forEach(readUsage);
+      return Promise.resolve();
+    },
 
     fileAt(pid, descriptor) {
       try {

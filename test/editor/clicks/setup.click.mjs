@@ -47,6 +47,7 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
   const inHome = (...parts) => path.join(editor.profile.env.HOME, ...parts);
   const read = (...parts) => fs.readFileSync(inHome(...parts), 'utf8');
   const press = (text, name) => window.toast(text).getByRole('button', { name, exact: true }).click();
+  const connectStep = () => window.page.locator('.getting-started-step', { hasText: 'Connect your agent' });
   const clear = () => window.command('Notifications: Clear All Notifications');
 
   before(async () => {
@@ -78,6 +79,27 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
     await window.row(/Scheduled sweep.*ran /).waitFor();
   });
 
+  test('the Details page is for someone who has installed it, and refers to nothing outside itself', async () => {
+    await window.command('Extensions: Show Installed Extensions');
+    await window.page.locator('.extension-list-item', { hasText: 'Orphan Reaper' }).click();
+    const details = window.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+    await details.getByRole('heading', { name: 'Start here' }).waitFor();
+    assert.equal(await details.locator('img, a[href]:not([href="#"])').count(), 0);
+    await window.command('View: Close All Editors');
+    await window.openView();
+  });
+
+  test('a cancelled picker does not tick the walkthrough', async () => {
+    await window.command('Welcome: Open Walkthrough');
+    await window.option('Get Started with Orphan Reaper').click();
+    await connectStep().waitFor();
+    await window.run('Connect Agent…');
+    await window.option('Claude Code').waitFor();
+    await window.page.keyboard.press('Escape');
+    await window.listed(/Scheduled sweep/);
+    assert.equal(await connectStep().locator('.complete').count(), 0);
+  });
+
   test('an agent that is seen is offered, and Stop says what it needs until it is connected', async () => {
     const { workspace } = editor.profile;
     session = writeSession(inHome('.claude'), { pid: editor.fixtures.claude(workspace).pid, workspace });
@@ -91,6 +113,7 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
     await press(/hooks/, 'Connect Agent…');
     await window.option('Claude Code').click();
     await window.toast('Connected Claude Code').waitFor();
+    await connectStep().locator('.complete').waitFor();
     assert.match(read('.claude', 'settings.json'), /"opus"[^]*SessionStart/);
     await clear();
   });
