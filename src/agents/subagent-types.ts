@@ -147,8 +147,6 @@ export interface AgentSubagents {
   formatReply(reply: SubagentReply, event: SubagentEvent): object;
   /** The events at which a `halt` ends the subagent. At the others it can only refuse the call. */
   haltsAt: readonly string[];
-  /** A hook that fails, as one whose launcher has been deleted does, makes the agent refuse the call. */
-  failsClosed?: boolean;
   /** Settings files with the keys that turn our hooks off. A later file overrides an earlier one. */
   switchesOf?(home: string, workspace?: string): { file: string; keys: readonly string[] }[];
   /** What ties a shell to the subagent that has this among its `tasks`, where that is not its marker's `taskId`. */

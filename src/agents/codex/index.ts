@@ -1,5 +1,6 @@
-import { anyWord, groupedHooks, homeAt, recognise } from '../common';
+import { anyWord, groupedHooks, homeAt, inHome, recognise } from '../common';
 import type { AgentDescriptor } from '../types';
+import { subagents } from './subagents';
 
 export const codex: AgentDescriptor = {
   ...recognise({
@@ -16,6 +17,8 @@ export const codex: AgentDescriptor = {
     markers: { any: ['CODEX_CI', 'CODEX_SANDBOX'], id: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID'] },
   }),
   home: homeAt('CODEX_HOME', '.codex'),
+  serverConfigs: inHome('config.toml'),
+  subagents,
   hooks: {
     ...groupedHooks(),
     settingsFile: 'hooks.json',

@@ -62,15 +62,20 @@ export function subagentNodes(
   const busy = withAncestors(({ state }) => state === 'running');
   const inSight = withAncestors(({ id }) => busy.has(id) || shells.get(id)?.length !== 0);
 
+  const parents = new Set(subagents.map(({ parentId }) => parentId));
+
   const nodes = new Map<string | null, Node>();
   const working: Node[] = [];
   const ended: Node[] = [];
   for (const subagent of subagents) {
     const { id, parentId } = subagent;
+    const children = shells.get(id) ?? [];
     const node = {
-      ...subagentNode(scope, subagent, busy.has(id), now),
+      ...subagentNode(subagent, busy.has(id), now),
       isExpanded: inSight.has(id),
-      children: shells.get(id) ?? [],
+      children,
+      // The editor keeps a row folded that it has known as empty, so its first child makes it another row.
+      id: `${scope}/subagent/${id}${children.length > 0 || parents.has(id) ? '/parent' : ''}`,
     };
     (nodes.get(parentId)?.children ?? (inSight.has(id) ? working : ended)).push(node);
     nodes.set(id, node);
@@ -112,7 +117,7 @@ export function subagentStatus(subagents: readonly SubagentView[]): StatusItem |
   };
 }
 
-function subagentNode(scope: string, subagent: SubagentView, isBusy: boolean, now: number): Omit<Node, 'children'> {
+function subagentNode(subagent: SubagentView, isBusy: boolean, now: number): Omit<Node, 'id' | 'children'> {
   const { id, model, transcript, tokens, subtreeTokens, runtimeMs, tokensSinceOrphaned, costUsd } = subagent;
   const name = subagent.description || id;
   const state = describeState(subagent);
@@ -121,7 +126,6 @@ function subagentNode(scope: string, subagent: SubagentView, isBusy: boolean, no
   const brief = (usd: number | null | undefined, total: number) =>
     typeof usd === 'number' ? formatCost(usd) : formatTokens(total);
   return {
-    id: `${scope}/subagent/${id}`,
     label: name,
     // The sidebar's default width leaves room for little more than the first figure.
     description: dotted(

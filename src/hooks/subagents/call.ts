@@ -25,11 +25,14 @@ export interface HookCall {
 /** Each is safe to run twice at once, as it is where both the plugin and the installed hooks are present. */
 export type Handler = (call: HookCall) => Promise<SubagentReply | undefined> | SubagentReply | undefined;
 
+const homeOf = ({ context, agent }: Pick<HookCall, 'context' | 'agent'>): string =>
+  agent.home?.folder(context.env) ?? '';
+
 const filesOf = async ({ context, agent, input }: HookCall) =>
   (await agent.subagents.loadFiles()).ofEvent(
     input,
     subagentsState(context.paths, 'tallies'),
-    agent.home?.folder(context.env) ?? '',
+    homeOf({ context, agent }),
   );
 
 export const lineageOf = async (call: HookCall, id: string): Promise<string[]> => (await filesOf(call)).lineageOf(id);
@@ -42,7 +45,13 @@ export async function readOwnSubagents(call: HookCall, only?: readonly string[])
   const { agent, context } = call;
   const records = await (await filesOf(call)).list(only);
   const sessions = [{ state: 'live' as const, startedAt: 0, ids: records.flatMap(({ sessionIds }) => sessionIds) }];
-  const surroundings = { agent, paths: context.paths, sessions, marks: readStopMarks(context.paths) };
+  const surroundings = {
+    agent,
+    home: homeOf(call),
+    paths: context.paths,
+    sessions,
+    marks: readStopMarks(context.paths),
+  };
   return buildTable(records, surroundings, { deadline: performance.now() + READING_MS });
 }
 

@@ -11,8 +11,8 @@ import { actionFor } from './moments';
 
 export const reachOf =
   (context: InstallContext): Reach =>
-  (id, workspace) => {
-    const target = targetOf(context, id);
+  (id, workspace, home) => {
+    const target = targetOf(context, id, home);
     const { agent, folder, settingsFile } = target;
     const layers = (agent.subagents?.switchesOf?.(folder, workspace) ?? []).map((layer) => ({
       ...layer,

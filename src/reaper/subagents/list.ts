@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { AGENTS } from '../../agents/index';
 import type { SubagentFiles } from '../../agents/subagent-types';
 import type { AgentDescriptor } from '../../agents/types';
+import { homesOf } from '../../store/homes';
 import { pruneSubagentState } from '../../store/subagents-claims';
 import { subagentsState } from '../../store/subagents-gate';
 import { readStopMarks, retireStopMark, type StopMark } from '../../store/subagents-stops';
@@ -25,7 +26,8 @@ const TIDY_EVERY_MS = 60_000;
 
 /** What stays with a context between calls. */
 interface Memory {
-  watchers: Map<AgentDescriptor, ReturnType<SubagentFiles['watch']>>;
+  /** By agent and home. */
+  watchers: Map<string, ReturnType<SubagentFiles['watch']>>;
   /** Two readings at once would count the same rows into one tally. */
   queue: Promise<unknown>;
   tidiedAt: number;
@@ -106,7 +108,7 @@ export function readSubagents(context: Context, warnings: string[], current?: Cu
 }
 
 async function read(context: Context, current: CurrentSessions, warnings: string[]): Promise<Subagent[]> {
-  const { paths, env } = context;
+  const { paths } = context;
   const { watchers } = memoryOf(context);
   warnings.push(...current.warnings);
   let marks = new Map<string, StopMark>();
@@ -117,15 +119,19 @@ async function read(context: Context, current: CurrentSessions, warnings: string
   }
   const found: Subagent[][] = [];
   for (const agent of AGENTS) {
-    if (!agent.subagents || !agent.home) continue;
-    const watcher =
-      watchers.get(agent) ??
-      (await agent.subagents.loadFiles()).watch(agent.home.folder(env), subagentsState(paths, 'tallies'));
-    watchers.set(agent, watcher);
+    if (!agent.subagents) continue;
     const sessions = hostsAmong(current, agent);
     const live = sessions.filter(({ state }) => state === 'live');
-    const records = await watcher.list(live, warnings);
-    found.push(await buildTable(records, { agent, paths, sessions, marks }, { warnings }));
+    for (const home of homesOf(context, agent).filter((folder) => fs.existsSync(folder))) {
+      const key = `${agent.id} ${home}`;
+      const watcher =
+        watchers.get(key) ?? (await agent.subagents.loadFiles()).watch(home, subagentsState(paths, 'tallies'));
+      watchers.set(key, watcher);
+      // Two homes can be links to one folder.
+      const known = new Set(found.flat().map(({ view }) => view.id));
+      const records = (await watcher.list(live, warnings)).filter(({ id }) => !known.has(id));
+      found.push(await buildTable(records, { agent, home, paths, sessions, marks }, { warnings }));
+    }
   }
   return found.flat();
 }
@@ -165,13 +171,14 @@ export function claimNotice({ paths }: Pick<Context, 'paths'>, notice: SubagentN
 
 /** Ends the stops whose agent process is gone, which closes the hooks' gate again. */
 function tidy(context: Context, subagents: readonly Subagent[]): void {
-  const { paths, env } = context;
+  const { paths } = context;
   const memory = memoryOf(context);
   if (performance.now() - memory.tidiedAt < TIDY_EVERY_MS) return;
   memory.tidiedAt = performance.now();
   if (!fs.existsSync(subagentsState(paths))) return;
   for (const [id, mark] of readStopMarks(paths)) {
-    if (mark.isOver || !AGENTS.some(({ home }) => home?.folder(env) === mark.home)) continue;
+    if (mark.isOver || !AGENTS.some((agent) => agent.subagents && homesOf(context, agent).includes(mark.home)))
+      {continue;}
     const subagent = subagents.find(({ view }) => view.id === id);
     const lastSeenAt = Math.max(mark.at, subagent?.endedAt ?? 0);
     if (!subagent?.isLive && Date.now() - lastSeenAt > HANDOFF_MS) retireStopMark(paths, id, mark);

@@ -20,7 +20,7 @@ type Cause = Pick<StopMark, 'reason' | 'trigger'>;
 const ON_REQUEST: Cause = { reason: 'Stopped on request', trigger: 'manual' };
 
 /** Whether our hooks run in an agent's session: they do, they are not installed, or this is why they do not. */
-export type Reach = (agent: string, workspace: string | undefined) => boolean | { obstacle: string };
+export type Reach = (agent: string, workspace?: string, home?: string) => boolean | { obstacle: string };
 
 /** Marks a subagent and its subtree to be stopped at their next tool calls, and ends their background shells now. */
 export async function stopSubagent(context: Context, id: string, reach: Reach = () => false): Promise<SubagentStop> {
@@ -43,7 +43,7 @@ export async function stopSubagent(context: Context, id: string, reach: Reach = 
   }
   const haveAll = (claimOf: (id: string) => string) =>
     running.every(({ view }) => isClaimed(context.paths, claimOf(view.id)));
-  const reached = reach(agent.id, root.workspace);
+  const reached = reach(agent.id, root.workspace, root.home);
   // With nothing running there is no promise to make, and the shells can be ended all the same.
   if (running.length > 0 && reached !== true && (reached !== false || !haveAll(pluggedClaim))) {
     const why = reached
@@ -104,11 +104,11 @@ function describeStopping(root: Subagent, running: readonly Subagent[], isProven
 }
 
 /** False where it was marked already. */
-export function markSubtree({ paths, env }: Context, root: Subagent, cause: Cause): Promise<boolean> {
+export function markSubtree({ paths }: Context, root: Subagent, cause: Cause): Promise<boolean> {
   const ids = subtreeOf(root).flatMap((subagent) =>
     subagent === root || subagent.view.state === 'running' ? subagent.view.id : [],
   );
-  return addStopMark(paths, root.view.id, { ...cause, at: Date.now(), ids, home: root.agent.home?.folder(env) ?? '' });
+  return addStopMark(paths, root.view.id, { ...cause, at: Date.now(), ids, home: root.home });
 }
 
 export function recordStops(

@@ -20,6 +20,8 @@ const HOOK_MS = 30_000;
 export interface Subagent {
   view: SubagentView;
   agent: AgentDescriptor;
+  /** The agent's folder that holds its files. */
+  home: string;
   record: SubagentRecord;
   progress: SubagentProgress;
   parent?: Subagent;
@@ -55,6 +57,7 @@ export interface HostSession {
 
 export interface Surroundings {
   agent: AgentDescriptor;
+  home: string;
   paths: Paths;
   sessions: readonly HostSession[];
   marks: ReadonlyMap<string, StopMark>;
@@ -64,7 +67,7 @@ export function makeSubagent(
   record: SubagentRecord,
   progress: SubagentProgress,
   parent: Subagent | undefined,
-  { agent, paths, sessions, marks }: Surroundings,
+  { agent, home, paths, sessions, marks }: Surroundings,
 ): Subagent {
   const now = Date.now();
   const { id, about, sessionIds, transcript, writtenAt = now } = record;
@@ -122,7 +125,7 @@ export function makeSubagent(
   const sessionId = sessionIds.at(-1) ?? '';
   const owner = session?.key === undefined ? undefined : session.owner;
   const standing = { isLive, isUnplaced, startedAt, endedAt, mark, phase };
-  return { view, agent, record, progress, parent, children: [], sessionId, owner, workspace, ...standing };
+  return { view, agent, home, record, progress, parent, children: [], sessionId, owner, workspace, ...standing };
 }
 
 /** Whether it called a tool after the stop, and then either called another or got no answer from a hook. */

@@ -28,7 +28,8 @@ export async function startApi(scripts) {
     if (!dialect) return response.setHeader('content-type', 'application/json').end('{"input_tokens":1}');
     const body = JSON.parse(text);
     // Requests without tools are the agent's own side calls, for titles and the like.
-    const place = body.tools?.length ? placeIn(dialect.messages(body)) : undefined;
+    const hasTools = body.tools?.length > 0 || body.input?.some(({ type }) => type === 'additional_tools');
+    const place = hasTools ? placeIn(dialect.messages(body)) : undefined;
     const request = { ...place, text, body, usage: USAGE, isAnswered: false };
     if (place) requests.push(request);
     const script = scripts[place?.name];

@@ -1,6 +1,6 @@
 // The model APIs. Each reads a request into `{role, texts}` messages and writes a reply as server-sent events.
 const asList = (content) => (typeof content === 'string' ? [{ text: content }] : (content ?? []));
-const textsOf = (content) => asList(content).flatMap((part) => part.text ?? []);
+const textsOf = (content) => asList(content).flatMap((part) => part.text ?? part.encrypted_content ?? []);
 
 const anthropic = {
   path: /\/v1\/messages(\?|$)/,
@@ -30,25 +30,43 @@ const anthropic = {
 
 const openai = {
   path: /\/v1\/responses$/,
+  // One agent's message to another counts as a prompt.
   messages: (body) =>
     body.input.map(({ type, role, content }) => ({
-      role: type === 'function_call' ? 'assistant' : role,
+      role: type?.endsWith('_call') ? 'assistant' : type === 'agent_message' ? 'user' : role,
       texts: textsOf(content),
     })),
-  *events({ id, blocks }) {
+  *events({ id, blocks, usage }) {
     yield { type: 'response.created', response: { id } };
-    for (const [index, { text, tool, input }] of blocks.entries()) {
-      const item = tool
-        ? { type: 'function_call', call_id: `call_${id}_${index}`, name: tool, arguments: JSON.stringify(input) }
-        : { type: 'message', role: 'assistant', id: `msg_${id}`, content: [{ type: 'output_text', text }] };
-      yield { type: 'response.output_item.done', item };
+    for (const [index, block] of blocks.entries()) {
+      yield { type: 'response.output_item.done', item: responseItem(block, `${id}_${index}`) };
     }
+    const {
+      cache_read_input_tokens: cached_tokens,
+      cache_creation_input_tokens: cache_write_tokens,
+      output_tokens,
+    } = usage;
+    const input_tokens = usage.input_tokens + cached_tokens + cache_write_tokens;
+    const input_tokens_details = { cached_tokens, cache_write_tokens };
     yield {
       type: 'response.completed',
-      response: { id, usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 } },
+      response: {
+        id,
+        usage: { input_tokens, input_tokens_details, output_tokens, total_tokens: input_tokens + output_tokens },
+      },
     };
   },
 };
+
+/** A tool is NAME or NAMESPACE.NAME, and one whose input is text is a custom tool. */
+function responseItem({ text, tool, input }, id) {
+  if (!tool) return { type: 'message', role: 'assistant', id: `msg_${id}`, content: [{ type: 'output_text', text }] };
+  const [name, namespace] = tool.split('.').reverse();
+  const call = { call_id: `call_${id}`, name, namespace };
+  return typeof input === 'string'
+    ? { type: 'custom_tool_call', ...call, input }
+    : { type: 'function_call', ...call, arguments: JSON.stringify(input) };
+}
 
 const gemini = {
   path: /:streamGenerateContent/,
@@ -78,7 +96,7 @@ const chat = {
     const content = blocks.map(({ text = '' }) => text).join('');
     yield chunk([{ index: 0, delta: { role: 'assistant', content, ...(calls.length > 0 && { tool_calls: calls }) } }]);
     const cached_tokens = usage.cache_read_input_tokens;
-    const prompt_tokens = usage.input_tokens + cached_tokens;
+    const prompt_tokens = usage.input_tokens + cached_tokens + usage.cache_creation_input_tokens;
     yield chunk([{ index: 0, delta: {}, finish_reason: calls.length > 0 ? 'tool_calls' : 'stop' }], {
       usage: {
         prompt_tokens,

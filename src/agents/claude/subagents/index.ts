@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { asFields, asId, asText } from '../../../text/fields';
+import { claudeStyleReply, readSnakeCaseSubagentEvent } from '../../subagent-hooks';
 import type { AgentSubagents, RunningTask } from '../../subagent-types';
 
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
@@ -19,26 +20,15 @@ export const subagents: AgentSubagents = {
     { moment: 'after-tool', event: 'PostToolUse' },
   ],
   readEvent: (input) => ({
-    name: asText(input.hook_event_name),
-    sessionId: asId(input.session_id),
-    subagentId: asId(input.agent_id),
-    callId: asId(input.tool_use_id),
+    ...readSnakeCaseSubagentEvent(input),
     tasks: Array.isArray(input.background_tasks) ? input.background_tasks.flatMap(runningTaskOf) : undefined,
     startedTask: asId(asFields(input.tool_response).backgroundTaskId),
-    isReminded: input.stop_hook_active === true,
   }),
-  formatReply({ toModel, toPerson, remind, halt }, { name: hookEventName }) {
-    if (remind) return { decision: 'block', reason: remind };
-    if (!halt) {
-      return {
-        systemMessage: toPerson,
-        ...(toModel && { hookSpecificOutput: { hookEventName, additionalContext: toModel } }),
-      };
-    }
-    // `continue` alone would let the tool run, and a denial alone would let the subagent try again.
-    const denial = { hookEventName, permissionDecision: 'deny', permissionDecisionReason: halt };
-    return { continue: false, stopReason: halt, ...(hookEventName === 'PreToolUse' && { hookSpecificOutput: denial }) };
-  },
+  // `continue` alone would let the tool run, and a denial alone would let the subagent try again.
+  formatReply: (reply, event) => ({
+    ...(reply.halt && { continue: false, stopReason: reply.halt }),
+    ...claudeStyleReply(reply, event),
+  }),
   haltsAt: ['PreToolUse', 'PostToolUse'],
   switchesOf: (home, workspace) => [
     ...[
