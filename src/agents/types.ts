@@ -68,6 +68,8 @@ export interface AgentDescriptor {
   serverConfigs?(home: string): string[];
   /** The files that hold these sessions' commands. */
   transcriptsOf?(ids: readonly string[], home: string): string[];
+  /** Matches the start of a line there that holds the agent's own instructions, which may name any command. */
+  instructionsLine?: RegExp;
   /** For an agent that keeps a file per session and removes it on a clean exit. */
   sessionFiles?: {
     /** What is watched for a change to them. */

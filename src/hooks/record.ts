@@ -1,4 +1,5 @@
 // After a shell call: adds to the session's record what the call left behind, with the command that started it.
+import { agentOf } from '../agents';
 import type { HookedAgent } from '../agents/types';
 import type { Identity, ProcessInfo } from '../platform/types';
 import type { Context } from '../reaper/context';
@@ -7,8 +8,10 @@ import { cameThroughCarrier, liveCarriersOf } from '../reaper/judge/carriers';
 import { markerTiesOf } from '../reaper/judge/markers';
 import { whySpared } from '../reaper/judge/ownership';
 import { subtreeOf } from '../reaper/judge/table';
-import type { Facts, Session } from '../reaper/judge/types';
+import type { Facts, Session, Suspect } from '../reaper/judge/types';
 import { detachingWaysIn } from '../reaper/programs/detaching';
+import { normalize } from '../reaper/programs/invocation';
+import { worksIn } from '../reaper/programs/places';
 import { recordCall } from '../reaper/sessions/records';
 import { cleanCommand, cleanText } from '../text/clean';
 import type { HookInput } from './input';
@@ -38,7 +41,7 @@ export async function recordJobs(
   if (!session) return;
 
   const named = await namedBy(input, context, facts, agent, session);
-  const marked = markedOrphans(examination, session).filter((root) => !named.includes(root));
+  const marked = markedOrphans(examination, session, input.cwd).filter((root) => !named.includes(root));
   const membersOf = (root: ProcessInfo) =>
     subtreeOf(table, root, (child) => !whySpared(facts, child))
       .slice(0, MAX_TREE)
@@ -93,13 +96,23 @@ async function namedBy(
 }
 
 /** Parentless trees with this session's marker or task output file, unless a carrier handed that on. */
-function markedOrphans({ facts, suspects }: Examination, session: OwnedSession): ProcessInfo[] {
+function markedOrphans({ facts, suspects }: Examination, session: OwnedSession, workspace?: string): ProcessInfo[] {
   const { table } = facts;
+  const isNeverCrashed = session.isShared ?? agentOf(session.kind)?.hooks?.reportsExitIn.length === 0;
+  // Some markers name no session, and then the folder decides. No crash is ever held against such a session.
+  const isOwn = ({ tie, tree }: Suspect): boolean =>
+    tie?.session === session ||
+    (tie?.session.kind === session.kind &&
+      !tie.session.owner &&
+      !tie.session.hasDeadPid &&
+      isNeverCrashed &&
+      !!workspace &&
+      worksIn(tree.root, normalize(workspace)));
   const carriers = liveCarriersOf(table).filter((info) =>
     markerTiesOf(facts, info).some((tie) => tie.session === session),
   );
   return suspects
-    .flatMap(({ tie, tree }) => (tie?.session === session ? tree.members.slice(0, 1) : []))
+    .flatMap((suspect) => (isOwn(suspect) ? suspect.tree.root : []))
     .filter(
       (root) =>
         root.start >= session.owner.start && !table.ancestorsOf(root).some(({ pid }) => pid === session.owner.pid),

@@ -60,13 +60,15 @@ export async function createScene(via = 'node', variables = {}) {
       codex: { CODEX_THREAD_ID: id },
       gemini: { GEMINI_CLI: '1' },
     }[kind];
-    const raw = (words, input, more) =>
-      run({ file, args: [...first, kind, ...words], env: { ...own, ...more }, input });
+    const runEntry = (entry, words, input, more) =>
+      run({ file, args: [...first, entry, ...words], env: { ...own, ...more }, input });
+    const raw = (...rest) => runEntry(kind, ...rest);
     const hook = (action, input, more) =>
       raw([action], JSON.stringify({ session_id: id, cwd: folder, ...input }), more);
     return {
       pid: child.pid,
       id,
+      runEntry,
       raw,
       hook,
       /** Gives the line for the person. */

@@ -1,9 +1,11 @@
 // Shell jobs as people and models write them, made from a seed.
+import fs from 'node:fs';
+import path from 'node:path';
 import fc from 'fast-check';
 
-/** Each reads its input to the end, reports under the name in $1, and then writes for as long as it lives. */
+/** Each reads its input to the end, reports under its last argument, and then writes for as long as it lives. */
 const IN_BASH = `[ -t 0 ] || cat >/dev/null
-echo started; ln -s $$ "$READY_IN/$1"
+echo started; ln -s $$ "$READY_IN/\${!#}"
 for ((i = 0; i < 3000; i++)); do read -t 0.2 <>"$HOME/idle"; echo working 2>/dev/null || [ -n "$DEAF" ] || exit; done`;
 const IN_NODE = `const fs = require('node:fs');
 if (!require('node:tty').isatty(0)) fs.readFileSync(0);
@@ -19,12 +21,17 @@ const PROGRAMS = {
   'build.sh': 'bash build.sh',
   'batch-mcp.js': 'node batch-mcp.js',
   'import.js': 'node import.js',
+  // To the reaper these are native programs with a subcommand, and a search.
+  mcp: './tool mcp --as',
+  lsp: './tool lsp --as',
+  word: './rg word',
 };
 
 export function writePrograms(world) {
   for (const file of Object.keys(PROGRAMS)) {
     world.write(file, file.endsWith('.js') ? IN_NODE : `#!/bin/bash\ntrap '' PIPE\n${IN_BASH}\n`);
   }
+  for (const name of ['tool', 'rg']) fs.symlinkSync('/bin/bash', path.join(world.home, name));
   world.write('data', 'one\ntwo\n');
 }
 
@@ -49,12 +56,12 @@ const shapes = fc.record({
   detaching: fc.oneof(fc.constant(undefined), fc.constantFrom(...DETACHING)),
 });
 
-/** With no parent, no reader and `mcp` in its name, a job is exactly what a leak is. */
-const isLeak = ({ program, output, place, detaching }, host) =>
-  /mcp/.test(program) &&
-  place === 'orphaned' &&
-  !detaching &&
-  (output === 'head' || (output === 'none' && host === 'shell'));
+/** With no parent and no reader, a job that is named like a server, or has two closed pipes, is exactly what a leak is. */
+function isLeak({ program, input, output, place, detaching }, host) {
+  if (place !== 'orphaned' || detaching) return false;
+  if (/ (?:mcp|lsp) /.test(program)) return output === 'head' && input !== 'none' && input !== 'file';
+  return /mcp/.test(program) && (output === 'head' || (output === 'none' && host === 'shell'));
+}
 
 /** `host`: shell, terminal or session. Each job has a `name`, a `script`, and `isOrphaned` if that script soon ends. */
 export function generateJobs(host, seed, count, accepts = () => true) {

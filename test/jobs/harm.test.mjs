@@ -30,8 +30,14 @@ describe.runIf(['script', 'make', 'setsid'].every(isInstalled)).each(seeds)('see
     const pids = await pidsOf(world, jobs);
     await session.crash();
 
-    const { results } = await world.sweep();
-    expect(results.map(({ command }) => command)).toEqual(['node import.js plain']);
+    const { results, reaped, review } = await world.sweep();
+    const verdicts = [...reaped, ...review].map(({ verdict, processes, reasons }) =>
+      [verdict, processes[0].command, ...reasons].join(' | '),
+    );
+    expect(
+      results.map(({ command }) => command),
+      verdicts.join('\n'),
+    ).toEqual(['node import.js plain']);
     expect(jobs.filter((_, index) => !isAlive(pids[index]))).toEqual([plain]);
   });
 });

@@ -24,14 +24,14 @@ export function bundleSource(contents, folder) {
   return outfile;
 }
 
-const REAPER_EXPORTS = ['context', 'scan', 'sweep', 'kill/chosen']
-  .map((name) => `export * from './src/reaper/${name}';`)
-  .join('\n');
+export const loadReaper = () => loadSource('reaper/context', 'reaper/scan', 'reaper/sweep', 'reaper/kill/chosen');
 
-export function loadReaper() {
+/** All that these files in src export. */
+export function loadSource(...names) {
+  const contents = names.map((name) => `export * from './src/${name}';`).join('\n');
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'reaper-'));
   try {
-    return createRequire(import.meta.url)(bundleSource(REAPER_EXPORTS, folder));
+    return createRequire(import.meta.url)(bundleSource(contents, folder));
   } finally {
     fs.rmSync(folder, { recursive: true });
   }

@@ -25,6 +25,7 @@ export const copilot = recognise({
   home: homeAt('COPILOT_HOME', '.copilot'),
   serverConfigs: inHome('mcp-config.json'),
   transcriptsOf,
+  instructionsLine: /^\{"type":"system\.message"/,
   sessionFiles,
   hooks,
 });

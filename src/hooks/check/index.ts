@@ -6,7 +6,7 @@ import { listSubagents, renderSubagents, stopSubagent } from '../../reaper/subag
 import { isFailure } from '../../reaper/totals';
 import { cleanText } from '../../text/clean';
 import { InputError } from '../../text/errors';
-import { connectionsOf } from '../install/status';
+import { reachOf } from '../subagents/reach';
 import { renderCheck } from './render';
 
 export interface CheckResult {
@@ -48,6 +48,6 @@ export async function killForCheck(context: Context, ids: readonly string[]): Pr
 
 export async function stopForCheck(context: Context, [id]: readonly string[]): Promise<CheckResult> {
   if (id === undefined) throw new InputError('Name the subagent to stop by its id.');
-  const { message, outcome } = await stopSubagent(context, id, connectionsOf(context));
+  const { message, outcome } = await stopSubagent(context, id, reachOf(context));
   return { text: message, isFailure: outcome === 'needs-hooks' };
 }

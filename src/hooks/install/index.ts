@@ -14,7 +14,7 @@ import { type HooksStatus } from './state';
 import { hooksStatus, statusOf } from './status';
 import { targetOf, type AgentInstall, type InstallContext } from './target';
 
-export { connectionsOf, diagnoseHooks, hooksStatus } from './status';
+export { diagnoseHooks, hooksStatus } from './status';
 export type { HooksStatus, InstallContext };
 
 export interface HooksSource extends RuntimeSource {

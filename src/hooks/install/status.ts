@@ -69,7 +69,3 @@ export function diagnoseHooks(context: InstallContext): Check[] {
   }
   return checks;
 }
-
-/** For `stopSubagent`, which must not promise what no hook will do. */
-export const connectionsOf = (context: InstallContext) => (agent: string) =>
-  isConnected(statusOf(context, targetOf(context, agent)));

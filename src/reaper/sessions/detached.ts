@@ -31,7 +31,7 @@ export async function readDetachingWays(context: Context, facts: Facts, suspects
     try {
       const homes = fresh.length > 0 && agent ? homesOf(context, agent) : [];
       const files = homes.flatMap((home) => agent?.transcriptsOf?.(fresh, home) ?? []);
-      for (const file of files) for (const way of await waysIn(file)) ways.add(way);
+      for (const file of files) for (const way of await waysIn(file, agent?.instructionsLine)) ways.add(way);
       session.detachedWith = [...ways];
     } catch {
       session.detachedWith = DETACHING_WAYS;
@@ -43,7 +43,7 @@ const mayBeEndedAsJob = (facts: Facts, suspect: Suspect): boolean =>
   suspect.tie?.session.state === 'crashed' ||
   reasonsFrom(REASONS_TO_END, { ...facts, now: Number.MAX_VALUE }, suspect).length > 0;
 
-async function waysIn(file: string): Promise<string[]> {
+async function waysIn(file: string, skipped?: RegExp): Promise<string[]> {
   const stats = fs.statSync(file);
   const key = `${file} ${stats.size}`;
   if (answers.size > MAX_REMEMBERED) answers.clear();
@@ -51,10 +51,17 @@ async function waysIn(file: string): Promise<string[]> {
   if (known) return known;
   const ways = new Set<string>();
   let tail = '';
+  let isSkipping: boolean | undefined;
   for await (const chunk of fs.createReadStream(file, 'latin1') as AsyncIterable<string>) {
-    for (const way of detachingWaysIn(tail + chunk)) ways.add(way);
+    const lines = chunk.split('\n').filter((line, index) => {
+      // The first goes on from the chunk before.
+      if (index > 0 || isSkipping === undefined) isSkipping = skipped?.test(line) ?? false;
+      return !isSkipping;
+    });
+    const text = tail + lines.join('\n');
+    for (const way of detachingWaysIn(text)) ways.add(way);
     // The dot keeps the cut from passing for the start of a command.
-    tail = `.${chunk.slice(-OVERLAP)}`;
+    tail = `.${text.slice(-OVERLAP)}`;
   }
   answers.set(key, [...ways]);
   return [...ways];
