@@ -30,10 +30,8 @@ describe.runIf(['script', 'make', 'setsid'].every(isInstalled)).each(seeds)('see
     const pids = await pidsOf(world, jobs);
     await session.crash();
 
-    const { results, reaped, review } = await world.sweep();
-    const verdicts = [...reaped, ...review].map(({ verdict, processes, reasons }) =>
-      [verdict, processes[0].command, ...reasons].join(' | '),
-    );
+    const { results, review } = await world.sweep();
+    const verdicts = [...results, ...review].map(({ command, name, reasons }) => [command ?? name, ...reasons].join(' | '));
     expect(
       results.map(({ command }) => command),
       verdicts.join('\n'),
