@@ -2,6 +2,7 @@
 import { anyWord, EDITORS, homeAt, inHome, PROMPT_OPTION, recognise } from '../common';
 import { hooks } from './hooks';
 import { sessionFiles, transcriptsOf } from './session-files';
+import { subagents } from './subagents';
 
 export const copilot = recognise({
   id: 'copilot',
@@ -28,4 +29,5 @@ export const copilot = recognise({
   instructionsLine: /^\{"type":"system\.message"/,
   sessionFiles,
   hooks,
+  subagents,
 });
