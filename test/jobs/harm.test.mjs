@@ -30,8 +30,10 @@ describe.runIf(['script', 'make', 'setsid'].every(isInstalled)).each(seeds)('see
     const pids = await pidsOf(world, jobs);
     await session.crash();
 
-    const { results, review } = await world.sweep();
-    const verdicts = [...results, ...review].map(({ command, name, reasons }) => [command ?? name, ...reasons].join(' | '));
+    const { results, findings } = await world.sweep();
+    const verdicts = findings.map(({ verdict, processes, reasons }) =>
+      [verdict, processes[0].command, ...reasons].join(' | '),
+    );
     expect(
       results.map(({ command }) => command),
       verdicts.join('\n'),
