@@ -6,6 +6,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { rows, writeSession } from '../support/claude-home.mjs';
 import { findEditor } from './rig/editors.mjs';
+import { explorerIn } from './rig/explorer.mjs';
 import { createFixtures } from './rig/fixtures.mjs';
 import { writeRules } from './rig/profile.mjs';
 import { startEditor } from './rig/workbench.mjs';
@@ -23,15 +24,22 @@ const project = (name) => path.join(profile.env.HOME, name);
 let fixtures = createFixtures(profile.env);
 try {
   fs.mkdirSync(folder, { recursive: true });
+  await addEightSessions();
+  // Until they are no longer new, and so are folded.
+  await sleep(60_000);
   const window = await openWindow();
-  await window.page.setViewportSize({ width: 1280, height: 560 });
+  await window.page.setViewportSize({ width: 1280, height: 600 });
   await window.openView();
 
+  await shoot(window, 'sessions', /^0 zombies$/);
+  await fixtures.dispose();
+  fixtures = createFixtures(profile.env);
   await shoot(window, '0', /^0 zombies/);
-  await addFiveOrphans();
+  const server = await addFiveOrphans();
   await shoot(window, '5', /^4 zombies · 1 to review/);
-  await window.run('Open Process Explorer');
-  await sleep(5000);
+  const explorer = explorerIn(window);
+  await explorer.open();
+  await explorer.row(server).click();
   await save(window, 'readme');
   await window.command('View: Close All Editors');
 
@@ -40,17 +48,6 @@ try {
     await fixtures.orphanedCopies(`${['notes', 'mail', 'git', 'db'][n % 4]}${n % 11}-mcp`, 1);
   }
   await shoot(window, '200', /^199 zombies/);
-
-  await window.run('Sweep Now');
-  await window.toast('Swept up').waitFor();
-  await fixtures.dispose();
-  writeRules(profile.env, { minAge: '5m' });
-  fixtures = createFixtures(profile.env);
-  await addEightSessions();
-  // Until they are no longer new, as a fresh window finds them.
-  await sleep(60_000);
-  await window.reload();
-  await shoot(window, 'sessions', /^0 zombies/);
 } finally {
   await fixtures.dispose();
   await stop();
@@ -58,17 +55,18 @@ try {
 
 async function addFiveOrphans() {
   const crashed = fixtures.claude(profile.workspace);
-  await crashed.startInShell('shop/node_modules/.bin/vite', { port: 5173, megabytes: 180 });
+  const server = await crashed.startInShell('shop/vite', { port: 5173, megabytes: 180 });
   await crashed.start('shop/scripts/seed-orders.js');
   await crashed.crash();
 
   const workspace = project('blog');
   const live = fixtures.claude(workspace);
-  await live.startInShell('blog/node_modules/.bin/astro', { port: 4321, megabytes: 120 });
+  await live.startInShell('blog/astro', { port: 4321, megabytes: 120 });
   const session = writeSession(project('.claude'), { pid: live.pid, workspace, id: live.sessionId });
+  const model = 'claude-sonnet-4-5';
   const at = Date.now() - 14 * 60_000;
-  const parent = session.subagent('Migrate the posts', { requests: 12, at });
-  session.subagent('Check every link', { parent, requests: 31, at }).append(rows.assistant(), rows.assistant());
+  const parent = session.subagent('Migrate the posts', { requests: 12, at, model });
+  session.subagent('Check every link', { parent, requests: 31, at, model }).append(rows.assistant({ model }));
   parent.finish(at + 4 * 60_000);
 
   const idle = fixtures.claude(profile.workspace, { name: 'fix-login', idleMs: 2 * HOUR });
@@ -79,6 +77,7 @@ async function addFiveOrphans() {
   await fixtures.orphanedServer('tickets-mcp', { args: ['--transport', 'http'], port: 8931 });
   writeRules(profile.env, { protect: ['postgres-mcp'] });
   await fixtures.orphanedServer('postgres-mcp');
+  return server;
 }
 
 async function addEightSessions() {
@@ -93,8 +92,7 @@ async function addEightSessions() {
     ['infra', undefined, 0.7 * HOUR],
   ];
   for (const [index, [place, name, idleMs]] of sessions.entries()) {
-    const claude = fixtures.claude(project(place), { name, idleMs });
-    await claude.start('node_modules/.bin/playwright-mcp', { megabytes: ((index * 3) % 8) * 20 });
+    await fixtures.hostedClaude(project(place), { name, idleMs, megabytes: 100 + ((index * 3) % 8) * 30 });
   }
 }
 

@@ -9,6 +9,7 @@ import which from 'which';
 import { until } from '../../real-agents/rig/wait.mjs';
 
 const IS_LINUX = process.platform === 'linux';
+const CLAUDE = 'node_modules/@anthropic-ai/claude-code/cli.js';
 const statOf = (pid) => fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
 
 export function isAlive(pid) {
@@ -78,6 +79,16 @@ export function createFixtures(env, node = process.execPath) {
     return started;
   }
 
+  function writeSessionFile(pid, cwd, { name, idleMs } = {}) {
+    const sessionId = randomUUID();
+    const file = path.join(env.HOME, '.claude', 'sessions', `${pid}.json`);
+    const procStart = IS_LINUX ? statOf(pid)[19] : undefined;
+    const status = idleMs !== undefined && { status: 'idle', statusUpdatedAt: Date.now() - idleMs };
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, JSON.stringify({ pid, sessionId, cwd, startedAt: Date.now(), procStart, name, ...status }));
+    return { sessionId, file };
+  }
+
   return {
     startIdle,
 
@@ -111,26 +122,10 @@ export function createFixtures(env, node = process.execPath) {
     },
 
     /** A Claude Code session as it shows in the process table, in its session file and in its jobs' environment. */
-    claude(workspace, { name, idleMs } = {}) {
+    claude(workspace, state) {
       fs.mkdirSync(workspace, { recursive: true });
-      const agent = startParent('node_modules/@anthropic-ai/claude-code/cli.js', workspace);
-      const sessionId = randomUUID();
-      const file = path.join(env.HOME, '.claude', 'sessions', `${agent.pid}.json`);
-      const procStart = IS_LINUX ? statOf(agent.pid)[19] : undefined;
-      const status = idleMs !== undefined && { status: 'idle', statusUpdatedAt: Date.now() - idleMs };
-      fs.mkdirSync(path.dirname(file), { recursive: true });
-      fs.writeFileSync(
-        file,
-        JSON.stringify({
-          pid: agent.pid,
-          sessionId,
-          cwd: workspace,
-          startedAt: Date.now(),
-          procStart,
-          name,
-          ...status,
-        }),
-      );
+      const agent = startParent(CLAUDE, workspace);
+      const { sessionId, file } = writeSessionFile(agent.pid, workspace, state);
       const markers = { CLAUDECODE: '1', CLAUDE_PID: String(agent.pid), CLAUDE_CODE_SESSION_ID: sessionId };
       const via = (request) => agent.spawn({ ...request, env: { ...request.env, ...markers }, stdio: 'ignore' });
       return {
@@ -154,6 +149,13 @@ export function createFixtures(env, node = process.execPath) {
           return agent.crash();
         },
       };
+    },
+
+    /** A session that starts nothing. Each has a host of its own, so that any number of them is no pile-up. */
+    async hostedClaude(workspace, { megabytes, ...state }) {
+      const started = await startIdle(CLAUDE, { megabytes }, startParent('client.js').spawn);
+      writeSessionFile(started.pid, workspace, state);
+      return started;
     },
 
     async dispose() {
