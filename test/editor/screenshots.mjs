@@ -28,18 +28,16 @@ try {
   // Until they are no longer new, and so are folded.
   await sleep(60_000);
   const window = await openWindow();
-  await window.page.setViewportSize({ width: 1280, height: 600 });
+  await window.page.setViewportSize({ width: 1280, height: 560 });
   await window.openView();
 
   await shoot(window, 'sessions', /^0 zombies$/);
   await fixtures.dispose();
   fixtures = createFixtures(profile.env);
   await shoot(window, '0', /^0 zombies/);
-  const server = await addFiveOrphans();
+  await addFiveOrphans();
   await shoot(window, '5', /^4 zombies · 1 to review/);
-  const explorer = explorerIn(window);
-  await explorer.open();
-  await explorer.row(server).click();
+  await explorerIn(window).open();
   await save(window, 'readme');
   await window.command('View: Close All Editors');
 
@@ -55,7 +53,7 @@ try {
 
 async function addFiveOrphans() {
   const crashed = fixtures.claude(profile.workspace);
-  const server = await crashed.startInShell('shop/vite', { port: 5173, megabytes: 180 });
+  await crashed.startInShell('shop/vite', { port: 5173, megabytes: 180 });
   await crashed.start('shop/scripts/seed-orders.js');
   await crashed.crash();
 
@@ -77,7 +75,6 @@ async function addFiveOrphans() {
   await fixtures.orphanedServer('tickets-mcp', { args: ['--transport', 'http'], port: 8931 });
   writeRules(profile.env, { protect: ['postgres-mcp'] });
   await fixtures.orphanedServer('postgres-mcp');
-  return server;
 }
 
 async function addEightSessions() {

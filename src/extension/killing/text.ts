@@ -55,7 +55,7 @@ export function killQuestion({ trees, refused }: KillPlan, machine: string): Que
     detail: [
       ...section('A sweep would leave alone:', spared),
       ...atMost([...new Set(restarts)], 3),
-      ...section('Abandoned, but too young for a sweep:', copiesOf(membersOf(withStanding('due')))),
+      ...section('A later sweep would end:', copiesOf(membersOf(withStanding('due')))),
       ...section('Abandoned:', copiesOf(membersOf(withStanding('reap')))),
       ...refusals(refused),
     ].join('\n\n'),

@@ -28,7 +28,7 @@ export function previewText({ reaped, review, warnings }: Sweep): string {
   const overview = lines(
     reaped.length > 0 ? `A sweep now would end ${count(reaped.length, 'orphan')}:` : 'A sweep now would end nothing.',
     ...bullets(tally(reaped.map(({ name }) => name))),
-    due.length > 0 && `\nA later sweep ends ${count(due.length, 'young orphan')}:`,
+    due.length > 0 && `\nA later sweep ends ${count(due.length, 'orphan')} whose time is not up yet:`,
     ...bullets(tally(due.map(({ name }) => name))),
     others.length > 0 && `\nIt would leave ${others.length} for your review:`,
     ...bullets(tally(others.map(({ name }) => name))),

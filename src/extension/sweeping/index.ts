@@ -22,7 +22,7 @@ export async function register(app: App): Promise<void> {
 async function sweep(app: App): Promise<void> {
   const done = await withProgress(app.call('sweep', { trigger: 'manual' }));
   const { due, review } = byStanding(done.review);
-  const left = `${due.length > 0 ? ` ${due.length} too young yet.` : ''}${review.length > 0 ? ` ${review.length} left for your review.` : ''}`;
+  const left = `${due.length > 0 ? ` ${due.length} left for a later sweep.` : ''}${review.length > 0 ? ` ${review.length} left for your review.` : ''}`;
   announce(
     sweepSummary(done) ?? { message: `Nothing to sweep up.${left}`, hasEnded: false, isWarning: false },
     done.warnings,

@@ -1,5 +1,5 @@
 // The order of the rows.
-import { formatAge, formatCpu, formatMemory } from '../ui/words';
+import { formatAge, formatCpu, formatMemory, roundMemory } from '../ui/words';
 import { flatten, type Figures, type Node } from './node';
 
 export type SortBy = 'memory' | 'cpu' | 'age' | 'name';
@@ -7,14 +7,26 @@ export type SortBy = 'memory' | 'cpu' | 'age' | 'name';
 interface Measure {
   of(figures: Figures): number;
   format(value: number): string;
+  /** Rows whose figures read the same go by name. */
+  round(value: number): number;
   /** How far the figure may wander from the one that gave the row its place. */
   slack(settled: number): number;
 }
 
 const MEASURES: Partial<Record<SortBy, Measure>> = {
-  memory: { of: ({ memoryBytes }) => memoryBytes, format: formatMemory, slack: (bytes) => Math.max(2e6, bytes / 10) },
-  cpu: { of: ({ cpuPercent }) => cpuPercent, format: formatCpu, slack: (percent) => Math.max(5, percent / 4) },
-  age: { of: ({ ageMs = 0 }) => ageMs, format: formatAge, slack: () => 0 },
+  memory: {
+    of: ({ memoryBytes }) => memoryBytes,
+    format: formatMemory,
+    round: roundMemory,
+    slack: (bytes) => Math.max(2e6, bytes / 10),
+  },
+  cpu: {
+    of: ({ cpuPercent }) => cpuPercent,
+    format: formatCpu,
+    round: Math.round,
+    slack: (percent) => Math.max(5, percent / 4),
+  },
+  age: { of: ({ ageMs = 0 }) => ageMs, format: formatAge, round: (ms) => ms, slack: () => 0 },
 };
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
@@ -36,7 +48,7 @@ export function createOrder() {
       if (sortBy !== 'memory') node.description = ledBy(measure.format(value), node.description);
     }
 
-    const weight = (node: Node) => settled.get(keyOf(node)) ?? 0;
+    const weight = (node: Node) => measure?.round(settled.get(keyOf(node)) ?? 0) ?? 0;
     const compare = (a: Node, b: Node) => weight(b) - weight(a) || byName(a.label, b.label) || byName(a.id, b.id);
     for (const level of [roots, ...nodes.map(({ children }) => children)]) {
       const sorted = level.filter(({ figures }) => figures).sort((a, b) => compare(b, a));

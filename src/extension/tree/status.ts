@@ -4,7 +4,7 @@ import { count } from '../../text/format';
 import { dotted, lines, memoryOf } from '../ui/words';
 import type { StatusItem } from './node';
 
-/** Each finding is in one count: a zombie, which a sweep ends now or once it is old enough, or one to review. */
+/** Each finding is in one count: a zombie, which a sweep ends now or once it is due, or one to review. */
 export function countsOf(findings: readonly Finding[]): string[] {
   const { length } = byStanding(findings).review;
   return [
@@ -24,7 +24,7 @@ export function zombieStatus({ findings, autoReap, blindSpot }: Report): StatusI
     tooltip: lines(
       `Orphan Reaper: ${count(findings.length, 'process tree')} listed${memory ? `, holding ${memory}` : ''}`,
       abandoned > 0 && `${abandoned} abandoned, which a sweep ends`,
-      due > 0 && `${due} abandoned, but too young for a sweep`,
+      due > 0 && `${due} due, which a later sweep ends`,
       review > 0 && `${review} for your review, which sweeps leave alone`,
       !autoReap && 'Automatic sweeps are paused',
       blindSpot,

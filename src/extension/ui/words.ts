@@ -27,7 +27,9 @@ export function tally(names: readonly string[]): string[] {
 }
 
 /** Two digits, for the same reason as an age has one unit. */
-export const formatMemory = (bytes: number): string => formatBytes(Number(bytes.toPrecision(2)));
+export const roundMemory = (bytes: number): number => Number(bytes.toPrecision(2));
+
+export const formatMemory = (bytes: number): string => formatBytes(roundMemory(bytes));
 
 export const formatCpu = (percent: number): string => `${Math.round(percent)}% CPU`;
 

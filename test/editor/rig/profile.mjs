@@ -22,6 +22,8 @@ const QUIET = {
   'telemetry.telemetryLevel': 'off',
   'security.workspace.trust.startupPrompt': 'never',
   'terminal.integrated.gpuAcceleration': 'off',
+  // Its toast would cover the window whenever a fixture's session exits.
+  'orphanReaper.notifyOnLeftovers': false,
   // Native dialogs and menus cannot be clicked.
   'window.dialogStyle': 'custom',
   'window.menuStyle': 'custom',

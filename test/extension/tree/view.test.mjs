@@ -45,6 +45,12 @@ test('a session has its total, its idle time and its agent, whose own row cannot
   expect(view.message).toBe('No orphans found. 1 live session holds 410 MB.');
 });
 
+test('a window, and a session that shares its process with others, cannot be ended', () => {
+  const processes = [process(7)];
+  const sessions = [session('hosted', { processes }), session('w', { kind: 'window', owner: process(2), processes })];
+  expect(draw({ sessions }).rows.map(({ actions }) => actions)).toEqual([['copyDetails'], ['copyDetails']]);
+});
+
 test('a long name leaves room for the figures, keeps its end, and follows in full', () => {
   const sessions = ['billing-service (40112)', 'billing-service (40977)'].map((name) => session(name));
   expect(outline(draw({ sessions }).rows)).toEqual([
