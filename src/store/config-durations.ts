@@ -1,5 +1,4 @@
-// Durations as patterns, which are all that a JSON schema can check. The parser applies the same ones, so the editor
-// underlines exactly what the parser refuses.
+// What `parseDuration` accepts as a pattern, which is all that a JSON schema can check.
 
 /** Each unit's length in milliseconds, and its spellings. */
 const UNITS: readonly [number, string][] = [
@@ -18,12 +17,12 @@ const NUMBER = String.raw`(?:\d*\.)?\d+`;
 const inAnyCase = (spellings: string): string =>
   spellings.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 
-export function durationPattern(maxMs?: number): RegExp {
+export function durationPattern(maxMs?: number): string {
   const bounded = UNITS.map(
     ([ms, spellings]) =>
       `${maxMs === undefined ? '' : `(?=${numbersUpTo(maxMs / ms)}(?![\\d.]))`}${NUMBER} *(?:${inAnyCase(spellings)})`,
   );
-  return new RegExp(`^(?=.{1,100}$)(?:0|${bounded.join('|')})$`);
+  return `^(?=.{1,100}$)(?:0|${bounded.join('|')})$`;
 }
 
 /** A number is within the limit if it has fewer whole digits, or if the first digit that differs is smaller. */

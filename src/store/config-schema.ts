@@ -6,16 +6,20 @@ const CONFIG_FORMAT = 1;
 
 function duration(description: string, most?: string) {
   const help = `must be ${DURATION_HELP}`;
-  const pattern = durationPattern(most === undefined ? undefined : parseDuration(most));
-  const text = v.pipe(
-    v.string(),
-    v.regex(pattern, ({ input }) => (parseDuration(input) === undefined ? help : `must be at most "${most ?? ''}"`)),
-    v.metadata({ patternErrorMessage: `This ${help}${most ? `, and at most "${most}"` : ''}.` }),
-  );
+  const maxMs = most === undefined ? undefined : parseDuration(most);
+  const forEditors = {
+    // Made only for the JSON schema, since it would add milliseconds to every hook.
+    get pattern() {
+      return durationPattern(maxMs);
+    },
+    patternErrorMessage: `This ${help}${most ? `, and at most "${most}"` : ''}.`,
+  };
   return v.pipe(
-    v.union([text, v.literal(0)], help),
+    v.union([v.pipe(v.string(), v.metadata(forEditors)), v.literal(0)], help),
     v.description(description),
-    v.transform((value) => parseDuration(String(value)) ?? 0),
+    v.transform((value) => parseDuration(String(value))),
+    v.number(help),
+    v.maxValue(maxMs ?? Infinity, `must be at most "${most ?? ''}"`),
   );
 }
 

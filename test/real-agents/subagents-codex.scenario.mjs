@@ -137,3 +137,23 @@ test('Codex: no stop is promised while the hooks are not trusted', async (t) => 
   assert.match(await world.reaper('subagents', 'stop', runaway.id), /works only if Codex runs the hooks/);
   await table(({ runaway }) => runaway.stopFailure);
 });
+
+test('Codex: its screen tells of a fan-out, and at a later turn of a subagent that still spends', async (t) => {
+  const scripts = {
+    main: [['runaway', 'brief'].map(OLDER.spawn), say('launched')],
+    runaway: () => OLDER.shell('sleep 0.2'),
+  };
+  const subagents = { noticeAfter: '2s', fanOutWarning: 2 };
+  const { world, codex, table, requestsOf } = await setUp(t, scripts, {
+    agent: 'codex',
+    setUpAgent: setUpCodex,
+    subagents,
+  });
+  const terminal = codex.open('--no-daemon', '--dangerously-bypass-hook-trust', '[[main]]');
+  await terminal.sees(/started 2 subagents within a minute/);
+  assert.match((await world.api.reached('main', 1)).text, /within a minute/);
+  await table((_, notices) => notices.some(({ kind }) => kind === 'turn-end'));
+  await terminal.enter('[[again]]');
+  await terminal.pressEnterUntil(() => requestsOf('again').length > 0);
+  await terminal.sees(/1 Codex subagent is still spending/);
+});

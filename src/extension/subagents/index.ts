@@ -46,6 +46,8 @@ const stopSubagent: CommandHandler = async (app, row, selection) => {
     );
     const isWarning = outcome === 'needs-hooks' || owner !== undefined || warnings.length > 0;
     notify(isWarning ? 'warning' : 'info', [message, ...warnings.slice(0, 1)].join(' '), {
+      // Also keeps the message from being cut to one line.
+      ...(outcome === 'stopping' && { 'Show Subagents': runs('showSubagents', { id: subagent.id }) }),
       ...(unconnected && { 'Connect Agent…': runs('connectAgent') }),
       ...offerToEnd(app, owner),
     });

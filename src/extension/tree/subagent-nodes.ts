@@ -86,9 +86,9 @@ export function subagentNodes(
 /** Rows for the subagents of a process that is no session, as an agent's daemon is until it has hooks. */
 export function daemonNodes(subagents: readonly SubagentView[], now: number): Node[] {
   const hosted = subagents.filter(({ session, sessionState }) => session === undefined && sessionState === 'live');
-  return [...groupBy(hosted, ({ agentPid }) => agentPid)].map(([pid = 0, members]) => {
-    const [id, label] = [`daemon-${pid}`, `${labelOf(members[0].agent)}’s daemon`];
-    const description = dotted(count(members.length, 'subagent'), `PID ${pid}`);
+  return [...groupBy(hosted, ({ agent }) => agent)].map(([agent, members]) => {
+    const [id, label] = [`daemon-${agent}`, `${labelOf(agent)}’s daemon`];
+    const description = count(members.length, 'subagent');
     const subject = () => ({ label, details: lines(label, description) });
     return {
       id,

@@ -47,7 +47,10 @@ async function checkLimits(call: HookCall, id: string): Promise<string | undefin
     self = await find(call, id, ids);
   }
   if (self && settings.costBudget) {
-    await (await import('../../reaper/subagents/price')).addCosts([self], settings.prices);
+    const { addCosts } = await import('../../reaper/subagents/price');
+    await addCosts([self], settings.prices).catch((error: unknown) =>
+      logFailure(call.context.paths, 'pricing a subagent', error),
+    );
   }
   return self && exceededLimit(self.view, settings);
 }

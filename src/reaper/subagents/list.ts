@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import { AGENTS } from '../../agents/index';
 import type { SubagentFiles } from '../../agents/subagent-types';
-import type { AgentDescriptor } from '../../agents/types';
 import { homesOf } from '../../store/homes';
 import { pruneSubagentState } from '../../store/subagents-claims';
 import { subagentsState } from '../../store/subagents-gate';
@@ -11,11 +10,12 @@ import { InputError, messageOf } from '../../text/errors';
 import { groupBy } from '../../text/group';
 import type { Context } from '../context';
 import { currentSessions, type CurrentSessions } from '../sessions/current';
+import { hostsAmong } from './hosts';
 import { describeUnpriced, loadSettings, refreshGate } from './limits';
 import { claimFor, noticesOf } from './notices';
 import { addCosts } from './price';
-import { createShellFinder, isProcessOf } from './shells';
-import type { HostSession, Subagent } from './subagent';
+import { createShellFinder } from './shells';
+import type { Subagent } from './subagent';
 import { buildTable } from './table';
 import { addActivities, renderTranscript } from './transcript';
 import type { SubagentNotice, SubagentReport } from './types';
@@ -71,7 +71,7 @@ export async function listSubagents(context: Context, known?: CurrentSessions): 
         settings,
       ),
     );
-    for (const members of groupBy(live, ({ view }) => view.agentPid).values()) {
+    for (const members of groupBy(live, ({ sessionId }) => sessionId).values()) {
       notices.push(...(await noticesOf(members, settings)));
     }
   }
@@ -136,32 +136,6 @@ async function read(context: Context, current: CurrentSessions, warnings: string
   return found.flat();
 }
 
-function hostsAmong({ sessions, table }: CurrentSessions, agent: AgentDescriptor): HostSession[] {
-  const { takenAt, now } = table.snapshot;
-  const hosts = sessions.flatMap(({ key, kind, state, owner, ids, adopted, workspace, statedStart = Infinity }) => {
-    if (kind !== agent.id || !owner) return [];
-    // A start that is worked out from the time since boot moves when the clock is set, as it is when a WSL machine wakes.
-    const startedAt = Math.min(statedStart, takenAt - now + owner.start);
-    return { key, state, owner, startedAt, ids: [...(adopted?.ids ?? []), ...ids], workspace };
-  });
-  // A daemon is a session only once a hook has recorded it, but runs subagents all the same.
-  const daemons = table.mayServe.filter(
-    (info) =>
-      table.programOf(info).role === 'carrier' &&
-      isProcessOf(agent, table, info) &&
-      !hosts.some(({ owner }) => owner.pid === info.pid),
-  );
-  return [
-    ...hosts,
-    ...daemons.map(({ pid, start }) => ({
-      state: 'live' as const,
-      owner: { pid, start },
-      startedAt: takenAt - now + start,
-      ids: [],
-    })),
-  ];
-}
-
 /** Whether this window is the one to announce the notice. Where that cannot be recorded, none is, rather than all, always. */
 export function claimNotice({ paths }: Pick<Context, 'paths'>, notice: SubagentNotice): Promise<boolean> {
   return Promise.resolve()
@@ -177,8 +151,9 @@ function tidy(context: Context, subagents: readonly Subagent[]): void {
   memory.tidiedAt = performance.now();
   if (!fs.existsSync(subagentsState(paths))) return;
   for (const [id, mark] of readStopMarks(paths)) {
-    if (mark.isOver || !AGENTS.some((agent) => agent.subagents && homesOf(context, agent).includes(mark.home)))
-      {continue;}
+    if (mark.isOver || !AGENTS.some((agent) => agent.subagents && homesOf(context, agent).includes(mark.home))) {
+      continue;
+    }
     const subagent = subagents.find(({ view }) => view.id === id);
     const lastSeenAt = Math.max(mark.at, subagent?.endedAt ?? 0);
     if (!subagent?.isLive && Date.now() - lastSeenAt > HANDOFF_MS) retireStopMark(paths, id, mark);

@@ -1,31 +1,23 @@
 import type { AgentDescriptor } from '../../agents/types';
 import type { Paths } from '../../store/paths';
 import { claim, claimAny } from '../../store/subagents-claims';
-import { count, formatDuration } from '../../text/format';
+import { count } from '../../text/format';
 import type { SubagentSettings } from './limits';
-import { describeSpent, describeTotal } from './render';
+import { findOverdue, overdueNotice } from './overdue';
+import { describeTotal, listOf } from './render';
 import type { Subagent } from './subagent';
-import type { SubagentNotice, SubagentView } from './types';
+import type { SubagentNotice, SubagentView, Wording } from './types';
 
 /** "Sudden" means within this time. */
 export const FAN_OUT_WINDOW_MS = 60_000;
 const FAN_OUT_NEWS_MS = 5 * 60_000;
 /** Longer than a fan-out stays news, so each is announced once. */
 const FAN_OUT_QUIET_MS = 10 * 60_000;
-/** One that has been silent for longer is stuck, not spending. */
-const STILL_SPENDING_MS = 30 * 60_000;
-const MAX_NAMED = 3;
 
 export const isFanOut = (launches: number, threshold: number): boolean => threshold > 0 && launches >= threshold;
 
 /** Each is told once: the editor's windows together, the agent's own screen, and the model that does the spawning. */
 type Audience = 'editor' | 'agent' | 'model';
-
-function rootOf(subagent: Subagent): Subagent {
-  let root = subagent;
-  while (root.parent) root = root.parent;
-  return root;
-}
 
 /** What holds now of one session's subagents. `price` fills in their costs, and is called only if there is something to tell. */
 export async function noticesOf(
@@ -45,62 +37,6 @@ export async function noticesOf(
     defiant.length > 0 && stopFailedNotice(defiant),
   ].flatMap((notice) => (notice ? { ...notice, ...place } : []));
 }
-
-type Wording = Pick<SubagentNotice, 'id' | 'kind' | 'message' | 'subagentIds' | 'keys'>;
-
-interface Overdue {
-  subagent: Subagent;
-  /** When the work that it served ended. */
-  since: number;
-}
-
-/** A subagent serves the turn in which its top-level ancestor was last given work, or until its parent ends. */
-async function findOverdue(members: readonly Subagent[], afterMs: number): Promise<Overdue[]> {
-  const overdue: Overdue[] = [];
-  for (const subagent of afterMs > 0 ? members : []) {
-    const { view, endedAt } = subagent;
-    if (view.state !== 'running' || view.stopReason || Date.now() - endedAt > STILL_SPENDING_MS) continue;
-    const { record, progress, startedAt } = rootOf(subagent);
-    const assignedAt = progress.assignedAt ?? startedAt;
-    if (endedAt - Math.min(assignedAt, startedAt) < afterMs) continue;
-    const turnEnd = await record.findTurnEnd(assignedAt).catch(() => undefined);
-    const since = Math.min(turnEnd ?? Infinity, view.orphanedAt ? Date.parse(view.orphanedAt) : Infinity);
-    if (endedAt - since >= afterMs) overdue.push({ subagent, since });
-  }
-  return overdue;
-}
-
-function overdueNotice({ label }: AgentDescriptor, overdue: readonly Overdue[]): Wording {
-  const views = overdue.map(({ subagent }) => subagent.view).sort((a, b) => b.tokens.total - a.tokens.total);
-  const isOne = views.length === 1;
-  const late = formatDuration(Date.now() - Math.max(...overdue.map(({ since }) => since)));
-  const named = listOf(
-    views,
-    ({ description, costUsd, tokens }) => `"${description}" (${describeSpent(costUsd, tokens.total)})`,
-  );
-  const keys = [...new Set(overdue.map(({ subagent }) => keyOf(rootOf(subagent).view)))].sort();
-  return {
-    id: `turn-end.${keys.join('.')}`,
-    kind: 'turn-end',
-    message:
-      `${count(views.length, `${label} subagent`)} ${isOne ? 'is' : 'are'} still spending ${late} after the work that ` +
-      `${isOne ? 'it' : 'they'} served ended: ${named}.${isOne ? '' : ` In all: ${describeTotal(views)}.`}`,
-    subagentIds: views.map(({ id }) => id),
-    keys,
-  };
-}
-
-/** It ends in how often the tree's spending has doubled. */
-function keyOf({ id, subtreeCostUsd, subtreeTokens }: SubagentView): string {
-  const [unit, amount] = subtreeCostUsd === null ? ['tokens', subtreeTokens.total] : ['cents', subtreeCostUsd * 100];
-  return `${id}.${unit}-${Math.floor(Math.log2(Math.max(1, amount)))}`;
-}
-
-const listOf = (views: readonly SubagentView[], describe: (view: SubagentView) => string): string =>
-  [
-    ...views.slice(0, MAX_NAMED).map(describe),
-    ...(views.length > MAX_NAMED ? [`and ${views.length - MAX_NAMED} more`] : []),
-  ].join(', ');
 
 function stopFailedNotice(defiant: readonly Subagent[]): Wording {
   const views = defiant.map(({ view }) => view);

@@ -24,7 +24,10 @@ export async function addCosts(subagents: readonly Subagent[], own: OwnPrices): 
   }
 
   for (const { view, progress, endedAt } of subagents) {
-    view.costUsd = view.subtreeCostUsd = progress.isComplete ? await costOf(progress.spending, endedAt) : null;
+    // One that called tools made requests, even where its agent wrote no counts.
+    const isUncounted = view.state !== 'running' && progress.spending.length === 0 && progress.calledAt.length > 0;
+    view.costUsd = view.subtreeCostUsd =
+      progress.isComplete && !isUncounted ? await costOf(progress.spending, endedAt) : null;
     const sinceOrphaned = view.orphaned ? progress.spendingSinceSplit : undefined;
     if (sinceOrphaned) view.costSinceOrphanedUsd = await costOf(sinceOrphaned, endedAt);
   }

@@ -4,6 +4,7 @@ import { groupBy } from '../../text/group';
 import type { SubagentReport, SubagentView } from './types';
 
 const MAX_ROWS = 60;
+const MAX_NAMED = 3;
 
 /** Made on first use, which takes milliseconds. */
 let compact: Intl.NumberFormat | undefined;
@@ -34,6 +35,13 @@ export function sumOfCosts(parts: readonly (number | null)[]): number | null {
   return known.length < parts.length ? null : Number(known.reduce((sum, part) => sum + part, 0).toFixed(10));
 }
 
+/** The first few, and how many more there are. */
+export const listOf = (views: readonly SubagentView[], describe: (view: SubagentView) => string): string =>
+  [
+    ...views.slice(0, MAX_NAMED).map(describe),
+    ...(views.length > MAX_NAMED ? [`and ${views.length - MAX_NAMED} more`] : []),
+  ].join(', ');
+
 export function describeState({ state, stopping, stopFailure, orphaned }: SubagentView) {
   if (stopFailure) return 'not stopped';
   if (stopping) return 'stopping';
@@ -44,6 +52,7 @@ export function describeState({ state, stopping, stopFailure, orphaned }: Subage
 export function describeDetail(view: SubagentView): string | undefined {
   const { stopReason, stopFailure, orphanedAt, tokensSinceOrphaned = 0, costSinceOrphanedUsd } = view;
   if (stopFailure) return `It was told to stop, and has gone on. ${stopFailure}`;
+  if (view.stopping) return 'A stop waits for its next tool call';
   if (stopReason || !orphanedAt) return stopReason;
   return `${describeSpent(costSinceOrphanedUsd, tokensSinceOrphaned)} since its parent ended ${formatAgo(orphanedAt)}`;
 }
@@ -61,7 +70,7 @@ export function bySession(subagents: readonly SubagentView[]): { heading: string
   return [...groups.values()].map((members) => {
     const { agent, agentPid, sessionState, workspace } = members[0];
     const id = members.findLast(({ depth }) => depth === 1)?.sessionIds.at(-1) ?? '';
-    const state = { live: ` (PID ${agentPid ?? ''})`, crashed: ' (crashed)', ended: ' (ended)', unknown: '' }[
+    const state = { live: agentPid ? ` (PID ${agentPid})` : '', crashed: ' (crashed)', ended: ' (ended)', unknown: '' }[
       sessionState ?? 'unknown'
     ];
     const place = `${workspace ? ` in ${workspace}` : ''}${state}`;

@@ -5,6 +5,7 @@ import { groupBy } from '../../text/group';
 import type { Context } from '../context';
 import { inspectOrigin, listTable } from '../examine';
 import { identityKey, type Table } from '../judge/table';
+import { isProcessOf } from './hosts';
 import type { Subagent } from './subagent';
 
 /** Processes from before the subagents are not inspected. The margin is for clocks that were set in between. */
@@ -18,17 +19,6 @@ const taskOf = (agent: AgentDescriptor, info: ProcessInfo): string | undefined =
 /** Its tasks apart from the subagents among them. */
 const shellTasksOf = ({ progress, children }: Subagent): string[] =>
   progress.tasks.filter((task) => !children.some(({ view }) => view.id === task));
-
-/** The agent, or its daemon. */
-export function isProcessOf(agent: AgentDescriptor, table: Table, info: ProcessInfo | undefined): boolean {
-  const program = info && table.programOf(info);
-  if (program?.role === 'agent') return program.agent === agent;
-  return (
-    program?.role === 'carrier' &&
-    program.what.startsWith(agent.label) &&
-    agent.modeOf(program.invocation.args) === 'daemon'
-  );
-}
 
 /** The roots of these subagents' shells, from a fresh listing. */
 export async function findShells(

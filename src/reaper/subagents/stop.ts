@@ -49,7 +49,7 @@ export async function stopSubagent(context: Context, id: string, reach: Reach = 
     const why = reached
       ? reached.obstacle
       : `That needs Orphan Reaper's hooks in ${agent.label}: run "orphan-reaper hooks install ${agent.id}" or "Connect Agent…".`;
-    const message = `${name} was not stopped. ${why} ${describeOtherWays(agent, root.view.agentPid)}`;
+    const message = `${name} was not stopped. ${why} ${describeOtherWays(agent, owner)}`;
     return { outcome: 'needs-hooks', message, unconnected: reached ? undefined : agent.id, owner, ...nothing };
   }
 
@@ -89,7 +89,7 @@ function describeStopping(root: Subagent, running: readonly Subagent[], isProven
   const below = count(running.filter((subagent) => subagent !== root).length, 'subagent');
   const isSelf = running.includes(root);
   const who = !isSelf ? `${below} below ${name}` : running.length > 1 ? `${name} and ${below} below it` : name;
-  const otherWays = describeOtherWays(agent, view.agentPid);
+  const otherWays = describeOtherWays(agent, root.owner);
   if (running.some((subagent) => subagent.view.stopFailure)) {
     return `${who} went on after an earlier stop. ${otherWays}`;
   }

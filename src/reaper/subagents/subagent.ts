@@ -1,18 +1,17 @@
 // One subagent's state, from its own files, its parent's state, its session and our stops.
 import type { SubagentProgress, SubagentRecord } from '../../agents/subagent-types';
 import { tokensOf } from '../../agents/spending';
-import type { AgentDescriptor, SessionState } from '../../agents/types';
+import type { AgentDescriptor } from '../../agents/types';
 import type { Identity } from '../../platform/types';
 import type { Paths } from '../../store/paths';
 import { answeredAt } from '../../store/subagents-claims';
 import type { StopMark } from '../../store/subagents-stops';
 import { cleanText } from '../../text/clean';
+import { hostOf, type HostSession } from './hosts';
 import type { SubagentState, SubagentView } from './types';
 
 /** After this much silence, words that lack a stop reason were the last. Only older releases leave that to guess. */
 const SILENCE_MS = 15 * 60_000;
-/** Start times of processes and times of files come from different clocks. */
-const CLOCK_SLACK_MS = 2000;
 const PLACING_MS = 10_000;
 /** No hook of ours takes longer to answer. */
 const HOOK_MS = 30_000;
@@ -44,17 +43,6 @@ export interface Subagent {
   phase: SubagentProgress['phase'];
 }
 
-/** A session as its subagents see it. They run inside its process and die with it. */
-export interface HostSession {
-  key?: string;
-  state: SessionState;
-  owner?: Identity;
-  /** In milliseconds since the epoch. */
-  startedAt: number;
-  ids: readonly string[];
-  workspace?: string;
-}
-
 export interface Surroundings {
   agent: AgentDescriptor;
   home: string;
@@ -74,9 +62,8 @@ export function makeSubagent(
   const { isComplete, tokens, spendingSinceSplit } = progress;
   const startedAt = progress.firstAt ?? writtenAt;
   const endedAt = (isComplete ? progress.lastAt : undefined) ?? writtenAt;
-  const session =
-    sessionOf(sessions, sessionIds, writtenAt) ??
-    (record.isHeld ? likelyHostOf(sessions, progress, writtenAt) : undefined);
+  const session = hostOf(sessions, record, progress.workspace);
+  const owner = session?.isShared ? undefined : session?.owner;
   const isLive = session?.state === 'live';
 
   const own = marks.get(id);
@@ -102,7 +89,7 @@ export function makeSubagent(
     model: progress.model === undefined ? null : cleanModel(progress.model),
     state,
     stopping: isTold && !hasGoneOn,
-    stopFailure: hasGoneOn ? describeOtherWays(agent, session?.owner?.pid) : undefined,
+    stopFailure: hasGoneOn ? describeOtherWays(agent, owner) : undefined,
     stopReason: isTold || (state === 'stopped' && isCutShort) ? mark.reason : undefined,
     orphaned: orphanedBy !== undefined,
     orphanedAt: orphanedBy && new Date(orphanedBy.endedAt).toISOString(),
@@ -123,7 +110,6 @@ export function makeSubagent(
   };
   const isUnplaced = !about && now - startedAt < PLACING_MS;
   const sessionId = sessionIds.at(-1) ?? '';
-  const owner = session?.key === undefined ? undefined : session.owner;
   const standing = { isLive, isUnplaced, startedAt, endedAt, mark, phase };
   return { view, agent, home, record, progress, parent, children: [], sessionId, owner, workspace, ...standing };
 }
@@ -137,24 +123,8 @@ function hasIgnored(mark: StopMark, { calledAt, promptedAt = 0 }: SubagentProgre
 }
 
 /** What stops a subagent where our hooks do not. */
-export const describeOtherWays = ({ label, subagents }: AgentDescriptor, pid: number | undefined): string =>
-  `Stop it from ${subagents?.stopScreen ?? ''} in ${label}, or end its session${pid ? ` (PID ${pid})` : ''}.`;
-
-/** Without hooks, some agents' processes name no session. One of those must be the host: by preference, that in its folder. */
-function likelyHostOf(sessions: readonly HostSession[], { workspace }: SubagentProgress, writtenAt: number) {
-  const unnamed = sessions.filter(
-    ({ state, ids, startedAt }) => state === 'live' && ids.length === 0 && startedAt < writtenAt + CLOCK_SLACK_MS,
-  );
-  return unnamed.find((session) => session.workspace === workspace) ?? unnamed[0];
-}
-
-/** A resumed session has its old id but none of its old subagents, whose files are older than the new process. */
-function sessionOf(sessions: readonly HostSession[], sessionIds: readonly string[], writtenAt: number) {
-  const candidates = sessions
-    .filter(({ ids, startedAt }) => startedAt < writtenAt + CLOCK_SLACK_MS && sessionIds.some((id) => ids.includes(id)))
-    .sort((a, b) => b.startedAt - a.startedAt);
-  return candidates.find(({ state }) => state === 'live') ?? candidates[0];
-}
+export const describeOtherWays = ({ label, subagents }: AgentDescriptor, owner: Identity | undefined): string =>
+  `Stop it from ${subagents?.stopScreen ?? ''} in ${label}, or end its session${owner ? ` (PID ${owner.pid})` : ''}.`;
 
 // Redacting is the dearest step of a repeat listing, so its results are kept.
 const labels = new WeakMap<object, Pick<SubagentView, 'description' | 'agentType'>>();

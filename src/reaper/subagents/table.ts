@@ -2,7 +2,8 @@ import type { SubagentProgress, SubagentRecord, Tokens } from '../../agents/suba
 import { pace } from '../../files/pace';
 import { messageOf } from '../../text/errors';
 import { groupBy } from '../../text/group';
-import { makeSubagent, type HostSession, type Subagent, type Surroundings } from './subagent';
+import { withEarlierIds } from './hosts';
+import { makeSubagent, type Subagent, type Surroundings } from './subagent';
 
 const NO_TOKENS: Tokens = { input: 0, output: 0, cacheCreation: 0, cacheRead: 0, total: 0 };
 const UNREAD: SubagentProgress = {
@@ -70,11 +71,3 @@ const addTokens = (a: Tokens, b: Tokens): Tokens => ({
   cacheRead: a.cacheRead + b.cacheRead,
   total: a.total + b.total,
 });
-
-/** Sessions that share a subagent ran in one process, which after /clear names only the latest. */
-function withEarlierIds(session: HostSession, records: readonly SubagentRecord[]): HostSession {
-  const ids = new Set(session.ids);
-  const spans = records.flatMap(({ sessionIds }) => (sessionIds.length > 1 ? [sessionIds] : []));
-  for (const id of ids) for (const span of spans) if (span.includes(id)) for (const other of span) ids.add(other);
-  return { ...session, ids: [...ids] };
-}

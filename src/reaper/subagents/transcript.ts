@@ -18,33 +18,40 @@ const FORMS: Record<Step['kind'], { title: string; lines: number; width: number 
   result: { title: 'Result', lines: 6, width: MAX_LINE },
 };
 
+/** By a subagent's progress, which is another object whenever its transcript has grown. */
+const conversations = new WeakMap<object, { lines: string[]; task?: string }>();
+const activities = new WeakMap<object, string | undefined>();
+
 /** The task, then the latest steps, and last what a reader who sees only the end needs to know. */
-export async function renderTranscript({ view, agent, record, progress }: Subagent): Promise<string> {
-  // The table may be a moment behind the file.
-  const lifetime = {
-    ...progress,
-    firstAt: progress.firstAt ?? 0,
-    lastAt: view.state === 'running' ? Date.now() : progress.lastAt,
-  };
-  const task = await record.readTask(lifetime);
-  const { steps, isWhole } = await record.readLatestSteps(lifetime, MAX_STEPS);
-  const isTask = (step: Step) => step.at === task?.at && step.text === task?.text;
-  const later = steps.filter((step) => !isTask(step));
-  const taskLines = task ? linesOf(task.text, { lines: 200, width: MAX_PARAGRAPH }) : ['(not written yet)'];
+export async function renderTranscript(subagent: Subagent): Promise<string> {
+  const { view, agent, progress } = subagent;
+  const conversation = conversations.get(progress) ?? (await renderConversation(subagent));
+  conversations.set(progress, conversation);
   const detail = describeDetail(view);
   return [
     `${view.description}: ${agent.label} subagent ${view.id}`,
     '',
-    'Task',
-    ...taskLines.map((line) => INDENT + line),
-    ...(isWhole ? [] : ['', `Earlier steps are left out. All are in ${cleanText(view.transcript)}`]),
-    ...later.flatMap(renderStep),
+    ...conversation.lines,
     '',
     '─'.repeat(40),
-    `Task: ${firstLineOf(task?.text ?? view.description)}`,
+    `Task: ${conversation.task ?? view.description}`,
     [describeState(view), describeSpent(view.costUsd, view.tokens.total), view.model].filter(Boolean).join(' · '),
     ...(detail ? [detail] : []),
   ].join('\n');
+}
+
+async function renderConversation({ view, record, progress }: Subagent) {
+  const task = await record.readTask(progress);
+  const { steps, isWhole } = await record.readLatestSteps(progress, MAX_STEPS);
+  const isTask = (step: Step) => step.at === task?.at && step.text === task?.text;
+  const taskLines = task ? linesOf(task.text, { lines: 200, width: MAX_PARAGRAPH }) : ['(not in its transcript)'];
+  const lines = [
+    'Task',
+    ...taskLines.map((line) => INDENT + line),
+    ...(isWhole ? [] : ['', `Earlier steps are left out. All are in ${cleanText(view.transcript)}`]),
+    ...steps.filter((step) => !isTask(step)).flatMap(renderStep),
+  ];
+  return { lines, task: task && firstLineOf(task.text) };
 }
 
 function renderStep({ kind, at, tool, text }: Step): string[] {
@@ -64,9 +71,6 @@ function linesOf(text: string, { lines, width }: { lines: number; width: number 
 function firstLineOf(text: string): string {
   return cleanText(redact(stripVTControlCharacters(text)).replace(/\s+/g, ' ').trim(), MAX_ACTIVITY);
 }
-
-/** By a subagent's progress, which is another object whenever its transcript has grown. */
-const activities = new WeakMap<object, string | undefined>();
 
 /** Fills in what each running one is doing. */
 export async function addActivities(subagents: readonly Subagent[]): Promise<void> {

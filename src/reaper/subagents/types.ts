@@ -77,6 +77,8 @@ export interface SubagentNotice {
   workspace?: string;
 }
 
+export type Wording = Pick<SubagentNotice, 'id' | 'kind' | 'message' | 'subagentIds' | 'keys'>;
+
 export interface SubagentReport {
   /** Session by session, each parent followed by its descendants. */
   subagents: SubagentView[];

@@ -72,6 +72,17 @@ describe('Subagents', () => {
     await untilOnScreen(/make later-29/);
   });
 
+  it('a bad duration in the rules is underlined', async () => {
+    writeRules(env, { minAge: '90s', grace: '2m', subagents: { maxRuntime: 'two hours' } });
+    await run('openRules');
+    const { document } = vscode.window.activeTextEditor;
+    const underlined = () => vscode.languages.getDiagnostics(document.uri).map(({ range }) => document.getText(range));
+    await until('the squiggles', () => underlined().length > 0);
+    assert.deepEqual(underlined(), ['"2m"', '"two hours"']);
+    writeRules(env);
+    await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+  });
+
   it('Copy Lifecycle Contract gives the text of the config', async () => {
     writeRules(env, { subagents: { contract: 'Tidy up after yourself.' } });
     await run('copyLifecycleContract');
