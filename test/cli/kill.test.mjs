@@ -30,7 +30,8 @@ describe.runIf(isLinux)('kill', () => {
     expect(alive(web, other)).toEqual([false, true]);
 
     const stderr = expect.stringContaining(`None of your processes listens on port ${web.port()}`);
-    expect(await world.reaper(['kill', port])).toMatchObject({ code: 0, stderr });
+    // Dry, since any program may have taken the port by now.
+    expect(await world.reaper(['kill', '--dry-run', port])).toMatchObject({ code: 0, stderr });
     expect(await world.reaper(['explain', port])).toMatchObject({ code: 2, stderr });
   });
 

@@ -39,4 +39,7 @@ test("Codex's hooks run from a path with a space, record in the background and m
   );
   await fire('SessionEnd', { session_id: 'another' });
   assert.ok(find('.ended'));
+
+  fs.renameSync(path.join(sessions, '..', 'runtime'), path.join(world.folder, 'moved'));
+  assert.equal(await fire('SessionStart'), '');
 });

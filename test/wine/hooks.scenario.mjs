@@ -6,7 +6,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { createWorld, isAlive } from './rig/world.mjs';
+import { createWorld, isAlive, withoutEchoedLabel } from './rig/world.mjs';
 
 const AGENT = `
   process.on('message', ({ command, input, env }) => {
@@ -32,12 +32,12 @@ async function connect(t) {
     async function fire(event, fields) {
       let printed = '';
       for (const hook of hooks[event].flatMap((group) => group.hooks)) {
-        const command = hook.command.replace(/^& '(.*?)'/, '"$1"');
+        const command = hook.command.replace(/^& '(.*?)'/, '"$1"').replace(/; exit 0$/, '');
         const input = JSON.stringify({ session_id: id, cwd: world.folder, hook_event_name: event, ...fields });
         agent.send({ command, input, env });
         const [{ code, stdout, stderr }] = await once(agent, 'message');
         assert.deepEqual({ code, stderr }, { code: 0, stderr: '' });
-        printed += stdout;
+        printed += withoutEchoedLabel(stdout);
       }
       return printed;
     }

@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { before, test } from 'node:test';
-import { createWorld, dist, isAlive, until } from './rig/world.mjs';
+import { createWorld, dist, isAlive, until, withoutEchoedLabel } from './rig/world.mjs';
 
 const SYSTEM = path.join(process.env.SystemRoot, 'System32');
 const TASKS = path.join(SYSTEM, 'Tasks');
@@ -100,8 +100,7 @@ test("with its Node gone, the hook's launcher succeeds, and says why only to a p
   const launch = (action) =>
     spawnSync(path.join(SYSTEM, 'cmd.exe'), ['/d', '/c', '.\\orphan-reaper-hook.cmd', 'claude', action], options);
   const [start, check] = [launch('start'), launch('check')];
-  // Wine's cmd.exe, unlike Microsoft's, echoes the label that the launcher begins with.
-  assert.deepEqual([start.status, start.stdout.replace(/^.*>:;.*$/m, '').trim(), check.status], [0, '', 0]);
+  assert.deepEqual([start.status, withoutEchoedLabel(start.stdout), check.status], [0, '', 0]);
   assert.match(check.stdout, /Orphan Reaper cannot start/);
   options.env.PATH = path.dirname(process.execPath);
   assert.match(launch('start').stdout, /"systemMessage":"Orphan Reaper/);

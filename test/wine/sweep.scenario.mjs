@@ -125,3 +125,15 @@ test('doctor names the addon; without it, a PowerShell that prints nothing is a 
   assert.equal(doctor.code, 1);
   assert.match(doctor.stdout.replace(/\s+/g, ' '), /did not load.*PowerShell takes over.*Without markers/);
 });
+
+test('a port leads to its listener, whose folder and port the history keeps', async (t) => {
+  const world = createWorld(t);
+  const script = world.write('shop/web.js');
+  const start = () => world.start({ script, cwd: path.dirname(script), listen: { port: 0, host: '127.0.0.1' } });
+  const [web, other] = [await start(), await start()];
+  assert.equal((await world.reaperJson('explain', `:${web.port}`)).process.pid, web.pid);
+  await world.reaperJson('kill', `:${web.port}`);
+  assert.deepEqual(living([web, other]), [other.pid]);
+  const [{ job, listens }] = (await world.reaperJson('history')).entries;
+  assert.deepEqual([job.name, job.cwd, listens], ['web.js', path.dirname(script), [web.port]]);
+});

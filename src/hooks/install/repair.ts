@@ -1,8 +1,6 @@
 import { installRuntime, runtimePaths } from '../../store/runtime';
 import { installHooks, type HooksSource } from './index';
-import { findEntries } from './merge';
 import { readReceipts } from './receipts';
-import { readSettings } from './settings-file';
 import { statusOf } from './status';
 import { targetOf, type InstallContext } from './target';
 
@@ -20,9 +18,6 @@ export async function repairHooks(context: InstallContext, source: HooksSource):
   for (const { agent, folder } of receipts) {
     const target = targetOf(context, agent);
     if (target.folder !== folder || statusOf(context, target).state !== 'outdated') continue;
-    const entries = findEntries(readSettings(target.settingsFile, []) ?? '{}');
-    if (entries.some(({ item }) => !lettersOf(JSON.stringify(item)).includes(launcher))) {
-      await installHooks(context, agent, source);
-    }
+    if (!lettersOf(target.connection.read() ?? '').includes(launcher)) await installHooks(context, agent, source);
   }
 }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
+import { HOOKED_AGENTS } from '../../../src/agents/index.ts';
 import { hooksStatus, installHooks } from '../../../src/hooks/install/index.ts';
 import { repairHooks } from '../../../src/hooks/install/repair.ts';
 import { resolvePaths } from '../../../src/store/paths.ts';
@@ -19,13 +20,13 @@ beforeEach(() => {
   source = { distFolder: root, execPath: process.execPath, by: 'extension' };
 });
 
-test('hooks that point into a deleted folder get a launcher that is there', async () => {
+test.each(HOOKED_AGENTS.map(({ id }) => id))("%s's hooks are led out of a folder that was deleted", async (id) => {
   const inSnap = { ...context.paths, data: path.join(root, 'snap-revision-7') };
-  await installHooks({ ...context, paths: inSnap }, 'claude', source);
+  const { settingsFile } = await installHooks({ ...context, paths: inSnap }, id, source);
   fs.rmSync(inSnap.data, { recursive: true });
   await repairHooks(context, source);
-  expect(claude()).toMatchObject({ state: 'connected', problems: [] });
-  expect(settings()).not.toContain('snap-revision-7');
+  expect(hooksStatus(context).find(({ agent }) => agent === id)).toMatchObject({ state: 'connected', problems: [] });
+  expect(fs.readFileSync(settingsFile, 'utf8')).not.toContain('snap-revision-7');
 });
 
 test('a deleted launcher comes back, and a hook that the person removed does not', async () => {

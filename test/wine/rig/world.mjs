@@ -37,3 +37,6 @@ export function createWorld(t) {
 
   return { ...stage, home, node, reaper, reaperJson };
 }
+
+/** Wine's cmd.exe, unlike Microsoft's, echoes the label that a launcher begins with. */
+export const withoutEchoedLabel = (stdout) => stdout.replace(/^.*>:;.*$/m, '').trim();
