@@ -43,6 +43,8 @@ const recordSchema = v.looseObject({
   isShared: v.optional(v.boolean()),
   /** When the latest shell calls ended. */
   callEnds: v.optional(v.array(v.number())),
+  /** The latest of them that asked to detach something, for a job that their hook could not see. */
+  detachingCalls: v.optional(v.array(v.object({ after: v.number(), until: v.number(), ways: v.array(v.string()) }))),
   /** A window's terminal shells. */
   terminals: v.optional(v.array(identity)),
   /** Processes known to be this session's, by observed ancestry or by a hook with corroboration. */

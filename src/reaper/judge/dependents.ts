@@ -29,9 +29,10 @@ export function sparePipelines({ table }: Facts, verdicts: Verdict[]): Verdict[]
   const doomed = new Set(verdicts.filter(isDoomed).map(({ tree }) => tree.root));
   const kept = looseProcessesOf(table).filter((info) => !doomed.has(info) && hasLivePipe(info));
   return verdicts.map((verdict) => {
-    const { pgid, start } = verdict.tree.root;
-    // `setsid` takes a member out of the pipeline's process group, but all of them start at the same moment.
-    const isPartner = (other: ProcessInfo) => other.pgid === pgid || Math.abs(other.start - start) <= 1000;
+    const { pgid, sid = NaN, start } = verdict.tree.root;
+    // `timeout` takes a member out of the pipeline's process group, and `setsid` out of its session too.
+    const isPartner = (other: ProcessInfo) =>
+      other.pgid === pgid || other.sid === sid || Math.abs(other.start - start) <= 1000;
     const partner = isPiped(verdict) && kept.find(isPartner);
     if (!partner) return verdict;
     const text = `It may share a pipe with ${describe(table, partner)}, which is spared`;

@@ -62,16 +62,24 @@ function commandAsked(table: Table, suspect: Suspect): boolean {
     ...tree.members.flatMap((info) => (isWrapper(table, info) ? detachingWaysIn(info.command) : [])),
   ];
   // One nohup in a long command or transcript is not about a job whose `_` shows that the shell started it directly.
-  const isDirect = !isWrapper(table, tree.root) && isRunByShell(table, tree.root);
+  // It is about the whole of a pipeline, though: `nohup build | tee log` needs its `tee`.
+  const isDirect = !isWrapper(table, tree.root) && isRunByShell(table, tree.root) && !isInPipeline(tree.root);
   return ways.some((way) => way !== 'nohup' || !isDirect);
 }
+
+/** The agent's own pipe is closed once it is gone, so a live one leads to another program. */
+const isInPipeline = ({ stdin, stdout }: ProcessInfo): boolean => stdin === 'peer-alive' || stdout === 'peer-alive';
 
 /** Undefined where no hook saw the command. Older records hold only its text, which may have been cut short. */
 export function waysSeenByHook({ tree, tie }: Suspect): string[] | undefined {
   const entry = tie?.session.processes.find(({ pid, start }) => pid === tree.root.pid && start === tree.root.start);
   const command = tie?.startedBy;
-  if (entry?.detachedWith !== undefined || command === undefined) return entry?.detachedWith;
-  return command.endsWith('…') ? DETACHING_WAYS : detachingWaysIn(command);
+  if (entry?.detachedWith !== undefined) return entry.detachedWith;
+  if (command !== undefined) return command.endsWith('…') ? DETACHING_WAYS : detachingWaysIn(command);
+  // A job shows nothing while it changes its program, and may have had a parent when the hook looked.
+  const { start } = tree.root;
+  const calls = tie?.session.detachingCalls?.filter(({ after, until }) => start > after && start <= until) ?? [];
+  return calls.length > 0 ? calls.flatMap(({ ways }) => ways) : undefined;
 }
 
 /** A daemon leads a process session of its own, or is what remains after a fork. */

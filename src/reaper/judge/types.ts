@@ -1,7 +1,7 @@
 import type { SessionFile, SessionKind, SessionState } from '../../agents/types';
 import type { Identity, ProcessInfo } from '../../platform/types';
 import type { Leftover } from '../../store/leftovers';
-import type { RecordedProcess } from '../../store/sessions';
+import type { RecordedProcess, SessionRecord } from '../../store/sessions';
 import type { Program } from '../programs/program';
 import type { Matcher } from '../programs/patterns';
 import type { Files } from '../programs/places';
@@ -46,6 +46,7 @@ export interface Session extends Pick<SessionFile, 'name' | 'idleSince' | 'activ
   adopted?: SessionFile['adopted'];
   /** The ways to detach a job that the agent's own records show, for the jobs whose command no hook saw. */
   detachedWith?: string[];
+  detachingCalls?: SessionRecord['detachingCalls'];
 }
 
 /** Everything that a verdict depends on. */

@@ -127,10 +127,10 @@ export function recordCall(paths: Paths, who: SessionOwner, table: Table, call: 
   const { command, detachedWith, endedAt, durationMs = Infinity } = call;
   return updateSession(paths, who, (record) => {
     const ends = record.callEnds ?? [];
+    const beginning = (latestEnd: number): number =>
+      Math.max(0, endedAt - durationMs - SLACK_MS, ...ends.filter((end) => end < latestEnd));
     const startedSince = (latestEnd: number, { start }: Identity): boolean =>
-      !call.namesAll &&
-      start <= endedAt &&
-      start > Math.max(endedAt - durationMs - SLACK_MS, ...ends.filter((end) => end < latestEnd));
+      !call.namesAll && start <= endedAt && start > beginning(latestEnd);
     const baseline = new Set(record.baseline?.map(identityKey));
     const entries = new Map(stillRunning(record, table).map((entry) => [identityKey(entry), entry]));
     for (const { isNamed, members } of call.jobs) {
@@ -147,6 +147,10 @@ export function recordCall(paths: Paths, who: SessionOwner, table: Table, call: 
           detachedWith: ways ? [...new Set([...(earlier?.detachedWith ?? []), ...ways])] : earlier?.detachedWith,
         });
       }
+    }
+    if (detachedWith?.length) {
+      const span = { after: beginning(endedAt), until: endedAt, ways: detachedWith };
+      record.detachingCalls = [...(record.detachingCalls ?? []), span].slice(-MAX_CALL_TIMES);
     }
     record.ids.push(call.sessionId);
     record.callEnds = [...ends, endedAt].slice(-MAX_CALL_TIMES);

@@ -77,6 +77,7 @@ const sessionSchema = object({
   terminals: maybe(list(object(identity))),
   processes: list(object({ ...identity, startedBy: maybe(text), detachedWith: maybe(list(text)) })),
   detachedWith: maybe(list(text)),
+  detachingCalls: maybe(list(object({ after: moment, until: moment, ways: list(text) }))),
   adopted: maybe(object({ ids: list(text), taskIds: list(text) })),
 });
 

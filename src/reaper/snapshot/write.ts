@@ -52,6 +52,11 @@ export function snapshotOf({ table, sessions, leftovers }: Facts): SnapshotFile 
         detachedWith: entry.detachedWith,
       })),
       detachedWith: session.detachedWith,
+      detachingCalls: session.detachingCalls?.map(({ after, until, ways }) => ({
+        after: wallTime(snapshot, after) ?? '',
+        until: wallTime(snapshot, until) ?? '',
+        ways,
+      })),
       adopted: session.adopted,
     })),
     leftovers: snapshot.processes.flatMap((info) => {

@@ -125,6 +125,17 @@ describe('detached on purpose', () => {
     expect(verdictsOn(rows, { sessions: [crashed] })).toEqual({ 10: 'review', 11: 'review', 12: 'reap' });
   });
 
+  test('the reader of a nohup job is spared, however late it started and in whatever group', () => {
+    const rows = [row(11, 1, 'tee log', { env: claudeEnv(500, { _: '/usr/bin/tee' }), stdin: 'peer-alive' })];
+    expect(verdictsOn(rows, { sessions: [{ ...crashed, detachedWith: ['nohup'] }] })).toEqual({ 11: 'review' });
+  });
+
+  test('a job that no hook saw is spared if it started during a call that detached something', () => {
+    const detachingCalls = [{ after: ago(61), until: ago(59), ways: ['disown'] }];
+    const rows = [60, 58].map((age, index) => row(10 + index, 1, JOB, { env: claudeEnv(500), age }));
+    expect(verdictsOn(rows, { sessions: [{ ...crashed, detachingCalls }] })).toEqual({ 10: 'review', 11: 'reap' });
+  });
+
   test('a nohup in the transcript spares the session’s jobs, but not a server that has lost its client', () => {
     const env = claudeEnv(500, { _: '/usr/bin/claude' });
     const rows = [
