@@ -149,7 +149,7 @@ function ownedEntries(session: SessionView, rules: ReadonlyMap<number, string>):
   const { kind, ownerProcess } = session;
   if (!ownerProcess || (kind === 'window' && entries.length === 0)) return entries;
   const owner = kind === 'window' ? { ...ownerProcess, name: 'Extension host' } : ownerProcess;
-  // It has no Kill, so that killing a selection never takes a live agent along.
+  // End Session in place of Kill, so that the question says what is at stake.
   const actions: Action[] = agentOf(session) ? ['showTerminal', 'endSession'] : [];
   const details = () => treeDetails(owner.name, notListed, ['The session runs in it'], [owner]);
   const { subject, ...entry } = processEntry(owner, 'owned', actions, details, session);

@@ -49,13 +49,13 @@ export function itemOf(row: HistoryRow, now: Date): HistoryItem {
     label ? [{ label, description, icon: { codicon } }] : [];
   const facts = [
     ...fact('account', cause),
-    ...fact('calendar', at.toLocaleString()),
     // The last reason is the one that decided.
     ...reasons.toReversed().flatMap((reason) => fact('info', reason)),
     ...fact('folder', cwd && folderName(cwd), cwd),
     ...fact('plug', ports),
     ...fact('dashboard', freed),
     ...fact('terminal', command),
+    ...fact('calendar', at.toLocaleString()),
   ];
   const members = entries.length > 1 ? entries.map(describeMember) : [];
   return {

@@ -83,7 +83,8 @@ export function createMonitor(context: Context, initial: WindowState, publish: (
     } else if (!isDeepStrictEqual([subagents, warnings], [last.subagents, last.warnings])) {
       show({ ...last, subagents, warnings, now: Date.now() });
     }
-    const history = historyStamp(context.paths);
+    // Its rows read differently after midnight.
+    const history = `${historyStamp(context.paths)} ${new Date().toDateString()}`;
     if (history !== lastHistory) publish({ type: 'history' });
     lastHistory = history;
     for (const notice of notices) if (!noticed.has(notice.id)) publish({ type: 'notice', notice });

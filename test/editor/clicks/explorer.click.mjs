@@ -108,7 +108,7 @@ describe('the Process Explorer', () => {
     await explorer.row(server).getByText('abandoned').waitFor();
   });
 
-  test('by keyboard alone it filters, sorts, folds, copies and kills, but takes no live agent along', async () => {
+  test('by keyboard alone it filters, sorts, folds, copies and kills, and ends the agent only with its session', async () => {
     const claude = fixtures.claude(path.join(editor.profile.env.HOME, 'blog'));
     const jobs = [await claude.start('export.js'), await claude.start('import.js')];
     await openWith(...jobs);

@@ -51,15 +51,13 @@ describe('History and ports', () => {
     await window.run('Sweep Now');
     await untilDead(job.pid);
     await history.row(/^seed\.js.* MB · scripts · by a sweep that you started/).click({ position: { x: 60, y: 10 } });
-    for (const fact of ['Ended by a sweep that you started', 'which crashed', /^Freed .* MB · 2 processes/]) {
-      await history.row(fact).waitFor();
-    }
-    assert.equal(await history.view.locator('[role=treeitem][aria-level="1"]').count(), 1);
+    for (const fact of ['Ended by a sweep that you started', 'which crashed']) await history.row(fact).waitFor();
+    assert.equal(await history.row(/^seed\.js/).getAttribute('aria-setsize'), '1');
 
     await history.row(/^seed\.js/).click({ button: 'right', position: { x: 60, y: 10 } });
     await window.page.getByRole('menuitem', { name: 'Show Details' }).hover();
     await window.page.keyboard.press('Enter');
-    await window.page.locator('.editor-instance').getByText(`PID ${job.pid}:`).waitFor();
+    await window.page.locator('.editor-instance').getByText('MB · 2 processes').waitFor();
   });
 
   test('Run Again types the command in its folder, and only Enter runs it', NEEDS_SH, async () => {
@@ -83,7 +81,8 @@ describe('History and ports', () => {
     const command = 'touch a\ntouch b\rtouch c\u000f\u0018\u0005\u001b[201~\t --token=hunter2 long…';
     store({ name: 'sh', command, root: 0, job: { name: 'keys', command, cwd } });
     await window.run('Run Again');
-    await window.option('keys').click();
+    await window.option(/^keys/).waitFor();
+    await window.page.keyboard.press('Enter');
     await untilTyped(String.raw`touch a\ntouch b\rtouch c\u000f\u0018\u0005\u001b[201~\t --token=[redacted] long…`);
     await window.toast(/replace each \[redacted\].*its end is missing.*line break/).waitFor();
     await window.page.keyboard.press('Control+c');
@@ -107,14 +106,15 @@ describe('History and ports', () => {
     ]) {
       store({ name: 'sh', command: 'ls', root: 0, job: { name: `in ${cwd}`, command: 'ls', cwd } });
       await window.run('Run Again');
-      await window.option(`in ${cwd}`).click();
+      await window.option(`in ${cwd}`).waitFor();
+      await window.page.keyboard.press('Enter');
       await window.dialog.getByText(problem).waitFor();
       await window.press('Cancel');
     }
 
     await history.view.getByRole('tree').press('End');
     await history.row('Show older').click();
-    await history.row('old-9').waitFor();
+    await history.view.getByRole('treeitem', { name: /^old-11,/ }).waitFor();
   });
 
   test('Who Has This Port… lists the holders, explains one with its session, and offers to end it', async () => {

@@ -15,9 +15,13 @@ export function createHead(onSort: (column: Column, isAmount: boolean) => void) 
   const head = byId('head', HTMLElement);
   head.append(...headers.map(({ cell }) => cell), charts);
 
+  // A narrow page hides some.
+  const visible = () => headers.filter(({ cell }) => cell.checkVisibility());
+
   head.addEventListener('keydown', ({ key, target }) => {
     const step = Number(key === 'ArrowRight') - Number(key === 'ArrowLeft');
-    const next = headers[headers.findIndex(({ button }) => button === target) + step]?.button;
+    const shown = visible();
+    const next = shown[shown.findIndex(({ button }) => button === target) + step]?.button;
     if (!next) return;
     for (const { button } of headers) button.tabIndex = button === next ? 0 : -1;
     next.focus();
@@ -25,7 +29,8 @@ export function createHead(onSort: (column: Column, isAmount: boolean) => void) 
 
   return function draw({ sortBy, isDescending }: Arrangement, period: Period): void {
     const direction = isDescending ? 'descending' : 'ascending';
-    const stop = headers.find(({ button }) => button === document.activeElement)?.key ?? sortBy;
+    const focused = headers.find(({ button }) => button === document.activeElement);
+    const stop = (focused ?? visible().find(({ key }) => key === sortBy))?.key ?? 'name';
     for (const { key, button, cell } of headers) {
       setAttributes(cell, { 'aria-sort': key === sortBy ? direction : undefined });
       button.tabIndex = key === stop ? 0 : -1;

@@ -52,7 +52,8 @@ grid.addEventListener('keydown', (event) => {
   const command = event.target === grid ? commandFor(explorer, event) : undefined;
   if (!command) return;
   consume(event);
-  command();
+  // A key that is held down may move the cursor, but must not ask the same question again and again.
+  if (!event.repeat || /^(?:Arrow|Page)/.test(event.key)) command();
 });
 grid.addEventListener('click', ({ target, shiftKey, ctrlKey, metaKey, detail, offsetX }) => {
   const id = idAt(target);
