@@ -2,10 +2,10 @@
 import type { Identity } from '../../platform/types';
 import type { Finding, ProcessView, Report, SessionView, Usage } from '../../reaper/report';
 import { portsOf, standingOf, usageOf } from '../../reaper/totals';
-import { formatBytes, formatListener } from '../../text/format';
 import { groupBy } from '../../text/group';
 import { describeVerdict, findingDetails, sessionDetails, STATES, treeDetails } from '../ui/details';
-import { folderName, formatAge } from '../ui/words';
+import { formatAge } from '../ui/words';
+import { ageCell, folderCell, usageCells } from './cells';
 import type { Action, Cell, Group, Row } from './table';
 import type { Trends } from './trends';
 
@@ -186,7 +186,7 @@ function processEntry(
       cells: {
         name: { text: name },
         pid: { text: String(pid), value: pid },
-        session: session && { text: session.name },
+        session: session && { text: session.kind === 'window' ? session.label : session.name },
         verdict: cell,
         ...usageCells(process),
         age: ageCell(ageMs),
@@ -201,19 +201,3 @@ function processEntry(
   };
 }
 
-/** Each sorts by the figure that it shows, so that rows which read the same do not swap places at every scan. */
-function usageCells({ memoryBytes, cpuPercent, listens }: Partial<Usage>): Row['cells'] {
-  const ports = portsOf(listens);
-  const bytes = memoryBytes && Number(memoryBytes.toPrecision(3));
-  const percent = cpuPercent && Math.round(cpuPercent);
-  return {
-    ports: ports.length > 0 ? { text: ports.map(formatListener).join(' '), value: ports[0] } : undefined,
-    memory: bytes === undefined ? undefined : { text: formatBytes(bytes), value: bytes },
-    cpu: percent === undefined ? undefined : { text: `${percent}%`, value: percent },
-  };
-}
-
-const ageCell = (ms?: number): Cell | undefined => (ms === undefined ? undefined : { text: formatAge(ms), value: ms });
-
-const folderCell = (folder?: string): Cell | undefined =>
-  folder === undefined ? undefined : { text: folderName(folder), title: folder };
