@@ -9,8 +9,9 @@ import { useSharedWindow } from '../rig/shared-window.mjs';
 
 describe('the notice after a clean exit', () => {
   let editor, window, fixtures, rules;
+  // The setting is left at its default, which the rig otherwise turns off.
   useSharedWindow((shared) => ({ editor, window, fixtures, rules } = shared), {
-    settings: { 'orphanReaper.notifyOnLeftovers': true },
+    settings: { 'orphanReaper.notifyOnLeftovers': undefined },
   });
 
   /** Gives a server and a watcher that a session has left, and its notice. */
@@ -28,7 +29,6 @@ describe('the notice after a clean exit', () => {
   test('End Them ends what it names', async () => {
     const { server, watcher, notice } = await leave('vite');
     await notice.waitFor();
-    if (process.env.SCREENSHOT) await window.page.screenshot({ path: process.env.SCREENSHOT });
     await click(notice, 'End Them');
     await window.press('Kill');
     await untilDead(server.pid, watcher.pid);
