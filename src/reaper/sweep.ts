@@ -45,8 +45,9 @@ export async function sweep(context: Context, options: SweepOptions): Promise<Sw
   // The turn only saves double work and double reports. Every signal is checked by itself, so a sweep can do without.
   const release = await acquireLock(stampFile(context)).catch(() => undefined);
   try {
-    if (release && sinceLastSweep(context) < (options.unlessSweptWithin ?? 0))
+    if (release && sinceLastSweep(context) < (options.unlessSweptWithin ?? 0)) {
       return { ...nothing(), skipped: 'recent' };
+    }
     const first = await reap(context, options);
     // The jobs of an agent inside a crashed `run` were a live session's until that agent was ended just now.
     if (!first.endedOwnerInRun) return first.done;
