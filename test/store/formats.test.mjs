@@ -31,6 +31,8 @@ test('format 1 opens whole', () => {
       tokenBudget: 5000,
       maxOrphanTime: 120_000,
       fanOutWarning: 9,
+      noticeAfter: 600_000,
+      prices: {},
     },
     schedule: { enabled: false },
   });

@@ -1,4 +1,4 @@
 export { lifecycleContract } from './limits';
 export { claimNotice, listSubagents, readTranscript } from './list';
-export { formatTokens, renderSubagents } from './render';
+export { renderSubagents } from './render';
 export { stopSubagent } from './stop';

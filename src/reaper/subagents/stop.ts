@@ -54,7 +54,8 @@ export async function stopSubagent(context: Context, id: string, reach: Reach = 
   }
 
   // The mark comes first, because the end of a shell wakes the subagent that started it.
-  if (await markSubtree(context, root, ON_REQUEST)) {
+  const isMarked = running.length > 0 || reached === true;
+  if (isMarked && (await markSubtree(context, root, ON_REQUEST))) {
     const told = running.length > 0 ? running : [root];
     await recordStops(context.paths, told, running.length > 0 ? 'stop-requested' : 'stopped', ON_REQUEST).catch(
       (error: unknown) => warnings.push(`The stop could not be added to the history: ${cleanText(messageOf(error))}`),
@@ -66,7 +67,9 @@ export async function stopSubagent(context: Context, id: string, reach: Reach = 
   }));
   const failures = ended.results.filter(({ outcome }) => outcome !== 'killed' && outcome !== 'gone').length;
   const sentences = [
-    running.length > 0 ? describeStopping(root, running, reached === true && haveAll(hookedClaim)) : `Stopped ${name}.`,
+    running.length > 0
+      ? describeStopping(root, running, reached === true && haveAll(hookedClaim))
+      : `${name} ${isMarked ? 'is stopped' : 'had ended already'}.`,
     ...(failures > 0
       ? [`${count(failures, 'process', 'processes')} of its background shells could not be ended.`]
       : []),

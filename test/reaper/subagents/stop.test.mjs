@@ -128,7 +128,8 @@ test.runIf(process.platform === 'linux')("a stop ends the subtree's shells, and 
   }
 
   // Nothing runs that a hook would have to stop.
-  const { outcome, results } = await stopSubagent(context, target.id);
+  const { outcome, results, message } = await stopSubagent(context, target.id);
+  expect([message, isArmed(context.paths)]).toEqual(['"target" had ended already. Ended 2 background shells.', false]);
   expect(outcome).toBe('stopped');
   expect(results.map(({ pid, outcome }) => [pid, outcome]).sort()).toEqual(
     [pids.btarget, pids.bchild].map((pid) => [pid, 'killed']).sort(),

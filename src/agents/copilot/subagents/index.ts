@@ -25,15 +25,15 @@ export const subagents: AgentSubagents = {
     return SHELLS.includes(tool) ? {} : { permissionDecision: 'deny', permissionDecisionReason: halt };
   },
   haltsAt: ['permissionRequest'],
-  switchesOf: (home, workspace) =>
-    [
-      path.join(home, 'settings.json'),
-      ...(workspace
-        ? ['settings.json', 'settings.local.json'].map((name) => path.join(workspace, '.github', 'copilot', name))
-        : []),
-    ].map((file) => ({ file, keys: ['disableAllHooks'] })),
-  // The shell of a command that was asked to outlive the session has this in its script.
-  taskOf: ({ env, command }) => (command.includes('__copilot_pid_path') ? undefined : env?.COPILOT_AGENT_SESSION_ID),
+  // The same key in the user's settings.json leaves our hooks running.
+  switchesOf: (_home, workspace) =>
+    (workspace ? ['settings.json', 'settings.local.json'] : []).map((name) => ({
+      file: path.join(workspace ?? '', '.github', 'copilot', name),
+      keys: ['disableAllHooks'],
+    })),
+  // MCP servers, which others may use too, lack COPILOT_CLI. A command that is to outlive the session has that word in its script.
+  taskOf: ({ env, command }) =>
+    env?.COPILOT_CLI && !command.includes('__copilot_pid_path') ? env.COPILOT_AGENT_SESSION_ID : undefined,
   isTaskInherited: true,
   stopTool: 'stop_bash',
   stopScreen: '/tasks',
