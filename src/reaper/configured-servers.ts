@@ -7,7 +7,6 @@ import { homesOf } from '../store/homes';
 import type { Context } from './context';
 import type { Rules } from './judge/types';
 import { AGENTS } from '../agents/index';
-import type { AgentDescriptor } from '../agents/types';
 import { readText, statOf, versionOf } from '../files/read';
 import { asFields, asText } from '../text/fields';
 import { identify, unwrap, type Program } from './programs/program';

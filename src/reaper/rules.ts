@@ -1,8 +1,6 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import type { Config } from '../store/config';
-import { homesOf } from '../store/homes';
-import type { Context } from './context';
 import type { Rules } from './judge/types';
 import { normalize } from './programs/invocation';
 import { allowMatcher, isPathGlob, protectMatcher } from './programs/patterns';

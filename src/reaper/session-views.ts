@@ -4,6 +4,7 @@ import { cleanText } from '../text/clean';
 import { groupBy } from '../text/group';
 import { MAX_SHOWN, type Holding } from './holdings';
 import type { Facts, Session } from './judge/types';
+import { folderOf, worksIn } from './programs/places';
 import type { SessionView } from './report';
 import { usageOf } from './totals';
 import { cleanListens, MAX_NAME, viewProcess, wallTime } from './views';
@@ -22,7 +23,9 @@ function viewSession(facts: Facts, session: Session, { own, processes, listed }:
   const { key, kind, state, ids, workspace, name, idleSince } = session;
   const owner = session.isShared ? undefined : session.owner;
   const label = cleanText(labelOf(kind), MAX_NAME);
-  const folder = workspace ?? listed[0]?.cwd;
+  // Where a marker names no session, one row stands for all of that agent's, in whatever folders.
+  const folder =
+    workspace ?? (listed.every((info) => worksIn(info, folderOf(listed[0] ?? {}) ?? '')) ? listed[0]?.cwd : undefined);
   const usage = usageOf([...own, ...processes, ...listed]);
   return {
     key,

@@ -25,7 +25,7 @@ export const CARRIER_HINTS: Readonly<Record<string, RegExp | undefined>> = {
 };
 
 /** What says where a process came from. A shell leaves the command that it ran in `_`. */
-export const MARKER_VARIABLES: ReadonlySet<string> = new Set([
+const MARKER_VARIABLES: ReadonlySet<string> = new Set([
   ...AGENTS.flatMap((agent) => agent.variables),
   ...[RUN_MARKER, TERMINAL_MARKER, HOST_MARKER, SCOPE_MARKER, '_'],
   ...Object.keys(CARRIER_HINTS),
