@@ -200,4 +200,3 @@ function processEntry(
     subject: () => ({ details: details(), targets: [identityOf(process)] }),
   };
 }
-

@@ -16,7 +16,8 @@ export function usageCells({ memoryBytes, cpuPercent, listens }: Partial<Usage>)
   };
 }
 
-export const ageCell = (ms?: number): Cell | undefined => (ms === undefined ? undefined : { text: formatAge(ms), value: ms });
+export const ageCell = (ms?: number): Cell | undefined =>
+  ms === undefined ? undefined : { text: formatAge(ms), value: ms };
 
 export const folderCell = (folder?: string): Cell | undefined =>
   folder === undefined ? undefined : { text: folderName(folder), title: folder };

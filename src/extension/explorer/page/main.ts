@@ -85,8 +85,12 @@ grid.addEventListener('scroll', explorer.drawViewport);
 new ResizeObserver(explorer.drawViewport).observe(grid);
 
 // The editor gives the focus to the page, not to anything on it.
+let lastFocused: HTMLElement | undefined;
+document.addEventListener('focusin', ({ target }) => target instanceof HTMLElement && (lastFocused = target));
 function takeFocus(): void {
-  if (document.activeElement === document.body) (explorer.hasCursor() ? grid : filter).focus();
+  if (document.activeElement !== document.body) return;
+  const wanted = lastFocused ?? (explorer.hasCursor() ? grid : filter);
+  (wanted.checkVisibility() ? wanted : grid).focus();
 }
 window.addEventListener('focus', takeFocus);
 if (document.hasFocus()) takeFocus();
