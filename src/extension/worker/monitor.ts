@@ -12,7 +12,7 @@ import { flatten, type Node, type View } from '../tree/node';
 import { createOrder } from '../tree/order';
 import type { Here } from '../tree/session-nodes';
 import { buildNodes, buildView, type Observation } from '../tree/view';
-import type { Attention, WindowState, WorkerEvent } from './protocol';
+import type { Attention, WindowState, WorkerEvent } from './events';
 
 /** Between two looks at the sessions and their subagents, which cost very little. */
 const POLL_MS: Record<Attention, number> = { watching: 2000, visible: 3000, hidden: 5000, away: 5000 };

@@ -1,13 +1,14 @@
 // The contract between the extension host and its worker thread. Arguments and results are plain data.
-import type { SubagentNotice } from '../../reaper/subagents/types';
 import type { WindowSession } from '../../reaper/window';
-import type { View } from '../tree/node';
 import type { ExploringCalls } from './calls/exploring';
 import type { LeftoverCalls } from './calls/leftovers';
 import type { RowCalls } from './calls/rows';
 import type { RuleCalls } from './calls/rules';
 import type { SetupCalls } from './calls/setup';
 import type { SubagentCalls } from './calls/subagents';
+import type { WindowState } from './events';
+
+export type { WindowState, WorkerEvent } from './events';
 
 /** Those that change something resolve once the view shows the result. */
 export interface Api extends ExploringCalls, LeftoverCalls, RowCalls, RuleCalls, SetupCalls, SubagentCalls {
@@ -23,16 +24,6 @@ export interface Api extends ExploringCalls, LeftoverCalls, RowCalls, RuleCalls,
 
 export type Call = <M extends keyof Api>(method: M, ...args: Parameters<Api[M]>) => Promise<ReturnType<Api[M]>>;
 
-/** `watching`: the view is on screen and the person is at work. `visible` and `hidden`: only one of the two. */
-export type Attention = 'watching' | 'visible' | 'hidden' | 'away';
-
-export interface WindowState {
-  folders: string[];
-  attention: Attention;
-  /** The Process Explorer is on screen. */
-  isExploring?: boolean;
-}
-
 export interface Request {
   id: number;
   method: keyof Api;
@@ -40,12 +31,3 @@ export interface Request {
 }
 
 export type Reply = { type: 'reply'; id: number; value?: unknown; error?: { name: string; message: string } };
-
-export type WorkerEvent =
-  | { type: 'view'; view: View }
-  /** The JSON of the explorer's `Table`, after each scan while that is on screen. */
-  | { type: 'table'; json: string }
-  /** The history has changed. */
-  | { type: 'history' }
-  | { type: 'notice'; notice: SubagentNotice }
-  | { type: 'crash'; message: string };
