@@ -2,6 +2,7 @@
 import os from 'node:os';
 import * as vscode from 'vscode';
 import type { App, RowRef } from '../app';
+import { onAnswer } from '../ui/notify';
 import { act, ACTIONS } from './actions';
 import { pageHtml } from './html';
 import type { Action, FromPage, Table, ToPage } from './table';
@@ -37,6 +38,12 @@ export function register(app: App) {
     }
   }
 
+  /** After a dialog the editor often focuses the frame around the page, where no key does anything. */
+  function keepingFocus(action: Promise<void>): Promise<void> {
+    const listener = onAnswer(() => panel?.active && panel.reveal());
+    return action.finally(() => void listener.dispose());
+  }
+
   function adopt(opened: vscode.WebviewPanel): void {
     // A tab from before a reload comes back only when it is first shown, by which time there may be a newer one.
     panel?.dispose();
@@ -61,7 +68,9 @@ export function register(app: App) {
   });
   // The page's buttons, its keys and its context menu all come here, with the ids of the selected rows.
   for (const action of Object.keys(ACTIONS) as Action[]) {
-    app.addCommands({ [`explorer.${action}`]: (_: App, chosen?: Chosen) => act(app, action, chosen?.ids ?? []) });
+    app.addCommands({
+      [`explorer.${action}`]: (_: App, chosen?: Chosen) => keepingFocus(act(app, action, chosen?.ids ?? [])),
+    });
   }
   app.onEvent((event) => {
     if (event.type === 'table') post(event);

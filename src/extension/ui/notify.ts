@@ -35,10 +35,15 @@ export async function yieldToFocusedWindow(): Promise<void> {
   if (!vscode.window.state.focused) await sleep(6000);
 }
 
+const answers = new vscode.EventEmitter<void>();
+/** A question has closed, whatever the answer. */
+export const onAnswer = answers.event;
+
 /** Resolves to the button that was pressed, as it was given. */
 export async function ask({ message, detail }: Question, ...buttons: string[]): Promise<string | undefined> {
   const options = { modal: true, detail: inert(detail) };
   const pressed = await vscode.window.showWarningMessage(inert(message), options, ...buttons.map(inert));
+  answers.fire();
   return buttons.find((button) => inert(button) === pressed);
 }
 
