@@ -1,6 +1,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const esbuild = require('esbuild');
+const builtins = require('./build/builtins.js');
 const { version } = require('./package.json');
 
 const dist = path.join(__dirname, 'dist');
@@ -15,9 +16,11 @@ const options = {
   // jsonc-parser's `main` is a UMD file whose requires a bundler cannot follow.
   mainFields: ['module', 'main'],
   // The prices are larger than all the rest, so they are a file of their own that is required only when needed.
-  alias: { '@pydantic/genai-prices': './prices.js' },
+  // The lock library uses none of what graceful-fs adds, which is slow to load.
+  alias: { '@pydantic/genai-prices': './prices.js', 'graceful-fs': 'node:fs' },
   external: ['vscode', 'koffi', './prices.js'],
   supported: { 'dynamic-import': false },
+  plugins: [builtins],
   minify: true,
   logLevel: 'warning',
   // ps-list reads import.meta.url at load, which CommonJS lacks.

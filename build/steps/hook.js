@@ -2,7 +2,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 module.exports = async ({ dist, bundle, load }) => {
-  await bundle('hook', 'src/hooks/entry.ts', { external: ['./hook-main.js'] });
+  await bundle('hook', 'src/hooks/entry.ts');
   await bundle('hook-main', 'src/hooks/main.ts');
   const { gateScript } = await load('src/hooks/gate.ts');
   fs.writeFileSync(path.join(dist, 'hook-gate.sh'), gateScript());

@@ -1,7 +1,10 @@
 // dist/hook.js AGENT ACTION. An agent waits for it, so it holds only what needs no process list, and loads
 // hook-main.js for the rest. A hook exits with 0 whatever happens: agents take other codes as an error, and 2 as a veto.
-import type * as ChildProcess from 'node:child_process';
+import { spawn } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
 import { HOOKED_AGENTS } from '../agents';
+import { requireCompiled } from '../files/compiled';
 import { resolvePaths } from '../store/paths';
 import { isGateOpen } from '../store/subagents-gate';
 import { BORROWED_ACTIONS, callerOf } from './caller';
@@ -10,13 +13,16 @@ import type * as Main from './main';
 import { endById } from './marks';
 import { isIdle } from './subagents/moments';
 
-/* eslint-disable @typescript-eslint/no-require-imports -- loaded only when needed */
-const main = () => require('./hook-main.js') as typeof Main;
-const childProcess = () => require('node:child_process') as typeof ChildProcess;
-/* eslint-enable @typescript-eslint/no-require-imports */
-
 const [agentId = '', action = '', ...args] = process.argv.slice(2);
 const paths = resolvePaths();
+
+let loaded: typeof Main | undefined;
+const main = () =>
+  (loaded ??= requireCompiled(
+    path.join(__dirname, 'hook-main.js'),
+    action === 'start' ? action : 'other',
+    require,
+  ) as typeof Main);
 
 async function runHook(): Promise<void> {
   if (action === 'sweep') return main().sweepForParent();
@@ -45,11 +51,12 @@ async function runHook(): Promise<void> {
 
 function print(output: object): void {
   const lines = [output].flat().map((line) => `${JSON.stringify(line)}\n`);
-  process.stdout.on('error', fail).write(lines.join(''));
+  // As with the input, setting up the stream would take longer than writing.
+  fs.writeFileSync(1, lines.join(''));
 }
 
 function recordLater(bytes: Buffer): void {
-  const child = childProcess().spawn(process.execPath, [__filename, agentId, 'record', String(process.ppid)], {
+  const child = spawn(process.execPath, [__filename, agentId, 'record', String(process.ppid)], {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
     windowsHide: true,

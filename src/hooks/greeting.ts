@@ -9,16 +9,14 @@ import { count, formatBytes } from '../text/format';
 
 /** The one line for the person. `hint` says where to look at what is left. */
 export function greeting(sweep: Sweep & { isUnderWay?: true }, hint: string): string {
-  if (sweep.isUnderWay) {
-    return `Orphan Reaper: ending ${count(sweep.reaped.length, 'orphan')}, which may take a minute (${hint}).`;
-  }
   const { killed, failed, bytes, ended } = totalsOf(sweep);
   const { due, review } = byStanding(sweep.review);
   const waiting = stillRunning(sweep).filter((finding) => !due.includes(finding));
   const others = review.filter(({ ownerless }) => !ownerless).length;
   const amount = `${count(killed.length, 'process', 'processes')}${bytes > 0 ? `, ${formatBytes(bytes)}` : ''}`;
-  const done = killed.length > 0 ? [`ended ${listJobs(ended.map(({ name }) => ({ name })))} (${amount})`] : [];
+  const done = killed.length > 0 ? [`ended ${namesOf(ended)} (${amount})`] : [];
   const open = [
+    sweep.isUnderWay && `ending ${count(sweep.reaped.length, 'orphan')} in the background: ${namesOf(sweep.reaped)}`,
     sweep.skipped && 'automatic sweeps are paused',
     failed.length > 0 && `could not end ${count(failed.length, 'process', 'processes')}`,
     waiting.length > 0 &&
@@ -43,6 +41,8 @@ export function briefing(sweep: Sweep, workspace: string | undefined): string | 
   if (jobs.length === 0) return undefined;
   return `Orphan Reaper: still running in this workspace from an earlier session: ${listJobs(jobs, { withPids: true })}. Reuse a server rather than start another, and ask before you end one.`;
 }
+
+const namesOf = (findings: readonly Finding[]): string => listJobs(findings.map(({ name }) => ({ name })));
 
 const stillRunning = ({ skipped, reaped, review }: Sweep): Finding[] =>
   [...(skipped ? reaped : []), ...review].filter(({ ownerless }) => ownerless);

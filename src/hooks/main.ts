@@ -27,8 +27,9 @@ export async function dispatch(agentId: string, action: string, input: HookInput
 
 /** Not an installed hook: the start hook runs it, and may not stay for the answer. */
 export async function sweepForParent(): Promise<void> {
-  const done = await (await import('../reaper/sweep')).sweep(await loadContext(), { trigger: 'hook' });
-  process.stdout.on('error', () => undefined).write(JSON.stringify(done));
+  const output = process.stdout.on('error', () => undefined);
+  const options = { trigger: 'hook', onSignalled: () => output.write(' ') } as const;
+  output.write(JSON.stringify(await (await import('../reaper/sweep')).sweep(await loadContext(), options)));
 }
 
 export async function runCheck(action: string, args: readonly string[]): Promise<void> {

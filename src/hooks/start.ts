@@ -5,7 +5,6 @@ import { listTable } from '../reaper/examine';
 import { isParentless } from '../reaper/judge/ownership';
 import { carrierHintsOf } from '../reaper/judge/variables';
 import { recordCrash, recordStart } from '../reaper/sessions/records';
-import { selfInstallSchedule, takeScheduleNotice } from '../schedule/self-install';
 import { markOpen } from '../store/session-marks';
 import { readSessions } from '../store/sessions';
 import { cleanText } from '../text/clean';
@@ -26,7 +25,8 @@ export async function startSession(
   input: HookInput,
 ): Promise<object[] | undefined> {
   const fail = (error: unknown): void => logFailure(context.paths, `${agent.id} start`, error);
-  void selfInstallSchedule(context, {
+  const schedule = process.platform === 'win32' ? await import('../schedule/self-install') : undefined;
+  void schedule?.selfInstallSchedule(context, {
     distFolder: path.dirname(process.argv[1] ?? ''),
     execPath: process.execPath,
     by: 'hook',
@@ -38,7 +38,7 @@ export async function startSession(
     // Compaction starts no session that the person would know of.
     if (input.isCompaction && (result.skipped || result.reaped.length === 0)) return undefined;
     const hint = `see ${installedCommand(agent, context.env) ?? '"orphan-reaper scan"'}`;
-    const notice = agent.hooks.isMute ? undefined : takeScheduleNotice(context.paths);
+    const notice = agent.hooks.isMute ? undefined : schedule?.takeScheduleNotice(context.paths);
     const toPerson = [greeting(result, hint), notice].filter(Boolean).join('\n');
     return agent.hooks.greet({ toPerson, toModel: briefing(result, input.cwd) }, input.fields);
   } catch (error) {

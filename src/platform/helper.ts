@@ -1,5 +1,4 @@
-import { spawn } from 'node:child_process';
-import treeKill from 'tree-kill';
+import { spawn, type ChildProcess } from 'node:child_process';
 
 export interface HelperOptions {
   timeoutMs?: number;
@@ -35,7 +34,7 @@ export function runHelper(file: string, args: readonly string[], options: Helper
       // The PID is ours only until the child's exit has been collected.
       if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
       // On Unix tree-kill runs `ps`, which may be the very helper that hangs, so the helper's own group is ended instead.
-      if (isWindows) treeKill(child.pid, () => child.kill());
+      if (isWindows) killTree(child, 'SIGTERM');
       else process.kill(-child.pid, 'SIGKILL');
     }, timeoutMs);
 
@@ -48,4 +47,11 @@ export function runHelper(file: string, args: readonly string[], options: Helper
       resolve({ ...result, code });
     });
   });
+}
+
+/** Only for a child that we spawned and still hold, since nothing is checked. The library is slow to load. */
+export function killTree(child: ChildProcess, signal: NodeJS.Signals): void {
+  void import('tree-kill').then(({ default: treeKill }) =>
+    treeKill(child.pid ?? NaN, signal, () => child.kill(signal)),
+  );
 }

@@ -25,6 +25,8 @@ export interface ProcessInfo {
   user?: string;
   /** As the system gives it, secrets included; empty when it cannot be read. */
   command: string;
+  /** The kernel's name for its program, where `command` costs a read of its own that this may save. */
+  shortName?: string;
   /** The exact arguments, where the system keeps them apart. */
   argv?: readonly string[];
   /** The executable's path, where the system gives it apart from `command`. */

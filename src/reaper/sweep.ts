@@ -19,6 +19,10 @@ export interface SweepOptions {
   minAge?: number;
   /** Do nothing if any front end has swept within this many milliseconds. */
   unlessSweptWithin?: number;
+  /** For a dry run: see `Platform.list`. */
+  isQuick?: boolean;
+  /** Called once all have been asked to exit, when only waiting is left. */
+  onSignalled?: () => void;
 }
 
 /** An empty file whose time of change is that of the last sweep. */
@@ -63,7 +67,7 @@ export async function sweep(context: Context, options: SweepOptions): Promise<Sw
 }
 
 async function reap(context: Context, options: SweepOptions): Promise<{ done: Sweep; endedOwnerInRun: boolean }> {
-  const examination = await examine(context, options);
+  const examination = await examine(context, { minAge: options.minAge });
   const { config, facts, verdicts, warnings } = examination;
   const doomed = verdicts.filter(({ verdict }) => verdict === 'reap');
   const orders = doomed.map((verdict) => ({
@@ -71,7 +75,7 @@ async function reap(context: Context, options: SweepOptions): Promise<{ done: Sw
     reasons: wordingOf(verdict),
     isInspected: true,
   }));
-  const results = await endTrees(context, facts, orders, { grace: config.grace, trigger: options.trigger, warnings });
+  const results = await endTrees(context, facts, orders, { ...options, grace: config.grace, warnings });
   try {
     touch(stampFile(context));
   } catch (error) {

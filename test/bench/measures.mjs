@@ -1,6 +1,7 @@
 // Each measure alternates ours and the yardstick within one run, and gives their medians in milliseconds.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
@@ -12,7 +13,7 @@ import { startTree } from './population.mjs';
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-async function alternate(rounds, steps) {
+export async function alternate(rounds, steps) {
   const samples = {};
   for (let round = 0; round < rounds; round += 1) {
     for (const step of steps) for (const [name, ms] of Object.entries(await step())) (samples[name] ??= []).push(ms);
@@ -23,7 +24,7 @@ async function alternate(rounds, steps) {
 const IMPORTS = `import { createContext } from './src/reaper/context'; import { scan } from './src/reaper/scan';`;
 const TIMER = `const timed = async (work) => { const start = performance.now(); await work(); return performance.now() - start; };`;
 
-function wallTime(world, [file, ...args], input = '') {
+export function wallTime(world, [file, ...args], input = '') {
   const start = performance.now();
   const { status, stderr } = spawnSync(file, args, { env: world.env, input, maxBuffer: 1 << 30 });
   assert.equal(status, 0, String(stderr));
@@ -98,6 +99,17 @@ export async function measureHooks(world) {
         input,
       ),
     }),
+    () => ({ node: wallTime(world, [process.execPath, '-e', '0']) }),
+  ]);
+}
+
+/** With nothing to end, and each time for a session that is new. */
+export async function measureStartHook(world) {
+  await world.reaper(['hooks', 'install', 'claude']);
+  const launcher = path.join(world.state, 'runtime', 'orphan-reaper-hook');
+  const asAgent = { env: { ...world.env, CLAUDE_PID: String(process.pid) } };
+  return alternate(41, [
+    () => ({ start: wallTime(asAgent, [launcher, 'claude', 'start'], JSON.stringify({ session_id: randomUUID() })) }),
     () => ({ node: wallTime(world, [process.execPath, '-e', '0']) }),
   ]);
 }

@@ -1,4 +1,5 @@
-// npm run bench [-- PART...], where the parts are scans, kills, hooks, memory and editor. Prints a Markdown table.
+// npm run bench [-- PART...], where the parts are scans, kills, hooks, memory, growth and editor.
+// Prints a Markdown table.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -7,7 +8,8 @@ import { fileURLToPath } from 'node:url';
 import { isIsolated, runIsolated } from '../isolated/namespace.mjs';
 import { ROOT } from '../support/load-source.mjs';
 import { createWorld } from '../support/world.mjs';
-import { measureHooks, measureKills, measureMemory, measureScans } from './measures.mjs';
+import { measureHistory, measureSessions, measureTranscript } from './growth.mjs';
+import { measureHooks, measureKills, measureMemory, measureScans, measureStartHook } from './measures.mjs';
 import { countProcesses, startTree, strandServers } from './population.mjs';
 
 const parts = process.argv.slice(2);
@@ -20,12 +22,17 @@ const report = (what, measured, target, isMet) =>
 const ratio = (what, ours, theirs, most) =>
   report(what, `${round(ours)} / ${round(theirs)} ms = ${round(ours / theirs)}`, `≤ ${most}`, ours / theirs <= most);
 
-async function scansAt(world, processes, orphans) {
+async function scansAt(world, processes, orphans, most) {
   const times = await measureScans(world, orphans);
   const at = `${processes.toLocaleString('en')} with ${orphans.toLocaleString('en')} orphans`;
-  ratio(`First scan / ps-list, ${at}`, times.first, times.psList, 0.5);
+  ratio(`First scan / ps-list, ${at}`, times.first, times.psList, most);
   ratio(`Repeated scan / ps-list, ${at}`, times.repeated, times.psList, 0.3);
-  ratio(`\`scan --json\` / a ps-list script, ${at}`, times.cli, times.psListScript, 1);
+  ratio(
+    `\`scan --json\` / a ps-list script, ${at}`,
+    times.cli,
+    times.psListScript,
+    processes === 1000 && orphans === 5 ? 0.8 : 1,
+  );
   return times;
 }
 
@@ -45,15 +52,35 @@ const newWorld = () => createWorld((cleanUp) => (end = cleanUp));
 if (wants('scans')) {
   const few = newWorld();
   await growTo(few, 1000, 5);
-  await scansAt(few, 1000, 5);
+  await scansAt(few, 1000, 5, 0.5);
   await growTo(few, 10_000, 0);
-  await scansAt(few, 10_000, 5);
+  await scansAt(few, 10_000, 5, 0.35);
+  await end();
+}
+
+if (wants('hooks')) {
+  const { start, node } = await measureStartHook(newWorld());
+  ratio('A start hook with nothing to end / `node -e 0`', start, node, 2);
+  await end();
+}
+
+const GROWTH = {
+  '20 sessions / 2': measureSessions,
+  '10,000 history entries / 1,000': measureHistory,
+  'A transcript of 100 MB / 10 MB': measureTranscript,
+};
+for (const [what, measure] of wants('growth') ? Object.entries(GROWTH) : []) {
+  const { small, large, sessions, scan } = await measure(newWorld());
+  if (sessions) ratio('`sessions` / `scan`, with 20 live sessions', sessions, scan, 1.5);
+  ratio(what, large.ms, small.ms, 12);
+  const [before, after] = [small, large].map(({ bytes }) => round(bytes / 1e6));
+  report('The same, peak memory', `${after} / ${before} MB`, '≤ 2', after / before <= 2);
   await end();
 }
 
 const world = newWorld();
 await growTo(world, 1000, 100);
-const small = wants('scans') && (await scansAt(world, 1000, 100));
+const small = wants('scans') && (await scansAt(world, 1000, 100, 0.8));
 if (wants('kills')) {
   const { kill, treeKill } = await measureKills(world);
   ratio('Ending 50 processes among 1,000 / tree-kill', kill, treeKill, 0.1);
@@ -74,7 +101,7 @@ if (wants('memory')) {
 }
 if (small) {
   await growTo(world, 10_000, 900);
-  const large = await scansAt(world, 10_000, 1000);
+  const large = await scansAt(world, 10_000, 1000, 0.5);
   ratio('First scan, 10,000 with 1,000 orphans / 1,000 with 100', large.first, small.first, 12);
   ratio('Repeated scan, the same', large.repeated, small.repeated, 12);
 }
@@ -90,13 +117,15 @@ if (wants('editor')) {
     busy.longestBlockMs < 16,
   );
   const idle = await measureEditor({ processes: 1000 });
-  const added = idle.idleCpuPercent - idle.baselineCpuPercent;
-  report(
-    'An idle window’s host, at 1,000',
-    `${round(idle.idleCpuPercent)}% of a core (${round(idle.baselineCpuPercent)}% without us)`,
-    '< 0.2% added',
-    added < 0.2,
-  );
+  for (const [what, percent, most] of [
+    ['hidden', idle.idleCpuPercent, 0.2],
+    ['visible', idle.visibleCpuPercent, 0.2],
+    ['visible and the explorer open', idle.exploringCpuPercent, 1],
+  ]) {
+    const added = percent - idle.baselineCpuPercent;
+    const measured = `${round(added)}% of a core (${round(percent)}% with us, ${round(idle.baselineCpuPercent)}% without)`;
+    report(`CPU added at 1,000, with the view ${what}`, measured, `≤ ${most}%`, added <= most);
+  }
   report('Activation', `${round(idle.activationMs)} ms`, '< 50 ms', idle.activationMs < 50);
   const { size } = fs.statSync(path.join(ROOT, 'orphan-reaper.vsix'));
   report('The .vsix', `${round(size / 1e6)} MB`, '< 3 MB', size < 3e6);

@@ -56,7 +56,7 @@ describe.skipIf(process.platform !== 'linux').each(Object.entries(HOSTS))('%s in
 
     const job = await editor.leave([], host.markers);
     await fire(first, 'record', host.shell(cwd, 'node job.cjs &'));
-    const own = (await scan()).sessions.filter(({ owner }) => owner?.pid === editor.pid);
+    const own = (await scan()).sessions.filter(({ ids }) => ids.includes('chat-1'));
     expect(own).toMatchObject([{ kind: id, state: 'live', workspace: cwd }]);
     expect(own[0].processes).toMatchObject([{ pid: job.pid, startedBy: 'node job.cjs &' }]);
 

@@ -9,9 +9,9 @@ export interface Known {
   text: string;
   stat: Stat;
   program: {
-    command: string;
-    argv?: string[];
-    /** When these were read, on the snapshot's clock. */
+    /** Read on demand, as it matters for few processes. */
+    line?: { command: string; argv?: string[] };
+    /** When this program was first seen, on the snapshot's clock. */
     readAt: number;
     user?: string;
     /** The variables that were last asked for. */
@@ -33,10 +33,17 @@ export function readProcess(pid: number, before: Known | undefined, now: number)
   if (before && isSettled(before) && isSameProgram(before.stat, stat)) {
     return { pid, text, stat, program: before.program };
   }
-  const { command, argv } = isDead(stat)
-    ? { command: `[${stat.comm}] <defunct>` }
-    : parseCmdline(stat.isKernel ? '' : readHead(`/proc/${pid}/cmdline`));
-  return { pid, text, stat, program: { command, argv, readAt: now, user: undefined, environment: undefined } };
+  return { pid, text, stat, program: { line: undefined, readAt: now, user: undefined, environment: undefined } };
+}
+
+function readCommandLine(pid: number, stat: Stat): NonNullable<Known['program']['line']> {
+  if (isDead(stat)) return { command: `[${stat.comm}] <defunct>` };
+  try {
+    return parseCmdline(readHead(`/proc/${pid}/cmdline`));
+  } catch {
+    // It has gone since the listing, and what cannot be read is never touched.
+    return { command: '' };
+  }
 }
 
 const isSameProgram = (a: Stat, b: Stat): boolean =>
@@ -47,8 +54,7 @@ export class ListedProcess implements ProcessInfo {
   readonly pid;
   readonly ppid;
   readonly start;
-  readonly command;
-  readonly argv;
+  readonly shortName;
   readonly state: ProcessInfo['state'];
   readonly tty;
   readonly pgid;
@@ -57,13 +63,13 @@ export class ListedProcess implements ProcessInfo {
   readonly ignoresHangup;
   readonly isFork;
   readonly #program;
+  readonly #stat;
 
   constructor({ pid, stat, program }: Known) {
     this.pid = pid;
     this.ppid = stat.ppid;
     this.start = stat.start;
-    this.command = program.command;
-    this.argv = program.argv;
+    this.shortName = stat.comm;
     this.state = isDead(stat) ? 'zombie' : stat.state === 'T' ? 'stopped' : undefined;
     this.tty = ttyName(stat.tty);
     this.pgid = stat.pgid;
@@ -72,6 +78,19 @@ export class ListedProcess implements ProcessInfo {
     this.ignoresHangup = stat.ignoresHangup || undefined;
     this.isFork = (stat.flags & PF_FORKNOEXEC) !== 0 || undefined;
     this.#program = program;
+    this.#stat = stat;
+  }
+
+  get #line() {
+    return (this.#program.line ??= readCommandLine(this.pid, this.#stat));
+  }
+
+  get command(): string {
+    return this.#line.command;
+  }
+
+  get argv(): string[] | undefined {
+    return this.#line.argv;
   }
 
   /** Read on demand, as it matters for few processes. The folder is the effective user's even where its files are not. */

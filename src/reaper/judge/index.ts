@@ -17,9 +17,10 @@ import { VETOES } from './vetoes';
 /** The trees that a rule applies to, or may once their activity is known. */
 export function findSuspects(facts: Facts): Suspect[] {
   const { table, rules } = facts;
-  const isInScope = ({ tree: { root, chain } }: Suspect): boolean =>
+  // Of a defunct child and of an agent's idle ones, only the parent's environment has been read.
+  const isInScope = ({ tree: { root, chain }, mustIdle }: Suspect): boolean =>
     rules.scope === undefined ||
-    (root.state === 'zombie' ? [table.parentOf(root)] : chain).some(
+    (root.state === 'zombie' || mustIdle ? [table.parentOf(root)] : chain).some(
       (info) => info?.env?.[SCOPE_MARKER] === rules.scope,
     );
   return [...findOrphans(facts), ...findUnderOwners(facts)]

@@ -29,6 +29,7 @@ export interface KillOptions {
   /** What the history names as the cause. */
   trigger: string;
   warnings: string[];
+  onSignalled?: () => void;
 }
 
 /** Ends all the orders at once, and records that. Every process involved gets a result. */
@@ -36,7 +37,7 @@ export async function endTrees(
   { platform, paths }: Context,
   facts: Facts,
   orders: readonly Order[],
-  { grace, trigger, warnings }: KillOptions,
+  { grace, trigger, warnings, onSignalled }: KillOptions,
 ): Promise<KillResult[]> {
   const { table } = facts;
   if (orders.length === 0) return [];
@@ -60,7 +61,7 @@ export async function endTrees(
     for (const victim of kill.victims) victim.newestPid = newestPid;
     kill.groups = exclusiveGroupsOf(table, pendingOf(kill));
     await journal.intend(pendingOf(kill).map(describeVictim));
-    await signalAll(kill, grace).finally(guard.close);
+    await signalAll(kill, grace, onSignalled).finally(guard.close);
 
     const victims = new Map(kill.victims.map((victim) => [identityKey(victim.info), victim]));
     const results = [...victims.values()].map((victim) => ({
@@ -73,7 +74,7 @@ export async function endTrees(
 }
 
 /** TERM, one shared `grace`, KILL, confirm. */
-async function signalAll(kill: Kill, grace: number): Promise<void> {
+async function signalAll(kill: Kill, grace: number, onSignalled?: () => void): Promise<void> {
   const relays = findRelays(
     kill.facts,
     pendingOf(kill).map(({ info }) => info),
@@ -86,6 +87,7 @@ async function signalAll(kill: Kill, grace: number): Promise<void> {
     'SIGTERM',
   );
   await thaw(kill, mayRelay);
+  onSignalled?.();
   await waitForExit(kill, grace, kill.interrupted);
   if (kill.interrupted.aborted) {
     await waitForExit(kill, SETTLE_MS);

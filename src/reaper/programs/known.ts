@@ -11,12 +11,20 @@ export interface KnownProgram {
   /** Completes "it is ...". */
   what: string;
   /** Each of these that is given must match: the entry's stem, its path, and the arguments joined by spaces. */
-  stem?: RegExp;
+  stem?: Pick<RegExp, 'test'>;
   path?: RegExp;
   args?: RegExp;
 }
 
-const names = (list: string): RegExp => new RegExp(`^(?:${list.trim().split(/\s+/).join('|')})$`, 'i');
+/** Whole names in either case. Most are plain words, for which a set is much quicker to make than a pattern. */
+function names(list: string): Pick<RegExp, 'test'> {
+  const all = list.trim().split(/\s+/);
+  const isPlain = (name: string): boolean => /^[\w:-]+$/.test(name);
+  const plain = new Set(all.filter(isPlain).map((name) => name.toLowerCase()));
+  const patterns = all.filter((name) => !isPlain(name));
+  const pattern = patterns.length > 0 ? new RegExp(`^(?:${patterns.join('|')})$`, 'i') : undefined;
+  return { test: (name) => plain.has(name.toLowerCase()) || pattern?.test(name) === true };
+}
 
 const MULTIPLEXER = { role: 'carrier', what: 'a terminal multiplexer' } as const;
 const SUPERVISOR = { role: 'carrier', what: 'a supervisor' } as const;
@@ -92,6 +100,10 @@ export function mayBeApp({ entry, stem }: Invocation): boolean {
   const letters = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
   return bundle === undefined || (letters(bundle) === letters(stem) && !entry.includes('/Application Support/'));
 }
+
+/** The kernel's names for programs that are no server or agent with any arguments, and of which a machine can run hundreds. */
+export const INERT = names(`sleep cat tail head tee less grep rg sed awk inotifywait ssh sshd agetty dbus-daemon
+  chrome chromium msedge brave firefox Isolated\\sWeb\\sCo Web\\sContent postgres nginx apache2 httpd php-fpm`);
 
 /** The system's own, of which it starts as many as it likes. */
 export const SYSTEM_PROGRAM =

@@ -6,7 +6,7 @@ import type { PlatformName, ProcessInfo } from '../../platform/types';
 import { AGENT_WORDS, agentRunBy } from './agents';
 import { browserOf, type Browser } from './browsers';
 import { parseInvocation, type Invocation } from './invocation';
-import { APP, isInAppFolder, knownProgramOf, mayBeApp, type KnownProgram } from './known';
+import { APP, INERT, isInAppFolder, knownProgramOf, mayBeApp, type KnownProgram } from './known';
 import { testRunnerOf } from './reporters';
 import { containerImageOf, hasWord, isServer, projectOf, SERVER_WORDS } from './servers';
 import { STDIO_WORDS, stdioKindOf, type StdioKind } from './stdio';
@@ -34,8 +34,8 @@ const MAX_NESTING = 6;
 const SERVING_WORDS = new RegExp([SERVER_WORDS, STDIO_WORDS, AGENT_WORDS].map(({ source }) => source).join('|'), 'i');
 
 /** A quick test that every server and agent passes, so that most processes need never be identified. */
-export const mayServe = ({ command, executable = '' }: Pick<ProcessInfo, 'command' | 'executable'>): boolean =>
-  SERVING_WORDS.test(command) || SERVING_WORDS.test(executable);
+export const mayServe = (info: Pick<ProcessInfo, 'command' | 'executable' | 'shortName'>): boolean =>
+  !INERT.test(info.shortName ?? '') && (SERVING_WORDS.test(info.command) || SERVING_WORDS.test(info.executable ?? ''));
 
 export function identify(info: Pick<ProcessInfo, 'command' | 'argv' | 'executable'>, platform: PlatformName): Program {
   const command = info.command.slice(0, MAX_COMMAND);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import treeKill from 'tree-kill';
+import { killTree } from '../../platform/helper';
 import type { Config } from '../../store/config';
 import type { KillResult } from '../../store/history';
 import type { Context } from '../context';
@@ -51,7 +51,7 @@ export async function endOffspring(
 export async function endCommand({ child, exit }: StartedCommand, isTreeEnded: boolean, grace: number): Promise<void> {
   const send = (signal: NodeJS.Signals): void => {
     if (isTreeEnded || child.pid === undefined) child.kill(signal);
-    else treeKill(child.pid, signal, () => child.kill(signal));
+    else killTree(child, signal);
   };
   send('SIGTERM');
   const timer = setTimeout(send, grace, 'SIGKILL');
