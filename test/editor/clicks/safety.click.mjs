@@ -21,10 +21,13 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
   });
 
   test('a double-click on the trash icon kills one row', async () => {
-    const [first, second] = [await fixtures.orphanedServer('a-mcp'), await fixtures.orphanedServer('b-mcp')];
+    const first = await fixtures.orphanedServer('a-mcp', { megabytes: 20 });
+    const second = await fixtures.orphanedServer('b-mcp');
     await window.listed(first, second);
-    await window.row(first).hover();
-    const { x, y, width, height } = await window.row(first).getByRole('button', { name: 'Kill' }).boundingBox();
+    const { x, y, width, height } = await until('the trash icon', async () => {
+      await window.row(first).hover();
+      return window.row(first).getByRole('button', { name: 'Kill', includeHidden: true }).boundingBox();
+    });
     await window.page.mouse.click(x + width / 2, y + height / 2);
     await window.row(first).waitFor({ state: 'detached' });
     await window.page.mouse.move(x + width / 2 + 1, y + height / 2);
