@@ -22,6 +22,8 @@ export interface HookEvent {
   source?: string;
   /** A start that the person would not know of. */
   isCompaction?: boolean;
+  /** A start in a release of the agent whose clean exit may not run the end hook. */
+  mayMissExit?: boolean;
   /** An end after which the agent lives on under a new id. */
   isCleared?: boolean;
   /** The settings file that has been edited. */

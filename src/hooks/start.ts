@@ -82,7 +82,7 @@ async function register(
     opening,
     event,
   );
-  if (owner.reportsExit) markOpen(paths, key);
+  if (owner.reportsExit && !input.mayMissExit) markOpen(paths, key);
 
   // A resumed conversation shares its id with the run that crashed, whose mark this run's end hook must not take.
   for (const { record, mark } of readSessions(paths, snapshot.clock, [])) {

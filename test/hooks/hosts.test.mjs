@@ -98,3 +98,13 @@ test.skipIf(process.platform !== 'linux').each([
   await agent.leave([], { AI_AGENT: 'other' });
   expect(await agent.start()).toBe(`Orphan Reaper: 1 orphan awaits review: job.cjs (see ${hint}).`);
 });
+
+test.skipIf(process.platform !== 'linux').each([
+  ['1.19.5', ['open']],
+  ['1.15.4', []],
+  [undefined, []],
+])('opencode %s has the marks %j, since only some releases tell a plugin of their exit', async (version, marks) => {
+  const agent = (await createScene()).startAgent('opencode');
+  await agent.hook('start', { version });
+  expect([agent.record().kind, agent.marks()]).toEqual(['opencode', marks]);
+});

@@ -1,5 +1,9 @@
+import { asText } from '../../text/fields';
 import { anyWord, inHome, readSnakeCaseEvent, recognise, xdgHome } from '../common';
 import { pluginScript } from './plugin';
+
+/** 1.19 and the rest of 1.x. Before 1.15.13 no plugin is told of an exit, and 1.18 was reported to miss some. */
+const DISPOSES = /^1\.(?:19|[2-9]\d)\./;
 
 export const opencode = recognise({
   id: 'opencode',
@@ -14,7 +18,7 @@ export const opencode = recognise({
     settingsFile: 'plugins/orphan-reaper.js',
     script: pluginScript,
     itemFor: ({ command, timeoutMs }) => ({ command, timeout: timeoutMs }),
-    readEvent: readSnakeCaseEvent,
+    readEvent: (input) => ({ ...readSnakeCaseEvent(input), mayMissExit: !DISPOSES.test(asText(input.version) ?? '') }),
     greet: (greeting) => [greeting],
     events: { start: 'start', afterShell: ['afterShell'], end: 'end' },
     windowsShell: 'any',

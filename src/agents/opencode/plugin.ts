@@ -9,7 +9,8 @@ import { randomUUID } from 'node:crypto';
 const HOOKS = ${JSON.stringify(hooks, undefined, 2)};
 
 export const OrphanReaper = async ({ client, directory }) => {
-  const session = { session_id: randomUUID(), cwd: directory };
+  const version = /opencode\\/([\\d.]+)/.exec(process.execArgv.join(' '))?.[1];
+  const session = { session_id: randomUUID(), cwd: directory, version };
   const run = (event, fields) =>
     new Promise((resolve) => {
       const [{ command, timeout }] = HOOKS[event];

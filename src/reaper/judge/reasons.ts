@@ -9,7 +9,7 @@ import type { Rule, RuleTable } from './rule';
 import { agentModeOf, describeTie, isLiveSessionsJob, isOfCrashedSession, sessionStateOf } from './standing';
 import { describe } from './table';
 import { hasTerminal } from './trees';
-import type { Suspect } from './types';
+import type { Suspect, Tree } from './types';
 
 const BUSY_PERCENT = 50;
 const IDLE_PERCENT = 5;
@@ -77,8 +77,12 @@ const suspended: Rule = ({ table }, { tree, orphaned }) =>
   agentModeOf(table, tree) !== undefined &&
   'It is an agent that was suspended, as with Ctrl+Z, and still holds its memory and servers';
 
+/** On a desktop every terminal emulator is parentless, and so are the `cat`s that a browser's output goes through. */
+const isInUse = ({ root, members }: Tree): boolean =>
+  root.hasWindow === true || root.stdin === 'peer-alive' || members.some(hasTerminal);
+
 const manyCopies: Rule = (_, { tree, orphaned, copies = 0 }) =>
-  orphaned && copies >= PILE_UP && !tree.root.hasWindow && `It is one of ${copies} old copies of the same command`;
+  orphaned && copies >= PILE_UP && !isInUse(tree) && `It is one of ${copies} old copies of the same command`;
 
 const pileUp: Rule = ({ table }, suspect) => {
   const { tree, orphaned, copies = 0, mustIdle } = suspect;

@@ -107,7 +107,7 @@ export const INERT = names(`sleep cat tail head tee less grep rg sed awk inotify
 
 /** The system's own, of which it starts as many as it likes. */
 export const SYSTEM_PROGRAM =
-  /^\/(?:System|Library\/Apple|usr\/(?:libexec|sbin)|sbin)\/|^(?:\/usr)?\/lib\w*\/(?!node_modules|jvm|python|postgresql)|\.(?:xpc|appex)\/|^[a-z]:\/Windows\/(?!.*\/(?:cmd|powershell)\.exe$)/i;
+  /^\/(?:System|Library\/Apple|usr\/(?:libexec|sbin)|sbin)\/|^(?:\/usr)?\/lib\w*\/(?!node_modules|jvm|python|postgresql)|\.(?:xpc|appex)\/|(?:^|\/)(?:bwrap|xdg-dbus-proxy)$|^[a-z]:\/Windows\/(?!.*\/(?:cmd|powershell)\.exe$)/i;
 
 /** As PID 1, a container's init or keep-alive adopts too. Anywhere else these own their children. */
 export const CONTAINER_INIT = names(

@@ -230,6 +230,8 @@ describe('what is only listed', () => {
     [0, () => 'node watch.js', { age: 1 }],
     [0, () => 'node watch.js', { service: 'systemd' }],
     [0, () => '/usr/libexec/gvfsd', {}],
+    [0, () => 'cat', { stdin: 'peer-alive' }],
+    [0, () => 'bwrap --args 40 xdg-dbus-proxy', {}],
     [0, () => '/System/Library/Frameworks/Metal.framework/XPCServices/MTLCompilerService', {}],
   ])('%i of four parentless copies (%#)', (listed, command, fields) => {
     expect(countOf(copies(1, command, fields))).toBe(listed);
