@@ -5,7 +5,7 @@ import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { processesWith } from '../../real-agents/rig/processes.mjs';
 import { until } from '../../real-agents/rig/wait.mjs';
-import { writeSession } from '../../support/claude-home.mjs';
+import { rows, writeSession } from '../../support/claude-home.mjs';
 import { findEditor } from '../rig/editors.mjs';
 import { isAlive, untilDead } from '../rig/fixtures.mjs';
 import { startEditor } from '../rig/workbench.mjs';
@@ -119,17 +119,19 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
   });
 
   test('Stop marks one subagent as stopping, until it has', async () => {
-    await window.clickInline('Search the docs', 'Stop Subagent', window.row(/Search the docs\s*stopping/));
+    await window.clickInline('Search the docs', 'Stop Subagent', window.row(/Search the docs.* · stopping/));
     subagent.halt();
-    await window.row(/Search the docs\s*stopped/).waitFor();
-    await window.row(/Write the tests\s*running/).waitFor();
+    await window.row(/Search the docs.* · stopped/).waitFor();
+    await window.row(/Write the tests.* · running/).waitFor();
     await window.counter(/^1 subagent$/, 'subagents');
     await clear();
   });
 
-  test('the end of a turn with work left is announced, and so is a fan-out', async () => {
-    session.endTurn();
-    await window.toast(/Write the tests.*tokens/).waitFor();
+  test('one that spends long after its turn is announced and can be shown, and so is a fan-out', async () => {
+    session.subagent('Poll the build', { at: Date.now() - 61 * 60_000 }).append(rows.assistant());
+    session.endTurn(Date.now() - 60 * 60_000);
+    await press(/still spending.*Poll the build/, 'Show Subagents');
+    await window.view.getByRole('treeitem', { name: 'Poll the build', selected: true }).waitFor();
     for (let n = 0; n < 25; n++) session.subagent(`Search ${n}`);
     await window
       .toast(/minute/)
