@@ -66,6 +66,9 @@ export function registerTranscripts(app: App): OpenTranscript {
     texts.set(id, await app.call('readTranscript', id));
     changes.fire(uri);
     const editor = await vscode.window.showTextDocument(uri);
+    // Any key scrolls to the cursor, which at the top would end the following.
+    const { end } = editor.document.lineAt(editor.document.lineCount - 1).range;
+    editor.selection = new vscode.Selection(end, end);
     following.add(editor);
     revealEnd(editor);
   };
