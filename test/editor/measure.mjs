@@ -16,8 +16,8 @@ import { runInHost } from './rig/run-in-host.mjs';
  * - `longestDelayMs`: the extension host's longest event-loop delay over `scans` scans with the view open;
  * - `longestBlockMs`: the same without the time that its thread waited for a core, which the browser competes for,
  *   and `baselineBlockMs`, that figure before the extension was loaded;
- * - `idleCpuPercent`: the share of a core that the whole host, worker included, uses over `idleSeconds`
- *   with the view hidden, and `baselineCpuPercent`, its share once the extension is deactivated. Absent with 0 s.
+ * - `visibleCpuPercent`, `exploringCpuPercent` and `idleCpuPercent`: the share of a core that the whole host, worker included,
+ *   uses with the view visible, the explorer open too, and both hidden; and `baselineCpuPercent`, its share once the extension is deactivated. Absent with 0 s.
  */
 export async function measureEditor({ processes, orphans = 20, scans = 20, idleSeconds = 120 }) {
   const editor = await findEditor('newest');

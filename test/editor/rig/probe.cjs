@@ -48,13 +48,29 @@ exports.run = async () => {
   });
   if (tree.getChildren().some(({ id }) => id === 'failure')) throw new Error('The scan failed');
 
-  await executeCommand('workbench.action.closeSidebar');
   // Up to half a minute after the start-up and the scans above, V8 compacts the host's heap once.
   if (idleSeconds > 0) await sleep(6 * SETTLE_MS);
-  const idleCpuPercent = await cpuPercent(idleSeconds);
+  const visibleCpuPercent = await cpuPercent(idleSeconds);
+  const after = async (command) => {
+    await executeCommand(command);
+    await sleep(SETTLE_MS);
+    return cpuPercent(idleSeconds / 2);
+  };
+  const exploringCpuPercent = idleSeconds > 0 ? await after('orphanReaper.openProcessExplorer') : undefined;
+  await executeCommand('workbench.action.closeAllEditors');
+  const idleCpuPercent = idleSeconds > 0 ? await after('workbench.action.closeSidebar') : undefined;
   // Last, because a host that has just started is busy with itself.
   await require('./dist/extension.js').deactivate();
   const baselineCpuPercent = await cpuPercent(idleSeconds / 2);
-  const result = { activationMs, longestBlockMs, longestDelayMs, baselineBlockMs, idleCpuPercent, baselineCpuPercent };
+  const result = {
+    activationMs,
+    longestBlockMs,
+    longestDelayMs,
+    baselineBlockMs,
+    idleCpuPercent,
+    visibleCpuPercent,
+    exploringCpuPercent,
+    baselineCpuPercent,
+  };
   fs.writeFileSync(resultFile, JSON.stringify(result));
 };
