@@ -5,12 +5,25 @@ const ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\
 // Control characters, line separators, direction overrides and unpaired surrogates.
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu;
 
+const MAX_REMEMBERED = 500;
+const MAX_REMEMBERED_LENGTH = 200;
+/** A scan has the same few reasons, names and folders hundreds of times. */
+const remembered = new Map<string, string>();
+
 /** Makes foreign text fit to show or store: secrets redacted, control characters spelt out, at most `max` long. */
 export function cleanText(text: string, max = DEFAULT_LENGTH): string {
+  if (text.length > MAX_REMEMBERED_LENGTH) return shorten(clean(text, max), max);
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  const cleaned = remembered.get(text) ?? clean(text, max);
+  remembered.set(text, cleaned);
+  return shorten(cleaned, max);
+}
+
+function clean(text: string, max: number): string {
   const limit = max + DEFAULT_LENGTH;
   // A cut can split a secret from the text that gives it away, so the word at the cut goes too.
   const head = text.length > limit ? `${text.slice(0, limit).replace(/\s\S{1,512}$/, ' ')}…` : text;
-  return shorten(redact(head).replace(UNPRINTABLE, spell), max);
+  return redact(head).replace(UNPRINTABLE, spell);
 }
 
 export const cleanCommand = (info: { command: string; argv?: readonly string[] }, max?: number): string =>

@@ -67,8 +67,7 @@ export function registerTranscripts(app: App): OpenTranscript {
     changes.fire(uri);
     const editor = await vscode.window.showTextDocument(uri);
     // Any key scrolls to the cursor, which at the top would end the following.
-    const { end } = editor.document.lineAt(editor.document.lineCount - 1).range;
-    editor.selection = new vscode.Selection(end, end);
+    editor.selection = endOf(editor);
     following.add(editor);
     revealEnd(editor);
   };
@@ -77,7 +76,9 @@ export function registerTranscripts(app: App): OpenTranscript {
 const showsEnd = ({ visibleRanges, document }: vscode.TextEditor): boolean =>
   (visibleRanges.at(-1)?.end.line ?? 0) >= document.lineCount - 2;
 
-function revealEnd(editor: vscode.TextEditor): void {
-  const { end } = editor.document.lineAt(editor.document.lineCount - 1).range;
-  editor.revealRange(new vscode.Range(end, end));
+function endOf({ document }: vscode.TextEditor): vscode.Selection {
+  const { end } = document.lineAt(document.lineCount - 1).range;
+  return new vscode.Selection(end, end);
 }
+
+const revealEnd = (editor: vscode.TextEditor): void => editor.revealRange(endOf(editor));

@@ -25,7 +25,10 @@ export function findSuspects(facts: Facts): Suspect[] {
     );
   return [...findOrphans(facts), ...findUnderOwners(facts)]
     .filter(isInScope)
-    .filter((suspect) => isLiveSessionsJob(table, suspect) || groundsOf(facts, suspect).kind);
+    .filter(
+      (suspect) =>
+        isLiveSessionsJob(table, suspect) || endableOf(facts, suspect).length > 0 || groundsOf(facts, suspect).kind,
+    );
 }
 
 /** A host may hold other findings, and gives way to them. */
@@ -52,14 +55,18 @@ export function decide(facts: Facts, suspects: readonly Suspect[]): Verdict[] {
   );
 }
 
+function isOwnerless({ table }: Facts, suspect: Suspect): boolean {
+  const mode = agentModeOf(table, suspect.tree);
+  return !!suspect.orphaned && !isLiveSessionsJob(table, suspect) && mode !== 'background-host' && mode !== 'helper';
+}
+
+const endableOf = (facts: Facts, suspect: Suspect): Reason[] =>
+  isOwnerless(facts, suspect) && !isAgentInTerminal(facts.table, suspect.tree) ? suspect.tree.endable : [];
+
 /** Its reasons to be ended and listed. Without a `kind` there are none. */
 function groundsOf(facts: Facts, suspect: Suspect) {
-  const { table } = facts;
-  const { tree, orphaned } = suspect;
-  const mode = agentModeOf(table, tree);
-  const isOwnerless = orphaned && !isLiveSessionsJob(table, suspect) && mode !== 'background-host' && mode !== 'helper';
-  const endable = isOwnerless && !isAgentInTerminal(table, tree) ? tree.endable : [];
-  const toEnd = isOwnerless ? reasonsFrom(REASONS_TO_END, facts, suspect) : [];
+  const endable = endableOf(facts, suspect);
+  const toEnd = isOwnerless(facts, suspect) ? reasonsFrom(REASONS_TO_END, facts, suspect) : [];
   const toList = Object.entries(REASONS_TO_LIST).flatMap(([code, { kind, rule }]) => {
     const text = rule(facts, suspect);
     return text ? { kind, reason: { code, text } } : [];

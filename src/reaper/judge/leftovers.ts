@@ -37,6 +37,7 @@ function isDead(table: Table, { kind, state, owner, hasDeadPid }: Session, job: 
 }
 
 export const abandonedSearch: Rule = (facts, suspect) =>
+  suspect.tie &&
   isReadOnlySearch(facts.table, suspect) &&
   isLeftover(facts, suspect) &&
   'It is a search that only reads, and the session that waited for it is gone';

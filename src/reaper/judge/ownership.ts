@@ -6,6 +6,8 @@ import type { Facts } from './types';
 
 const LAUNCH_MS = 5000;
 
+const looseByTable = new WeakMap<Table, readonly ProcessInfo[]>();
+
 export function isParentless(table: Table, info: ProcessInfo): boolean {
   // A parent of 0 means that it entered from outside this container.
   if (info.pid <= 1 || info.ppid <= 0 || info.ppid === info.pid) return false;
@@ -17,9 +19,9 @@ export function isParentless(table: Table, info: ProcessInfo): boolean {
 function isMainProcess(table: Table, init: ProcessInfo, info: ProcessInfo): boolean {
   const { stem, args } = table.programOf(init).invocation;
   if (init.pid !== 1 || !(args.includes('--') || LAUNCHING_INIT.test(stem))) return false;
-  const isNamed = args.some((arg) => stemOf(arg) === table.programOf(info).invocation.stem);
+  if (table.childrenOf(init).some(({ start }) => start < info.start)) return false;
   return (
-    (isNamed || info.start - init.start < LAUNCH_MS) && !table.childrenOf(init).some(({ start }) => start < info.start)
+    info.start - init.start < LAUNCH_MS || args.some((arg) => stemOf(arg) === table.programOf(info).invocation.stem)
   );
 }
 
@@ -54,12 +56,17 @@ function isUnderUnknownInit(table: Table, info: ProcessInfo): boolean {
 }
 
 /** Our user's living processes that no parent is known to own. A helper counts only as the remains of an automation browser. */
-export const looseProcessesOf = (table: Table): ProcessInfo[] =>
-  table.own((info) => {
-    if (info.state === 'zombie' || !(isParentless(table, info) || isUnderUnknownInit(table, info))) return false;
-    const program = table.programOf(info);
-    return program.role !== 'helper' || program.isAutomation;
-  });
+export function looseProcessesOf(table: Table): readonly ProcessInfo[] {
+  const loose =
+    looseByTable.get(table) ??
+    table.own((info) => {
+      if (info.state === 'zombie' || !(isParentless(table, info) || isUnderUnknownInit(table, info))) return false;
+      const program = table.programOf(info);
+      return program.role !== 'helper' || program.isAutomation;
+    });
+  looseByTable.set(table, loose);
+  return loose;
+}
 
 /** Completes "it is ..." for a long-lived, shared program, which is never touched and passes markers on. */
 export function carrierKindOf(table: Table, info: ProcessInfo): string | undefined {

@@ -7,8 +7,11 @@ export type Rule<Subject = Suspect> = (facts: Facts, subject: Subject) => string
 /** Rules by their codes. A code is given in JSON, so it never changes. */
 export type RuleTable<Subject = Suspect> = Readonly<Record<string, Rule<Subject>>>;
 
-export const reasonsFrom = <Subject>(rules: RuleTable<Subject>, facts: Facts, subject: Subject): Reason[] =>
-  Object.entries(rules).flatMap(([code, rule]) => {
-    const text = rule(facts, subject);
-    return text ? { code, text } : [];
-  });
+export function reasonsFrom<Subject>(rules: RuleTable<Subject>, facts: Facts, subject: Subject): Reason[] {
+  const reasons: Reason[] = [];
+  for (const code in rules) {
+    const text = rules[code]?.(facts, subject);
+    if (text) reasons.push({ code, text });
+  }
+  return reasons;
+}
