@@ -1,36 +1,22 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const esbuild = require('esbuild');
-const builtins = require('./build/builtins.js');
+const options = require('./build/options.js');
 const { version } = require('./package.json');
 
 const dist = path.join(__dirname, 'dist');
 const stepsFolder = path.join(__dirname, 'build', 'steps');
 
-const options = {
-  absWorkingDir: __dirname,
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  format: 'cjs',
-  // jsonc-parser's `main` is a UMD file whose requires a bundler cannot follow.
-  mainFields: ['module', 'main'],
-  // The prices are larger than all the rest, so they are a file of their own that is required only when needed.
-  // The lock library uses none of what graceful-fs adds, which is slow to load.
-  alias: { '@pydantic/genai-prices': './prices.js', 'graceful-fs': 'node:fs' },
-  external: ['vscode', 'koffi', './prices.js'],
-  supported: { 'dynamic-import': false },
-  plugins: [builtins],
-  minify: true,
-  logLevel: 'warning',
-  // ps-list reads import.meta.url at load, which CommonJS lacks.
-  inject: ['build/import-meta-url.mjs'],
-  define: { 'import.meta.url': 'importMetaUrl', PRODUCT_VERSION: JSON.stringify(version) },
-};
-
 /** Bundles one source file to dist/NAME.js. */
 const bundle = (name, entry, overrides) =>
   esbuild.build({ ...options, entryPoints: [entry], outfile: path.join(dist, `${name}.js`), ...overrides });
+
+/** Bundles FOLDER/main.ts, and quotes it in the bundle of FOLDER/entry.ts, which starts it from V8's cached code. */
+async function bundleCached(name, folder, overrides) {
+  const { outputFiles } = await bundle(name, `${folder}/main.ts`, { write: false });
+  const define = { ...options.define, QUOTED_BUNDLE: JSON.stringify(outputFiles[0].text) };
+  await bundle(name, `${folder}/entry.ts`, { define, ...overrides });
+}
 
 /** Evaluates a source file and returns its exports, for steps that generate files from the product's own tables. */
 async function load(entry) {
@@ -46,7 +32,7 @@ async function build() {
   fs.rmSync(dist, { recursive: true, force: true });
   fs.mkdirSync(dist);
   for (const step of fs.readdirSync(stepsFolder).sort()) {
-    await require(path.join(stepsFolder, step))({ root: __dirname, dist, version, bundle, load });
+    await require(path.join(stepsFolder, step))({ root: __dirname, dist, version, bundle, bundleCached, load });
   }
 }
 

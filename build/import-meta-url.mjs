@@ -1,3 +1,3 @@
 import { pathToFileURL } from 'node:url';
 
-export const importMetaUrl = /* @__PURE__ */ pathToFileURL(__filename).href;
+export const importMetaUrl = /* @__PURE__ */ (() => pathToFileURL(__filename).href)();

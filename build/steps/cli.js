@@ -1,8 +1,8 @@
 const fs = require('node:fs');
 const path = require('node:path');
 
-module.exports = async ({ dist, bundle, load }) => {
-  await bundle('cli', 'src/cli/main.ts', { banner: { js: '#!/usr/bin/env node' } });
+module.exports = async ({ dist, bundleCached, load }) => {
+  await bundleCached('cli', 'src/cli', { banner: { js: '#!/usr/bin/env node' } });
   fs.chmodSync(path.join(dist, 'cli.js'), 0o755);
 
   const { toJsonSchema } = await import('@valibot/to-json-schema');

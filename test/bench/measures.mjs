@@ -5,8 +5,10 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import esbuild from 'esbuild';
 import treeKill from 'tree-kill';
-import { bundleSource, loadReaper } from '../support/load-source.mjs';
+import buildOptions from '../../build/options.js';
+import { bundleSource, loadReaper, ROOT } from '../support/load-source.mjs';
 import { until } from '../support/until.mjs';
 import { CLI, isAlive } from '../support/world.mjs';
 import { startTree } from './population.mjs';
@@ -34,10 +36,20 @@ export function wallTime(world, [file, ...args], input = '') {
 const runScript = (world, file, ...flags) =>
   JSON.parse(execFileSync(process.execPath, [...flags, file], { env: world.env }));
 
-/** In a new process each round, so that a first scan runs on cold code and empty caches. */
-export function measureScans(world, orphans) {
-  const ours = bundleSource(
-    `${IMPORTS} ${TIMER}
+/** Built and started as the command line and the editor's scanner are: from compiled code, once it has run. */
+async function bundleAsShipped(contents, folder) {
+  const outfile = path.join(fs.mkdtempSync(path.join(folder, 'shipped-')), 'main.js');
+  await esbuild.build({ ...buildOptions, stdin: { contents, resolveDir: ROOT }, outfile });
+  const entry = `import { requireCompiled } from './src/files/compiled';
+    requireCompiled(${JSON.stringify(outfile)}, 'bench', require);`;
+  return bundleSource(entry, folder);
+}
+
+/** In a new process each round, so that a first scan knows nothing of any process. */
+export async function measureScans(world, orphans) {
+  // ps-list has Node's `net` loaded, through child_process, before its clock starts.
+  const ours = await bundleAsShipped(
+    `${IMPORTS} ${TIMER} require('node:module').createRequire(__filename)('node:net');
     const context = createContext();
     const once = async () => { const { findings } = await scan(context, { minAge: 0 }); if (findings.length !== ${orphans}) throw new Error(findings.length + ' findings'); };
     (async () => {
