@@ -56,9 +56,12 @@ function wasAskedToDetach(table: Table, info: ProcessInfo): boolean {
 /** By the command that started it: as a hook saw it, else as the agent's records have it, and as its wrappers show it. */
 function commandAsked(table: Table, suspect: Suspect): boolean {
   const { tree, tie } = suspect;
-  // A transcript is about the session's shell commands, not about the servers that its agent started and talked to.
+  // These are about the session's shell commands, not about the servers that its agent started and talked to.
+  const suspected = isDisconnected(table, tree)
+    ? []
+    : [...waysAtItsStart(suspect), ...(tie?.session.detachedWith ?? [])];
   const ways = [
-    ...(waysSeenByHook(suspect) ?? (isDisconnected(table, tree) ? [] : (tie?.session.detachedWith ?? []))),
+    ...(waysSeenByHook(suspect) ?? suspected),
     ...tree.members.flatMap((info) => (isWrapper(table, info) ? detachingWaysIn(info.command) : [])),
   ];
   // One nohup in a long command or transcript is not about a job whose `_` shows that the shell started it directly.
@@ -75,11 +78,15 @@ export function waysSeenByHook({ tree, tie }: Suspect): string[] | undefined {
   const entry = tie?.session.processes.find(({ pid, start }) => pid === tree.root.pid && start === tree.root.start);
   const command = tie?.startedBy;
   if (entry?.detachedWith !== undefined) return entry.detachedWith;
-  if (command !== undefined) return command.endsWith('…') ? DETACHING_WAYS : detachingWaysIn(command);
-  // A job shows nothing while it changes its program, and may have had a parent when the hook looked.
+  if (command === undefined) return undefined;
+  return command.endsWith('…') ? DETACHING_WAYS : detachingWaysIn(command);
+}
+
+/** Those of the calls that were under way when it started. A hook misses a job that still has a parent, or is in an exec. */
+function waysAtItsStart({ tree, tie }: Suspect): string[] {
   const { start } = tree.root;
   const calls = tie?.session.detachingCalls?.filter(({ after, until }) => start > after && start <= until) ?? [];
-  return calls.length > 0 ? calls.flatMap(({ ways }) => ways) : undefined;
+  return calls.flatMap(({ ways }) => ways);
 }
 
 /** A daemon leads a process session of its own, or is what remains after a fork. */

@@ -136,6 +136,12 @@ describe('detached on purpose', () => {
     expect(verdictsOn(rows, { sessions: [{ ...crashed, detachingCalls }] })).toEqual({ 10: 'review', 11: 'reap' });
   });
 
+  test('a first call that detached something does not spare the servers that the agent had started', () => {
+    const detachingCalls = [{ after: 0, until: ago(1), ways: ['disown'] }];
+    const rows = [row(10, 1, 'notes-mcp', { env: claudeEnv(500), stdin: 'peer-gone', stdout: 'peer-gone' })];
+    expect(verdictsOn(rows, { sessions: [{ ...crashed, detachingCalls }] })).toEqual({ 10: 'reap' });
+  });
+
   test('a nohup in the transcript spares the session’s jobs, but not a server that has lost its client', () => {
     const env = claudeEnv(500, { _: '/usr/bin/claude' });
     const rows = [
