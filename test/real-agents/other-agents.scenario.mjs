@@ -53,7 +53,11 @@ async function standingOf(world, { pid }) {
   const finding = findings.find(viewIn);
   const session = sessions.find((each) => (finding ? each.key === finding.session : viewIn(each)));
   const standing = `${session?.kind} ${finding ? `${finding.verdict}/` : ''}${session?.state}`;
-  return { standing, reasons: finding?.reasons, port: (finding ?? session) && viewIn(finding ?? session).listens?.[0] };
+  return {
+    standing,
+    reasons: finding?.reasons ?? JSON.stringify(session),
+    port: (finding ?? session) && viewIn(finding ?? session).listens?.[0],
+  };
 }
 
 for (const [title, agent] of Object.entries(AGENTS)) {
@@ -92,7 +96,11 @@ for (const [title, agent] of Object.entries(AGENTS)) {
     const killed = await openWithJob('killed');
     const own = [killed.terminal.pid];
     for (const pid of own) {
-      own.push(...world.processes().flatMap((each) => (each.ppid === pid && each.command.includes('[[killed]]') ? each.pid : [])));
+      own.push(
+        ...world
+          .processes()
+          .flatMap((each) => (each.ppid === pid && each.command.includes('[[killed]]') ? each.pid : [])),
+      );
     }
     await crash(world, ...own);
     await assertStanding('killed', killed.job);
@@ -100,7 +108,10 @@ for (const [title, agent] of Object.entries(AGENTS)) {
 
     await world.reaper('sweep', '--min-age', '0');
     const isReaped = agent.killed.startsWith('reap');
-    assertFates({ dead: isReaped ? [killed.job] : [], alive: [exited.job, live.job, ...(isReaped ? [] : [killed.job])] });
+    assertFates({
+      dead: isReaped ? [killed.job] : [],
+      alive: [exited.job, live.job, ...(isReaped ? [] : [killed.job])],
+    });
     assert.equal(live.terminal.hasExited(), false);
     assertNoHookFailed(world);
   });
@@ -122,7 +133,9 @@ test('Copilot CLI: with a moved home and two conversations, a closed terminal is
     await terminal.sees(new RegExp(`${name} runs`));
     const job = await world.find(new RegExp(`^node \\S+vite --mode ${name} `));
     assert.equal((await standingOf(world, job)).standing, 'copilot live');
-    const own = world.processes().filter(({ command }) => /^\S*(node|copilot) /.test(command) && command.includes(`[[${name}]]`));
+    const own = world
+      .processes()
+      .filter(({ command }) => /^\S*(node|copilot) /.test(command) && command.includes(`[[${name}]]`));
     return { terminal, job, own };
   }
 

@@ -1,7 +1,9 @@
 // What the scenarios' agents start, and the checks on who lived.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { CLI } from '../../support/world.mjs';
 import { program } from './install.mjs';
 import { isAlive, kill } from './processes.mjs';
 import { until } from './wait.mjs';
@@ -61,7 +63,13 @@ export async function crash(world, ...pids) {
 export function assertFates({ dead = [], alive = [] }) {
   const commands = (list) => list.map(({ command }) => command);
   assert.deepEqual(commands(alive.filter((each) => !isAlive(each))), [], 'these were killed');
-  assert.deepEqual(commands(dead.filter(isAlive)), [], 'these still run');
+  assert.deepEqual(dead.filter(isAlive).map(explain), [], 'these still run');
+}
+
+/** The product's own account of a process, from that process's world. */
+function explain({ pid, env }) {
+  const options = { env: Object.fromEntries(env.map((entry) => entry.split(/=(.*)/s))), encoding: 'utf8' };
+  return spawnSync(process.execPath, [CLI, 'explain', String(pid)], options).stdout;
 }
 
 /** The verdict on a process and the state of its session, as "review/ended"; undefined where it is not listed. */

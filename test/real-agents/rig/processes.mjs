@@ -1,14 +1,14 @@
 // Reads /proc on its own, so that the scenarios do not take the product's word for what runs.
 import fs from 'node:fs';
+import { statOf } from '../../support/world.mjs';
 
 function read(pid) {
   try {
-    const stat = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    if (fields[0] === 'Z') return undefined;
+    const { state, ppid, ticks } = statOf(pid);
+    if (state === 'Z') return undefined;
     const command = fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ').trim();
     const env = fs.readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0');
-    return { pid, ppid: Number(fields[1]), start: fields[19], command, env };
+    return { pid, ppid, start: ticks, command, env };
   } catch {
     return undefined;
   }
@@ -22,7 +22,11 @@ export const processesWith = (entry) =>
     .map((name) => read(Number(name)))
     .filter((info) => info?.env.includes(entry));
 
-export const isAlive = ({ pid, start }) => read(pid)?.start === start;
+/** By its state alone: a large process loses its environment well before it has exited. */
+export function isAlive({ pid, start }) {
+  const stat = statOf(pid);
+  return stat?.ticks === start && stat.state !== 'Z';
+}
 
 export function kill(info, signal = 'SIGKILL') {
   try {
