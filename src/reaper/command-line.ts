@@ -23,9 +23,9 @@ export function commandLineOf(info: ProcessInfo, program: Program): Pick<Process
 
 function quotedOf({ argv = [] }: ProcessInfo): string | undefined {
   const words = hideSecretArguments(argv);
-  const plain = words.join(' ');
+  const [plain, quoted] = [words.join(' '), words.map(quote).join(' ')];
   // A program that has set its title has one argument, with spaces in it. And quotes could disguise a secret's shape.
-  return words.length > 1 && redact(plain) === plain ? cleanText(words.map(quote).join(' ')) : undefined;
+  return words.length > 1 && quoted !== plain && redact(plain) === plain ? cleanText(quoted) : undefined;
 }
 
 /** What a shell was given with -c, unless arguments follow that it may refer to. */

@@ -2,12 +2,12 @@ import type { Members, ProcessInfo } from '../types';
 import { markUnread } from '../types';
 import { inspectCpu, type CpuSamples } from './cpu';
 import { inspectListeners } from './listeners';
-import { asFile } from './origin';
 import { GONE, type PeerMemory } from './peers';
 import { hasVanished, readDescriptors } from './procfs';
 import type { Cache } from './read-process';
 import { inspectServices } from './services';
 import { openSocketTables } from './socket-tables';
+import { asFile, STREAMS } from './streams';
 
 export async function inspectActivity(
   trees: readonly Members[],
@@ -26,7 +26,8 @@ export function inspectSockets(trees: readonly Members[], memory: PeerMemory): v
   /** A socket that is known to have lost its peer was a connection, and so is no listener. */
   function socketsOf(info: ProcessInfo): string[] {
     try {
-      const descriptors = readDescriptors(info.pid);
+      const closed = STREAMS.flatMap((field, fd) => (info[field] === 'peer-gone' ? String(fd) : []));
+      const descriptors = readDescriptors(info.pid, closed);
       info.stdoutPath = asFile(descriptors.find(([fd]) => fd === '1')?.[1]);
       return descriptors.flatMap(([, target]) =>
         target.startsWith('socket:[') && memory.get(target) !== GONE ? target.slice(8, -1) : [],

@@ -16,7 +16,9 @@ export function inspectListeners(held: ReadonlyMap<ProcessInfo, readonly string[
 }
 
 function listenersOf(pid: number, inodes: readonly string[], treeSockets: ReadonlySet<string>, tables: SocketTables) {
-  const unix = tables.unix(pid);
+  // No two sockets have one inode, whatever their namespaces.
+  const ours = tables.unix(process.pid);
+  const unix = inodes.every((inode) => ours.byInode.has(inode)) ? ours : tables.unix(pid);
   const listens = new Map<number | string, number>();
   for (const inode of inodes) {
     const local = unix.byInode.get(inode);

@@ -8,14 +8,13 @@ import type { Cache } from './read-process';
 /** systemd 248 and later give a service's main process its own PID here. */
 const SERVICE_VARIABLE = 'SYSTEMD_EXEC_PID';
 
-/** Fills in `env`, `cwd` and `stdoutPath`, and `service` where the environment tells. */
+/** Fills in `env` and `cwd`, and `service` where the environment tells. */
 export function inspectEnvironment(info: ProcessInfo, variables: ReadonlySet<string>, cache: Cache): void {
   try {
     const { [SERVICE_VARIABLE]: mainPid, ...env } = readEnvironment(info.pid, cache, variables);
     if (mainPid === String(info.pid)) info.service = 'systemd';
     info.env = env;
     info.cwd = readLink(`/proc/${info.pid}/cwd`);
-    info.stdoutPath = asFile(readLink(`/proc/${info.pid}/fd/1`));
   } catch {
     markUnread(info, 'environment');
   }
@@ -29,6 +28,3 @@ function readEnvironment(pid: number, cache: Cache, asked: ReadonlySet<string>):
   if (known) known.environment = { asked, env };
   return env;
 }
-
-export const asFile = (target: string | undefined): string | undefined =>
-  target?.startsWith('/') && !target.startsWith('/dev/') ? target : undefined;

@@ -22,9 +22,9 @@ export const isDenied = (error: unknown): boolean => codeOf(error) === 'EACCES' 
 export const listPids = (): number[] => fs.readdirSync('/proc').map(Number).filter(Number.isInteger);
 
 /** Descriptor numbers and what each points to, such as "socket:[123]". Throws where the process cannot be read. */
-export function readDescriptors(pid: number): [string, string][] {
+export function readDescriptors(pid: number, except: readonly string[] = []): [string, string][] {
   return fs.readdirSync(`/proc/${pid}/fd`).flatMap((fd): [string, string][] => {
-    const target = readLink(`/proc/${pid}/fd/${fd}`);
+    const target = except.includes(fd) ? undefined : readLink(`/proc/${pid}/fd/${fd}`);
     return target === undefined ? [] : [[fd, target]];
   });
 }

@@ -10,10 +10,11 @@ export const REFERENCES_WITHOUT_PEER = 2;
 /** Rejects unless a connection of our own has three references, and two once its peer has closed. */
 export async function verifyReferenceCounts(): Promise<void> {
   const name = `orphan-reaper-${process.pid}-${Math.random().toString(36).slice(2)}`;
-  const references = (): number | undefined =>
-    parseUnixTable(fs.readFileSync('/proc/self/net/unix', 'utf8')).find(
-      ([, { path, isConnected }]) => isConnected && path?.startsWith(`@${name}`),
-    )?.[1].references;
+  function references(): number | undefined {
+    const rows = fs.readFileSync('/proc/self/net/unix', 'utf8').split('\n');
+    const ours = parseUnixTable(rows.filter((row) => row.includes(` @${name}`)).join('\n'));
+    return ours.find(([, { isConnected }]) => isConnected)?.[1].references;
+  }
 
   const server = net.createServer({ pauseOnConnect: true }).listen(`\0${name}`);
   const client = net.connect(`\0${name}`);

@@ -7,9 +7,13 @@ import type { Cache } from './read-process';
 import { canSeePeers, REFERENCES_WITHOUT_PEER } from './socket-peers';
 import { openSocketTables } from './socket-tables';
 
-const STREAMS = ['stdin', 'stdout'] as const;
+/** By descriptor. */
+export const STREAMS = ['stdin', 'stdout'] as const;
 
-/** Fills in `stdin` and `stdout`. What cannot be told stays absent. */
+export const asFile = (target: string | undefined): string | undefined =>
+  target?.startsWith('/') && !target.startsWith('/dev/') ? target : undefined;
+
+/** Fills in `stdin`, `stdout` and `stdoutPath`. What cannot be told stays absent. */
 export async function inspectStreams(processes: readonly ProcessInfo[], cache: Cache, memory: PeerMemory) {
   const tables = openSocketTables();
   const unconfirmed: { info: ProcessInfo; field: (typeof STREAMS)[number]; target: string }[] = [];
@@ -40,6 +44,7 @@ export async function inspectStreams(processes: readonly ProcessInfo[], cache: C
       for (const [fd, field] of STREAMS.entries()) {
         const link = `/proc/${info.pid}/fd/${fd}`;
         const target = readLink(link) ?? '/dev/null';
+        if (field === 'stdout') info.stdoutPath = asFile(target);
         const [, kind, inode = ''] = /^(pipe|socket):\[(\d+)\]$/.exec(target) ?? [];
         if (!kind) info[field] = fileState(link, target);
         else if (kind === 'pipe') info[field] = pipeState(info, fd, target);

@@ -38,7 +38,10 @@ const RANKS: Partial<Record<Verdict['kind'], number>> = { allowlisted: 1, defunc
 export function decide(facts: Facts, suspects: readonly Suspect[]): Verdict[] {
   const verdicts = sparePipelines(
     facts,
-    suspects.flatMap((suspect) => verdictOn(facts, suspect) ?? []).map((verdict) => withDueTime(facts, verdict)),
+    suspects.flatMap((suspect) => {
+      const verdict = verdictOn(facts, suspect);
+      return verdict ? withDueTime(facts, suspect, verdict) : [];
+    }),
   );
   const rank = ({ verdict, kind }: Verdict): number => (verdict === 'reap' ? 0 : (RANKS[kind] ?? 2));
   verdicts.sort((a, b) => rank(a) - rank(b) || b.tree.members.length - a.tree.members.length);
@@ -48,7 +51,7 @@ export function decide(facts: Facts, suspects: readonly Suspect[]): Verdict[] {
     if (taken.has(verdict.tree.root)) return [];
     const members = verdict.tree.members.filter((info) => !taken.has(info));
     for (const info of members) taken.add(info);
-    return { ...verdict, tree: { ...verdict.tree, members } };
+    return members.length < verdict.tree.members.length ? { ...verdict, tree: { ...verdict.tree, members } } : verdict;
   });
   return distinct.sort(
     (a, b) => Number(b.verdict === 'reap') - Number(a.verdict === 'reap') || a.tree.root.pid - b.tree.root.pid,
@@ -63,33 +66,33 @@ function isOwnerless({ table }: Facts, suspect: Suspect): boolean {
 const endableOf = (facts: Facts, suspect: Suspect): Reason[] =>
   isOwnerless(facts, suspect) && !isAgentInTerminal(facts.table, suspect.tree) ? suspect.tree.endable : [];
 
+const LISTING_RULES = Object.fromEntries(Object.entries(REASONS_TO_LIST).map(([code, { rule }]) => [code, rule]));
+
 /** Its reasons to be ended and listed. Without a `kind` there are none. */
 function groundsOf(facts: Facts, suspect: Suspect) {
   const endable = endableOf(facts, suspect);
   const toEnd = isOwnerless(facts, suspect) ? reasonsFrom(REASONS_TO_END, facts, suspect) : [];
-  const toList = Object.entries(REASONS_TO_LIST).flatMap(([code, { kind, rule }]) => {
-    const text = rule(facts, suspect);
-    return text ? { kind, reason: { code, text } } : [];
-  });
+  const toList = reasonsFrom(LISTING_RULES, facts, suspect);
   const kind: Verdict['kind'] | undefined =
-    endable.length > 0 ? 'allowlisted' : toEnd.length > 0 ? 'tracked' : toList[0]?.kind;
-  return { kind, endable, toEnd, toList: toList.map(({ reason }) => reason) };
+    endable.length > 0 ? 'allowlisted' : toEnd.length > 0 ? 'tracked' : REASONS_TO_LIST[toList[0]?.code ?? '']?.kind;
+  return { kind, endable, toEnd, toList };
 }
 
+/** The spreads come last: with keys added after one, V8 gives each object a shape of its own, which slows every rule. */
 function verdictOn(facts: Facts, suspect: Suspect): Verdict | undefined {
   const { tree, tie } = suspect;
   const { kind, endable, toEnd, toList } = groundsOf(facts, suspect);
   if (!kind || tree.members.some(({ service }) => service)) return undefined;
   const command = tie?.startedBy ? [{ code: 'command', text: `The command was: ${tie.startedBy}` }] : [];
   const evidence = [...endable, ...circumstancesOf(suspect), ...toEnd, ...toList, ...command];
-  if (endable.length + toEnd.length === 0) return { ...suspect, kind, verdict: 'review', evidence, vetoes: [] };
+  if (endable.length + toEnd.length === 0) return { kind, verdict: 'review', evidence, vetoes: [], ...suspect };
 
-  const vetoes = reasonsFrom(VETOES, facts, { ...suspect, grounds: [...endable, ...toEnd].map(({ code }) => code) });
-  return { ...suspect, kind, verdict: vetoes.length === 0 ? 'reap' : 'review', evidence, vetoes };
+  const vetoes = reasonsFrom(VETOES, facts, { grounds: [...endable, ...toEnd].map(({ code }) => code), ...suspect });
+  return { kind, verdict: vetoes.length === 0 ? 'reap' : 'review', evidence, vetoes, ...suspect };
 }
 
 /** Judges it again at each moment at which time alone could change its verdict. */
-function withDueTime(facts: Facts, verdict: Verdict): Verdict {
+function withDueTime(facts: Facts, suspect: Suspect, verdict: Verdict): Verdict {
   const { table, rules } = facts;
   if (verdict.verdict === 'reap' || !verdict.orphaned) return verdict;
   const oldEnough = verdict.tree.root.start + rules.minAge;
@@ -97,8 +100,8 @@ function withDueTime(facts: Facts, verdict: Verdict): Verdict {
   const dueAt = [oldEnough, expiry]
     .filter((moment) => moment > table.snapshot.now)
     .sort((a, b) => a - b)
-    .find((moment) => verdictOn({ ...facts, now: moment }, verdict)?.verdict === 'reap');
-  return { ...verdict, dueAt };
+    .find((moment) => verdictOn({ ...facts, now: moment }, suspect)?.verdict === 'reap');
+  return { dueAt, ...verdict };
 }
 
 /** What became of an orphan's owner. */

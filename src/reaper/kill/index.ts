@@ -119,7 +119,7 @@ function enlist(kill: Kill, table: Table, { members, reasons }: Order, tree: End
     newestPid: 0,
   };
   const added = members.flatMap((info): Victim[] => [
-    { ...base, info, reasons, outcome: info.state === 'zombie' ? 'gone' : undefined },
+    { info, reasons, outcome: info.state === 'zombie' ? 'gone' : undefined, ...base },
     ...table.childrenOf(info).flatMap((child): Victim[] => {
       const spared = whySpared({ table, rules: kill.facts.rules }, child);
       return spared ? [{ ...base, info: child, reasons: [spared], outcome: 'skipped' }] : [];

@@ -49,7 +49,7 @@ export function identify(info: Pick<ProcessInfo, 'command' | 'argv' | 'executabl
 
 function programOf(invocation: Invocation, depth: number): Program {
   const role = roleOf(invocation, depth);
-  return { ...role, name: nameOf(invocation, role), invocation };
+  return { name: nameOf(invocation, role), invocation, ...role };
 }
 
 function roleOf(invocation: Invocation, depth: number): Role {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { AGENTS } from '../../agents/index';
 import { rememberHomes } from '../../store/homes';
 import { messageOf } from '../../text/errors';
 import type { Context } from '../context';
@@ -10,7 +11,8 @@ import { agentRunBy } from '../programs/agents';
 export async function noteMovedHomes({ paths, env: ours }: Context, table: Table, warnings: string[]): Promise<void> {
   const moved = table.mayServe.flatMap((info) => {
     const { env, cwd } = info;
-    const agent = env && agentRunBy(table.programOf(info).invocation);
+    const isSet = AGENTS.some(({ home }) => home && env?.[home.variable]);
+    const agent = isSet ? agentRunBy(table.programOf(info).invocation) : undefined;
     const value = agent?.home && env?.[agent.home.variable];
     const isInScope = !ours[SCOPE_MARKER] || env?.[SCOPE_MARKER] === ours[SCOPE_MARKER];
     if (!agent?.home || !value || !isInScope || !(cwd ?? path.isAbsolute(value))) return [];
