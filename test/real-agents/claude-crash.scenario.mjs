@@ -24,7 +24,11 @@ async function twoSessions(t, startDevServer) {
       bash('python3 job.py mine &'),
       startDevServer,
       bash('python3 job.py failed & exit 3'),
-      bash('nohup python3 job.py nohup >/dev/null 2>&1 &'),
+      async () => {
+        // Hooks run in the background, and a job that two calls may have started is spared if either detaches.
+        await recorded(world, await findJob(world, 'failed'), 'python3 job.py failed & exit 3');
+        return bash('nohup python3 job.py nohup >/dev/null 2>&1 &');
+      },
       async () => {
         await world.run('sh', ['-c', 'python3 job.py bystander >/dev/null 2>&1 &']);
         return bash('true');
@@ -54,7 +58,6 @@ async function twoSessions(t, startDevServer) {
     .filter(({ ppid, command }) => ppid === second.pid && /mcp-server/.test(command));
   assert.equal(secondServers.length, 2);
   await recorded(world, script, 'python3 job.py mine &');
-  await recorded(world, failed, 'python3 job.py failed & exit 3');
   const server = await world.find(/^node server\.js/);
   return {
     world,
