@@ -87,7 +87,7 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
   test('a supervised child names who would restart it, and offers the root', async () => {
     const child = await fixtures.supervised('vite');
     await window.run('Refresh');
-    await window.clickRow('nodemon');
+    await window.unfold('nodemon');
     await window.clickInline(child, 'Kill', window.dialog);
     assert.match(await window.dialog.innerText(), /nodemon \(PID \d+\) may start vite again/);
     assert.doesNotMatch(await window.dialog.innerText(), /has exited/);

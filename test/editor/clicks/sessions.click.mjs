@@ -54,7 +54,7 @@ describe('sessions in the sidebar', { skip: process.platform === 'win32' && 'the
     const claude = fixtures.claude(editor.profile.workspace, { name: 'hungry' });
     const largest = await claude.start('index-all.js', { megabytes: 500 });
     await window.listed(largest);
-    await window.clickRow('hungry');
+    await window.fold('hungry');
     await window.command('View: Show Explorer');
 
     await window.openView();
@@ -103,7 +103,7 @@ describe('sessions in the sidebar', { skip: process.platform === 'win32' && 'the
     writeRules(editor.profile.env, { protect: ['notes-*', 'unused'] });
     const server = await fixtures.orphanedServer('notes-mcp');
     await window.listed(/Protected.*1 running · 2 rules/);
-    await window.clickRow('Protected');
+    await window.unfold('Protected');
     await window.row(/unused\s*not running/).waitFor();
     await window.clickInline(server, 'Unprotect', window.toast('Removed "notes-*"'));
     assert.deepEqual(rules().protect, ['unused']);
@@ -123,14 +123,14 @@ describe('sessions in the sidebar', { skip: process.platform === 'win32' && 'the
     files.subagent('Search', { parent: files.subagent('Plan') });
     await window.listed(job, 'Search');
 
-    await window.clickRow('Plan');
-    await window.clickRow(session);
+    await window.fold('Plan');
+    await window.fold(session);
     await window.row(job).waitFor({ state: 'detached' });
     await window.status('subagents').click();
     await untilRowHas('Plan', 'aria-selected', 'true');
     await window.row('Search').waitFor();
 
-    await window.clickRow(session);
+    await window.fold(session);
     await window.row(job).waitFor({ state: 'detached' });
     await claude.crash();
     await window.row(job).waitFor();

@@ -109,7 +109,7 @@ describe('the view, in Restricted Mode', () => {
     const first = await fixtures.orphanedServer('notes-mcp');
     for (let i = 0; i < 2; i++) await fixtures.orphanedServer('notes-mcp');
     await window.run('Refresh');
-    await window.clickRow('3 × notes-mcp');
+    await window.unfold('3 × notes-mcp');
     await window.clickRow(first);
     await fixtures.orphanedServer('notes-mcp');
     await window.run('Refresh');

@@ -10,6 +10,14 @@ import { createProfile } from './profile.mjs';
 /** The extension takes a row's action that comes sooner after another for the second half of a double-click. */
 const DOUBLE_CLICK_MS = 700;
 const ON_LABEL = { position: { x: 90, y: 10 } };
+/** For a step that is tried again. */
+const SOON = { timeout: 10_000 };
+
+const succeeds = (step) =>
+  step().then(
+    () => true,
+    () => false,
+  );
 
 /** A row or an option is named by its text, or by the fixture that it stands for. */
 const textOf = (what) => (what.pid ? new RegExp(`PID ${what.pid}(?!\\d)`) : what);
@@ -61,16 +69,23 @@ async function workbench(page) {
   const option = (what) => page.locator('.quick-input-list .monaco-list-row').filter({ hasText: textOf(what) });
   const toast = (text) => page.locator('.notification-toast').filter({ hasText: text });
 
-  /** From outside the tree: VS Code lets a tree that it is redrawing take the focus back from its own palette. */
+  /** VS Code lets a tree that it is redrawing take the focus back, which closes the palette. */
   async function command(title) {
-    await page.evaluate(async () => {
-      globalThis.document.querySelector('.sidebar .monaco-list:focus-within')?.blur();
-      await new Promise((resolve) => setTimeout(resolve));
+    await until(`the palette to take "${title}"`, async () => {
+      await page.keyboard.press('F1');
+      return succeeds(async () => {
+        await input.fill(`>${title}`, SOON);
+        await option(title).first().click(SOON);
+      });
     });
-    await page.keyboard.press('F1');
-    await input.fill(`>${title}`);
-    await option(title).first().click();
   }
+
+  /** A redraw at the very moment swallows a click. */
+  const toggleUntil = (expanded) => (what) =>
+    until(`${textOf(what)} to be ${expanded ? 'unfolded' : 'folded'}`, async () => {
+      await row(what).click(ON_LABEL);
+      return succeeds(() => row(what).and(view.getByRole('treeitem', { expanded })).waitFor(SOON));
+    });
 
   /** Resolves once the counter reads so. */
   async function counter(pattern, id = 'zombies') {
@@ -105,7 +120,8 @@ async function workbench(page) {
         return page.keyboard.type(`${[...variables, before, file, args[0], after].join(' ')}\n`);
       },
     press: (name) => dialog.getByRole('button', { name, exact: true }).click(),
-    /** Selects a row, and folds or unfolds it. */
+    fold: toggleUntil(false),
+    unfold: toggleUntil(true),
     clickRow: (what, options) => row(what).click({ ...ON_LABEL, ...options }),
     async fromMenu(what, title) {
       await row(what).click({ button: 'right', ...ON_LABEL });
@@ -127,7 +143,7 @@ async function workbench(page) {
       async function attempt() {
         await sleep(Math.max(0, clickedAt + DOUBLE_CLICK_MS - performance.now()));
         await row(text).hover();
-        await row(text).getByRole('button', { name: action, exact: true }).click({ timeout: 10_000 });
+        await row(text).getByRole('button', { name: action, exact: true }).click(SOON);
         await until(`${action} to take effect`, hasWorked, 20_000);
         clickedAt = performance.now();
       }
@@ -143,10 +159,7 @@ async function workbench(page) {
       await until('the tooltip', async () => {
         await page.mouse.move(0, 0);
         await row(text).hover({ position: { x: 80, y: 10 } });
-        return hover.waitFor({ timeout: 5000 }).then(
-          () => true,
-          () => false,
-        );
+        return succeeds(() => hover.waitFor({ timeout: 5000 }));
       });
       return hover;
     },
