@@ -141,7 +141,7 @@ test('Copilot CLI: with a moved home and two conversations, a closed terminal is
 
   const closed = await openWithJob('closed');
   await closed.terminal.enter('/new');
-  await until('a new conversation', () => !closed.terminal.screen().includes('closed runs'));
+  await closed.terminal.sees(/Started a new session/);
   await closed.terminal.enter('[[second]]');
   await closed.terminal.sees(/second answer/);
   closed.terminal.close();
