@@ -101,10 +101,9 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
     const servers = [];
     for (const name of ['a-mcp', 'b-mcp', 'c-mcp']) servers.push(await fixtures.orphanedServer(name));
     await window.listed(...servers);
-    await window.clickRow(servers[0]);
-    await window.clickRow(servers[2], { modifiers: ['Shift'] });
+    await window.select(...servers);
     await window.clickInline(servers[1], 'Protect', window.toast('Protected'));
-    assert.deepEqual(rules().protect, ['a-mcp', 'b-mcp', 'c-mcp']);
+    assert.deepEqual(rules().protect.sort(), ['a-mcp', 'b-mcp', 'c-mcp']);
     await window.run('Sweep Now');
     await window.toast('Nothing to sweep up').waitFor();
   });

@@ -134,7 +134,6 @@ describe('sessions in the sidebar', { skip: process.platform === 'win32' && 'the
     await window.row(job).waitFor({ state: 'detached' });
     await claude.crash();
     await window.row(job).waitFor();
-    await window.command('View: Close All Editors');
   });
 
   test("Show Terminal finds an agent's among several, and says so where there is none", async () => {

@@ -80,12 +80,14 @@ async function workbench(page) {
     });
   }
 
-  /** A redraw at the very moment swallows a click. */
-  const toggleUntil = (expanded) => (what) =>
-    until(`${textOf(what)} to be ${expanded ? 'unfolded' : 'folded'}`, async () => {
-      await row(what).click(ON_LABEL);
-      return succeeds(() => row(what).and(view.getByRole('treeitem', { expanded })).waitFor(SOON));
+  /** Clicks until the row is in that state: a redraw at the very moment swallows a click. */
+  const clickUntil = (what, state, click) =>
+    until(`${textOf(what)} to be ${JSON.stringify(state)}`, async () => {
+      await click(row(what));
+      return succeeds(() => row(what).and(view.getByRole('treeitem', state)).waitFor(SOON));
     });
+  /** On the label, a click would run the row's command instead. */
+  const onTwistie = (target) => target.locator('.monaco-tl-twistie').click();
 
   /** Resolves once the counter reads so. */
   async function counter(pattern, id = 'zombies') {
@@ -120,9 +122,15 @@ async function workbench(page) {
         return page.keyboard.type(`${[...variables, before, file, args[0], after].join(' ')}\n`);
       },
     press: (name) => dialog.getByRole('button', { name, exact: true }).click(),
-    fold: toggleUntil(false),
-    unfold: toggleUntil(true),
-    clickRow: (what, options) => row(what).click({ ...ON_LABEL, ...options }),
+    fold: (what) => clickUntil(what, { expanded: false }, onTwistie),
+    unfold: (what) => clickUntil(what, { expanded: true }, onTwistie),
+    async select(...rows) {
+      for (const [index, each] of rows.entries()) {
+        const modifiers = index > 0 ? ['ControlOrMeta'] : [];
+        await clickUntil(each, { selected: true }, (target) => target.click({ ...ON_LABEL, modifiers }));
+      }
+    },
+    clickRow: (what) => row(what).click(ON_LABEL),
     async fromMenu(what, title) {
       await row(what).click({ button: 'right', ...ON_LABEL });
       await page.getByRole('menuitem', { name: title }).hover();
