@@ -4,6 +4,15 @@ import { openTerminal } from './terminal.mjs';
 
 export const copilotShell = (command, input) => call('bash', { command, description: 'scripted', ...input });
 
+/** An answer shows before its turn has ended, and a line that is entered in between can stay queued for good. */
+function enteringWhenIdle(terminal) {
+  async function enter(text) {
+    await terminal.sees(/\? help.*\s*$/);
+    await terminal.enter(text);
+  }
+  return { ...terminal, enter };
+}
+
 /** Points Copilot CLI at the world's API. */
 export function setUpCopilot(world) {
   Object.assign(world.env, {
@@ -15,6 +24,6 @@ export function setUpCopilot(world) {
   world.write('.copilot/config.json', { trustedFolders: [world.workspace] });
   return {
     print: (prompt) => world.start(program('copilot'), ['--allow-all', '-p', prompt]),
-    open: (prompt) => openTerminal(world, program('copilot'), ['--allow-all', '-i', prompt]),
+    open: (prompt) => enteringWhenIdle(openTerminal(world, program('copilot'), ['--allow-all', '-i', prompt])),
   };
 }
