@@ -17,7 +17,7 @@ export const SHAPES = {
 
 /** One client starts a puppet for each launch, with pipes for its streams, and then dies. Returns their reports. */
 export async function leak(world, launches) {
-  const client = spawn(process.execPath, ['-e', CLIENT], { stdio: ['pipe', 'ignore', 'ignore', 'ipc'] });
+  const client = spawn(process.execPath, ['-e', CLIENT], { stdio: ['pipe', 'ignore', 'inherit', 'ipc'] });
   const reports = [];
   for (let from = 0; from < launches.length; from += 8) {
     const batch = launches.slice(from, from + 8).map(([file, args, options]) => {

@@ -21,6 +21,12 @@ const wineEnv = (prefix) => ({
   WINEDLLOVERRIDES: 'mscoree,mshtml,winemenubuilder.exe=d',
 });
 
+/**
+ * Debian's Wine has no preloader to reserve Windows' fixed addresses. A heap at a random address covers one of them in
+ * about one start in 8,000, and that process then fails with "failed to map the shared user data".
+ */
+const withFixedHeap = (...command) => ['setarch', ['--addr-no-randomize', ...command]];
+
 export function installNode() {
   const flags = ['--platform', 'win-64', '--no-deps'];
   return path.join(installFromConda(`wine/node-${NODE_VERSION}`, `nodejs=${NODE_VERSION}`, flags), 'node.exe');
@@ -30,7 +36,7 @@ function installTemplate() {
   if (fs.existsSync(template)) return;
   const staging = fs.mkdtempSync(`${template}-`);
   const prefix = path.join(staging, 'prefix');
-  const run = (...args) => execFileSync(args.shift(), args, { env: wineEnv(prefix), stdio: 'ignore' });
+  const run = (...command) => execFileSync(...withFixedHeap(...command), { env: wineEnv(prefix), stdio: 'ignore' });
   try {
     run('wineboot', '--init');
     // A new prefix says that it is Windows 7, which Node refuses. The null driver allows windows with no display.
@@ -57,7 +63,7 @@ export function runOnWindows(args, { env, timeoutMs }) {
   try {
     execFileSync('cp', ['--archive', '--link', template, prefix]);
     const options = { env: { ...wineEnv(prefix), ...env }, stdio: ['ignore', output, output], timeout: timeoutMs };
-    const { status, error } = spawnSync('wine', [node, ...args], options);
+    const { status, error } = spawnSync(...withFixedHeap('wine', node, ...args), options);
     return { status, output: fs.readFileSync(log, 'utf8') + (error ? `\n${error.message}\n` : '') };
   } finally {
     fs.closeSync(output);
