@@ -1,17 +1,40 @@
 // The kernel does not name a pipe's other end, so it is looked for among every process's descriptors.
 import fs from 'node:fs';
-import type { Stream } from '../types';
+import { groupBy } from '../../text/group';
+import type { ProcessInfo, Stream } from '../types';
 import { isDead } from './parse-process';
 import { hasVanished, isDenied, listPids, readDescriptors } from './procfs';
-import type { Cache } from './read-process';
+import type { Cache, Known } from './read-process';
 
 /** Each pipe's name with the links in /proc that point to it. */
-export type PipeIndex = Map<string, string[]>;
+type PipeIndex = Map<string, string[]>;
 
 const WRITABLE = 0o200;
 const ADOPTER = /^(?:systemd|init|Relay\(.*)$/;
 
-export function indexPipes(pids: readonly number[] = listPids()): PipeIndex {
+/**
+ * Finds a link to a pipe that passes a test. Reading every process's descriptors takes longer than all the rest of a scan,
+ * so the likely holders come first: the parent, and then the process group, which holds the rest of a pipeline.
+ */
+export function createPipeSearch(cache: Cache) {
+  const indexes = new Map<string, PipeIndex>();
+  let groups: Map<number, Known[]> | undefined;
+  const membersOf = (group: number): number[] =>
+    (groups ??= groupBy(cache.values(), ({ stat }) => stat.pgid)).get(group)?.map(({ pid }) => pid) ?? [];
+
+  return ({ ppid, pgid = 0 }: ProcessInfo, pipe: string, isWanted: (link: string) => boolean): string | undefined => {
+    function among(name: string, pids: () => number[]): string | undefined {
+      const index = indexes.get(name) ?? indexPipes(pids());
+      indexes.set(name, index);
+      return index.get(pipe)?.find(isWanted);
+    }
+    return (
+      among(`parent ${ppid}`, () => [ppid]) ?? among(`group ${pgid}`, () => membersOf(pgid)) ?? among('all', listPids)
+    );
+  };
+}
+
+function indexPipes(pids: readonly number[]): PipeIndex {
   const index: PipeIndex = new Map();
   for (const pid of pids) {
     try {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { ProcessInfo, Stream } from '../types';
 import { markUnread } from '../types';
-import { GONE, indexPipes, isOtherEnd, withoutVisiblePeer, type PeerMemory, type PipeIndex } from './peers';
+import { createPipeSearch, GONE, isOtherEnd, withoutVisiblePeer, type PeerMemory } from './peers';
 import { hasVanished, readLink } from './procfs';
 import type { Cache } from './read-process';
 import { canSeePeers, REFERENCES_WITHOUT_PEER } from './socket-peers';
@@ -17,18 +17,16 @@ export const asFile = (target: string | undefined): string | undefined =>
 export async function inspectStreams(processes: readonly ProcessInfo[], cache: Cache, memory: PeerMemory) {
   const tables = openSocketTables();
   const unconfirmed: { info: ProcessInfo; field: (typeof STREAMS)[number]; target: string }[] = [];
-  let allPipes: PipeIndex | undefined;
-  const parentsPipes = new Map<number, PipeIndex>();
+  const findEnd = createPipeSearch(cache);
 
-  function pipeState({ pid, ppid }: ProcessInfo, fd: number, pipe: string): Stream | undefined {
+  function pipeState(info: ProcessInfo, fd: number, pipe: string): Stream | undefined {
     // A pipe's two ends have one name, and each has its own peer.
     const end = `${pipe} ${fd}`;
     if (memory.get(end) === GONE) return 'peer-gone';
     const isPeer = (link: string | undefined): boolean => link !== undefined && isOtherEnd(link, pipe, fd);
     if (isPeer(memory.get(end))) return 'peer-alive';
-    if (!parentsPipes.has(ppid)) parentsPipes.set(ppid, indexPipes([ppid]));
-    const peer = parentsPipes.get(ppid)?.get(pipe)?.find(isPeer) ?? (allPipes ??= indexPipes()).get(pipe)?.find(isPeer);
-    const state = peer ? 'peer-alive' : withoutVisiblePeer(pid, fd, pipe, cache);
+    const peer = findEnd(info, pipe, isPeer);
+    const state = peer ? 'peer-alive' : withoutVisiblePeer(info.pid, fd, pipe, cache);
     if (peer ?? state === 'peer-gone') memory.set(end, peer ?? GONE);
     return state;
   }
