@@ -28,7 +28,8 @@ export const isSettled = ({ stat, program }: Known): boolean => program.readAt -
 
 /** Throws where the process has gone or is hidden. */
 export function readProcess(pid: number, before: Known | undefined, now: number): Known {
-  const text = readHead(`/proc/${pid}/stat`);
+  // Node reads a whole text file in one native call, where `readHead` takes three.
+  const text = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
   const stat = before?.text === text ? before.stat : parseStat(text);
   if (before && isSettled(before) && isSameProgram(before.stat, stat)) {
     return { pid, text, stat, program: before.program };
