@@ -12,10 +12,10 @@ const bundle = (name, entry, overrides) =>
   esbuild.build({ ...options, entryPoints: [entry], outfile: path.join(dist, `${name}.js`), ...overrides });
 
 /** Bundles FOLDER/main.ts, and quotes it in the bundle of FOLDER/entry.ts, which starts it from V8's cached code. */
-async function bundleCached(name, folder, overrides) {
-  const { outputFiles } = await bundle(name, `${folder}/main.ts`, { write: false });
+async function bundleCached(name, folder, { banner, ...overrides } = {}) {
+  const { outputFiles } = await bundle(name, `${folder}/main.ts`, { ...overrides, write: false });
   const define = { ...options.define, QUOTED_BUNDLE: JSON.stringify(outputFiles[0].text) };
-  await bundle(name, `${folder}/entry.ts`, { define, ...overrides });
+  await bundle(name, `${folder}/entry.ts`, { define, banner });
 }
 
 /** Evaluates a source file and returns its exports, for steps that generate files from the product's own tables. */

@@ -1,9 +1,9 @@
 const fs = require('node:fs');
 const path = require('node:path');
 
-module.exports = async ({ dist, bundle, load }) => {
+module.exports = async ({ dist, bundle, bundleCached, load }) => {
   // It reads no subagent's files, so the descriptors' readers, which load on demand, stay out.
-  await bundle('hook', 'src/hooks/entry.ts', { external: ['./records'] });
+  await bundleCached('hook', 'src/hooks/front', { external: ['./records'] });
   await bundle('hook-main', 'src/hooks/main.ts');
   const { gateScript } = await load('src/hooks/gate.ts');
   fs.writeFileSync(path.join(dist, 'hook-gate.sh'), gateScript());

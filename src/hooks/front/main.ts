@@ -1,17 +1,17 @@
-// dist/hook.js AGENT ACTION. An agent waits for it, so it holds only what needs no process list, and loads
+// hook.js AGENT ACTION. An agent waits for it, so it holds only what needs no process list, and loads
 // hook-main.js for the rest. A hook exits with 0 whatever happens: agents take other codes as an error, and 2 as a veto.
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { HOOKED_AGENTS } from '../agents';
-import { requireCompiled } from '../files/compiled';
-import { resolvePaths } from '../store/paths';
-import { isGateOpen } from '../store/subagents-gate';
-import { BORROWED_ACTIONS, callerOf } from './caller';
-import { parseInput, readEvent, readInput } from './input';
-import type * as Main from './main';
-import { endById } from './marks';
-import { isIdle } from './subagents/moments';
+import { HOOKED_AGENTS } from '../../agents';
+import { requireCompiled } from '../../files/compiled';
+import { resolvePaths } from '../../store/paths';
+import { isGateOpen } from '../../store/subagents-gate';
+import { BORROWED_ACTIONS, callerOf } from '../caller';
+import { parseInput, readEvent, readInput } from '../input';
+import type * as Main from '../main';
+import { endById } from '../marks';
+import { isIdle } from '../subagents/moments';
 
 const [agentId = '', action = '', ...args] = process.argv.slice(2);
 const paths = resolvePaths();
