@@ -12,8 +12,12 @@ module.exports = {
   // jsonc-parser's `main` is a UMD file whose requires a bundler cannot follow.
   mainFields: ['module', 'main'],
   // The prices are larger than all the rest, so they are a file of their own that is required only when needed.
-  // The lock library uses none of what graceful-fs adds, which is slow to load.
-  alias: { '@pydantic/genai-prices': './prices.js', 'graceful-fs': 'node:fs' },
+  // The lock library uses none of what graceful-fs adds, which is slow to load, as is its old signal-exit.
+  alias: {
+    '@pydantic/genai-prices': './prices.js',
+    'graceful-fs': 'node:fs',
+    'signal-exit': './build/signal-exit.js',
+  },
   external: ['vscode', 'koffi', './prices.js'],
   supported: { 'dynamic-import': false },
   plugins: [builtins],
