@@ -112,6 +112,26 @@ for (const hidepid of ['0', '1', '2']) {
   });
 }
 
+test('a pipe whose other end may be out of sight is searched for once, and again by each full listing', async (t) => {
+  const { world } = setUp(t);
+  const server = world.server().join(' ');
+  execFileSync('chmod', ['-R', 'a+rwX', world.home]);
+  const reader = await world.start([...AS_NOBODY, 'bash', '-c', `exec ${server} < <(:)`]);
+  const bystander = await world.start(world.server());
+  const { platform } = createContext(world.env);
+  const { mock } = t.mock.method(fs, 'readdirSync');
+
+  const searches = [];
+  for (const isQuick of [true, true, true, false]) {
+    const info = (await platform.list({ isQuick })).processes.find(({ pid }) => pid === reader.pid);
+    mock.resetCalls();
+    await platform.inspectOrigin([info], new Set());
+    assert.equal(info.stdin, undefined);
+    searches.push(mock.calls.filter((call) => call.arguments[0] === `/proc/${bystander.pid}/fd`).length);
+  }
+  assert.deepEqual(searches.map(Boolean), [true, false, false, true]);
+});
+
 const BREAK = {
   full: (world) =>
     assert.throws(() => fs.writeFileSync(path.join(world.state, 'filler'), Buffer.alloc(1_000_000)), {

@@ -30,7 +30,7 @@ export function createLinuxPlatform(): Platform {
   const readUsage = createUsageReader(cache);
   return {
     list({ isQuick = false } = {}) {
-      memory.age();
+      memory.age(isQuick);
       return Promise.resolve(isQuick).then(list);
     },
 

@@ -95,12 +95,18 @@ function hasUnreadableNeighbour(pid: number, cache: Cache): boolean {
 /** That a pipe or socket has no other end, which is final. */
 export const GONE = 'gone';
 
-/** For each pipe or socket: `GONE`, or the link in /proc where its other end was last seen. */
+/** That a search of every process found no other end, but a process out of sight may hold it, as outside a container. */
+export const UNSEEN = 'unseen';
+
+/** For each pipe or socket: `GONE`, `UNSEEN`, or the link in /proc where its other end was last seen. */
 export interface PeerMemory {
   get(target: string): string | undefined;
   set(target: string, peer: string): void;
-  /** Forgets what was not asked for since the last call, so that no entry outlives its inode number. */
-  age(): void;
+  /**
+   * Forgets what was not asked for since the last call, so that no entry outlives its inode number. A full listing
+   * also forgets what was `UNSEEN`, so that a verdict that kills rests on a new search.
+   */
+  age(isQuick: boolean): void;
 }
 
 export function createPeerMemory(): PeerMemory {
@@ -112,7 +118,8 @@ export function createPeerMemory(): PeerMemory {
       return peer;
     },
     set: (target, peer) => void current.set(target, peer),
-    age() {
+    age(isQuick) {
+      if (!isQuick) for (const [target, peer] of current) if (peer === UNSEEN) current.delete(target);
       [current, previous] = [new Map<string, string>(), current];
     },
   };

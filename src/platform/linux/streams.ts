@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { ProcessInfo, Stream } from '../types';
 import { markUnread } from '../types';
-import { createPipeSearch, GONE, isOtherEnd, withoutVisiblePeer, type PeerMemory } from './peers';
+import { createPipeSearch, GONE, isOtherEnd, UNSEEN, withoutVisiblePeer, type PeerMemory } from './peers';
 import { hasVanished, readLink } from './procfs';
 import type { Cache } from './read-process';
 import { canSeePeers, REFERENCES_WITHOUT_PEER } from './socket-peers';
@@ -22,12 +22,16 @@ export async function inspectStreams(processes: readonly ProcessInfo[], cache: C
   function pipeState(info: ProcessInfo, fd: number, pipe: string): Stream | undefined {
     // A pipe's two ends have one name, and each has its own peer.
     const end = `${pipe} ${fd}`;
-    if (memory.get(end) === GONE) return 'peer-gone';
-    const isPeer = (link: string | undefined): boolean => link !== undefined && isOtherEnd(link, pipe, fd);
-    if (isPeer(memory.get(end))) return 'peer-alive';
+    const last = memory.get(end);
+    if (last === GONE) return 'peer-gone';
+    const isPeer = (link: string): boolean => isOtherEnd(link, pipe, fd);
+    if (last === UNSEEN) {
+      const state = withoutVisiblePeer(info.pid, fd, pipe, cache);
+      if (state !== 'peer-gone') return state;
+    } else if (last && isPeer(last)) return 'peer-alive';
     const peer = findEnd(info, pipe, isPeer);
     const state = peer ? 'peer-alive' : withoutVisiblePeer(info.pid, fd, pipe, cache);
-    if (peer ?? state === 'peer-gone') memory.set(end, peer ?? GONE);
+    memory.set(end, peer ?? (state === 'peer-gone' ? GONE : UNSEEN));
     return state;
   }
 
