@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProcessInfo } from '../types';
 import type { Cache } from './read-process';
 import { parseStat, type Stat } from './parse-process';
-import { readHead } from './procfs';
+import { readStatLine } from './procfs';
 
 interface Sample {
   stat: Stat;
@@ -34,7 +34,7 @@ export async function inspectCpu(processes: readonly ProcessInfo[], cache: Cache
   await sleep(WINDOW_MS + 5);
   for (const info of busy) {
     try {
-      measure(info, parseStat(readHead(`/proc/${info.pid}/stat`)), samples);
+      measure(info, parseStat(readStatLine(info.pid)), samples);
     } catch {
       // It has exited meanwhile.
     }

@@ -5,7 +5,7 @@ import { codeOf } from '../../text/errors';
 /** Enough to identify any program. The rest of a longer command line is never read. */
 const buffer = Buffer.allocUnsafe(32_768);
 
-/** The start of a file in one read, which /proc answers in full for `stat`, `status` and `cmdline`. */
+/** The start of a file in one read, which /proc answers in full for `status` and `cmdline`. */
 export function readHead(file: string): string {
   const descriptor = fs.openSync(file, 'r');
   try {
@@ -14,6 +14,9 @@ export function readHead(file: string): string {
     fs.closeSync(descriptor);
   }
 }
+
+/** Node reads a whole text file in one native call, where `readHead` takes three. */
+export const readStatLine = (pid: number | 'self'): string => fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
 
 export const hasVanished = (error: unknown): boolean => codeOf(error) === 'ENOENT' || codeOf(error) === 'ESRCH';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { ProcessInfo } from '../types';
 import { isDead, parseCmdline, parseStat, PF_FORKNOEXEC, ttyName, type Stat } from './parse-process';
-import { readHead } from './procfs';
+import { readHead, readStatLine } from './procfs';
 
 /** What is remembered of a process between listings. */
 export interface Known {
@@ -28,8 +28,7 @@ export const isSettled = ({ stat, program }: Known): boolean => program.readAt -
 
 /** Throws where the process has gone or is hidden. */
 export function readProcess(pid: number, before: Known | undefined, now: number): Known {
-  // Node reads a whole text file in one native call, where `readHead` takes three.
-  const text = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
+  const text = readStatLine(pid);
   const stat = before?.text === text ? before.stat : parseStat(text);
   if (before && isSettled(before) && isSameProgram(before.stat, stat)) {
     return { pid, text, stat, program: before.program };
@@ -109,4 +108,4 @@ let pageBytes: number | undefined;
 /** Node does not expose it, but it is the ratio of our own resident bytes to our own resident pages. */
 const pageSize = (): number =>
   (pageBytes ??=
-    2 ** Math.round(Math.log2(process.memoryUsage.rss() / parseStat(readHead('/proc/self/stat')).rssPages)));
+    2 ** Math.round(Math.log2(process.memoryUsage.rss() / parseStat(readStatLine('self')).rssPages)));

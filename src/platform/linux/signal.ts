@@ -3,13 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isPidInUse } from '../pids';
 import type { Delivery, Identity, Signal, Target } from '../types';
 import { isDead, parseCmdline, parseStat, PF_EXITING } from './parse-process';
-import { hasVanished, readHead } from './procfs';
+import { hasVanished, readHead, readStatLine } from './procfs';
 
 const STOP_LIMIT_MS = 500;
 
 export function isRunning({ pid, start }: Identity): boolean {
   try {
-    const stat = parseStat(readHead(`/proc/${pid}/stat`));
+    const stat = parseStat(readStatLine(pid));
     return stat.start === start && !isDead(stat);
   } catch (error) {
     // With `hidepid`, a live process can be missing from /proc.
@@ -21,7 +21,7 @@ export function isRunning({ pid, start }: Identity): boolean {
 export async function waitUntilStopped(targets: readonly Identity[]): Promise<void> {
   const isMoving = ({ pid, start }: Identity): boolean => {
     try {
-      const stat = parseStat(readHead(`/proc/${pid}/stat`));
+      const stat = parseStat(readStatLine(pid));
       return stat.start === start && 'RSD'.includes(stat.state);
     } catch {
       return false;
@@ -45,7 +45,7 @@ export function sendSignal({ pid, start, command }: Target, signal: Signal): Del
   try {
     const { uid } = fs.statSync(`/proc/${pid}`);
     const isSameCommand = command === undefined || parseCmdline(readHead(`/proc/${pid}/cmdline`)).command === command;
-    const stat = parseStat(readHead(`/proc/${pid}/stat`));
+    const stat = parseStat(readStatLine(pid));
     if (stat.start !== start) return 'changed';
     if (isDead(stat)) return 'gone';
     // On its way out a process has no command line any more, and needs no signal.
