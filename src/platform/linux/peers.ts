@@ -12,26 +12,39 @@ type PipeIndex = Map<string, string[]>;
 const WRITABLE = 0o200;
 const ADOPTER = /^(?:systemd|init|Relay\(.*)$/;
 
-/**
- * Finds a link to a pipe that passes a test. Reading every process's descriptors takes longer than all the rest of a scan,
- * so the likely holders come first: the parent, and then the process group, which holds the rest of a pipeline.
- */
+/** Answers for one round of inspection, within which it reads each set of descriptors once. */
 export function createPipeSearch(cache: Cache) {
   const indexes = new Map<string, PipeIndex>();
   let groups: Map<number, Known[]> | undefined;
-  const membersOf = (group: number): number[] =>
-    (groups ??= groupBy(cache.values(), ({ stat }) => stat.pgid)).get(group)?.map(({ pid }) => pid) ?? [];
+  const membersOf = (group: number): Known[] =>
+    (groups ??= groupBy(cache.values(), ({ stat }) => stat.pgid)).get(group) ?? [];
 
-  return ({ ppid, pgid = 0 }: ProcessInfo, pipe: string, isWanted: (link: string) => boolean): string | undefined => {
+  /**
+   * Finds a link to a pipe that passes a test. Reading every process's descriptors takes longer than all the rest of a scan,
+   * so the likely holders come first: the parent, and then the process group, which holds the rest of a pipeline.
+   */
+  function findEnd({ ppid, pgid = 0 }: ProcessInfo, pipe: string, isWanted: (link: string) => boolean) {
     function among(name: string, pids: () => number[]): string | undefined {
       const index = indexes.get(name) ?? indexPipes(pids());
       indexes.set(name, index);
       return index.get(pipe)?.find(isWanted);
     }
     return (
-      among(`parent ${ppid}`, () => [ppid]) ?? among(`group ${pgid}`, () => membersOf(pgid)) ?? among('all', listPids)
+      among(`parent ${ppid}`, () => [ppid]) ??
+      among(`group ${pgid}`, () => membersOf(pgid).map(({ pid }) => pid)) ??
+      among('all', listPids)
     );
-  };
+  }
+
+  /** What it means that no readable process holds the other end. Undefined where an unreadable one well might. */
+  function withoutVisiblePeer({ pid, pgid = 0 }: ProcessInfo, fd: number, pipe: string): Stream | undefined {
+    if (fs.statSync(`/proc/${pid}/fd/${fd}`).uid !== process.geteuid?.()) return undefined;
+    // A pipeline is one process group, so a member such as `sudo tee` may hold the other end unseen.
+    if (pgid > 1 && membersOf(pgid).some(isUnreadable)) return 'peer-alive';
+    return judgeByAncestors(pid, pipe, cache);
+  }
+
+  return { findEnd, withoutVisiblePeer };
 }
 
 function indexPipes(pids: readonly number[]): PipeIndex {
@@ -58,10 +71,8 @@ export function isOtherEnd(link: string, pipe: string, fd: number): boolean {
   }
 }
 
-/** What it means that no readable process holds the other end. Undefined where an unreadable one well might. */
-export function withoutVisiblePeer(pid: number, fd: number, pipe: string, cache: Cache): Stream | undefined {
-  if (fs.statSync(`/proc/${pid}/fd/${fd}`).uid !== process.geteuid?.()) return undefined;
-  if (hasUnreadableNeighbour(pid, cache)) return 'peer-alive';
+/** Undefined where an ancestor, or whoever started this container, may hold the pipe's other end unseen. */
+function judgeByAncestors(pid: number, pipe: string, cache: Cache): 'peer-gone' | undefined {
   for (let current = pid, depth = 0; depth < cache.size; depth += 1) {
     const stat = cache.get(current)?.stat;
     try {
@@ -78,18 +89,14 @@ export function withoutVisiblePeer(pid: number, fd: number, pipe: string, cache:
   return undefined;
 }
 
-/** A pipeline is one process group, so a member such as `sudo tee` may hold the other end unseen. */
-function hasUnreadableNeighbour(pid: number, cache: Cache): boolean {
-  const group = cache.get(pid)?.stat.pgid ?? 0;
-  return [...cache.values()].some((other) => {
-    if (group <= 1 || other.stat.pgid !== group || isDead(other.stat)) return false;
-    try {
-      fs.readlinkSync(`/proc/${other.pid}/fd/0`);
-      return false;
-    } catch (error) {
-      return isDenied(error);
-    }
-  });
+function isUnreadable({ pid, stat }: Known): boolean {
+  if (isDead(stat)) return false;
+  try {
+    fs.readlinkSync(`/proc/${pid}/fd/0`);
+    return false;
+  } catch (error) {
+    return isDenied(error);
+  }
 }
 
 /** That a pipe or socket has no other end, which is final. */

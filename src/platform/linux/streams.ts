@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { ProcessInfo, Stream } from '../types';
 import { markUnread } from '../types';
-import { createPipeSearch, GONE, isOtherEnd, UNSEEN, withoutVisiblePeer, type PeerMemory } from './peers';
+import { createPipeSearch, GONE, isOtherEnd, UNSEEN, type PeerMemory } from './peers';
 import { hasVanished, readLink } from './procfs';
 import type { Cache } from './read-process';
 import { canSeePeers, REFERENCES_WITHOUT_PEER } from './socket-peers';
@@ -17,7 +17,7 @@ export const asFile = (target: string | undefined): string | undefined =>
 export async function inspectStreams(processes: readonly ProcessInfo[], cache: Cache, memory: PeerMemory) {
   const tables = openSocketTables();
   const unconfirmed: { info: ProcessInfo; field: (typeof STREAMS)[number]; target: string }[] = [];
-  const findEnd = createPipeSearch(cache);
+  const { findEnd, withoutVisiblePeer } = createPipeSearch(cache);
 
   function pipeState(info: ProcessInfo, fd: number, pipe: string): Stream | undefined {
     // A pipe's two ends have one name, and each has its own peer.
@@ -26,11 +26,11 @@ export async function inspectStreams(processes: readonly ProcessInfo[], cache: C
     if (last === GONE) return 'peer-gone';
     const isPeer = (link: string): boolean => isOtherEnd(link, pipe, fd);
     if (last === UNSEEN) {
-      const state = withoutVisiblePeer(info.pid, fd, pipe, cache);
+      const state = withoutVisiblePeer(info, fd, pipe);
       if (state !== 'peer-gone') return state;
     } else if (last && isPeer(last)) return 'peer-alive';
     const peer = findEnd(info, pipe, isPeer);
-    const state = peer ? 'peer-alive' : withoutVisiblePeer(info.pid, fd, pipe, cache);
+    const state = peer ? 'peer-alive' : withoutVisiblePeer(info, fd, pipe);
     memory.set(end, peer ?? (state === 'peer-gone' ? GONE : UNSEEN));
     return state;
   }
