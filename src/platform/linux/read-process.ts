@@ -107,5 +107,4 @@ let pageBytes: number | undefined;
 
 /** Node does not expose it, but it is the ratio of our own resident bytes to our own resident pages. */
 const pageSize = (): number =>
-  (pageBytes ??=
-    2 ** Math.round(Math.log2(process.memoryUsage.rss() / parseStat(readStatLine('self')).rssPages)));
+  (pageBytes ??= 2 ** Math.round(Math.log2(process.memoryUsage.rss() / parseStat(readStatLine('self')).rssPages)));
