@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import type { AgentHooks, HookEvent } from '../agents/hook-types';
+import { pause } from '../files/pause';
 import { codeOf } from '../text/errors';
 import { parseFields, type Fields } from '../text/fields';
 
@@ -27,7 +28,7 @@ export function readInput(): Buffer {
     } catch (error) {
       if (codeOf(error) === 'EOF') return Buffer.concat(chunks);
       if (codeOf(error) !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      pause(1);
     }
   }
   throw new Error(`The input is larger than the limit of ${MAX_INPUT_BYTES / 1e6} MB`);

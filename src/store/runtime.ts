@@ -4,9 +4,9 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import isBefore from 'semver/functions/lt';
 import * as v from 'valibot';
-import writeFileAtomic from 'write-file-atomic';
 import { withLock } from '../files/lock';
 import { readRecord } from '../files/versioned';
+import { replaceFile } from '../files/write';
 import type { Paths } from './paths';
 import { copyBuild, pruneCopies, readBuild } from './runtime-copy';
 import { batchLauncher, shellLauncher } from './runtime-launchers';
@@ -117,5 +117,5 @@ async function writeLaunchers(paths: Paths, copy: string, executables: string[])
 }
 
 async function writeIfChanged(file: string, text: string, mode: number): Promise<void> {
-  if ((await fs.readFile(file, 'utf8').catch(() => undefined)) !== text) await writeFileAtomic(file, text, { mode });
+  if ((await fs.readFile(file, 'utf8').catch(() => undefined)) !== text) replaceFile(file, text, mode);
 }

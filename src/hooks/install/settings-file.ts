@@ -1,10 +1,8 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { parse, parseTree, type ParseError } from 'jsonc-parser';
 import * as v from 'valibot';
-import writeFileAtomic from 'write-file-atomic';
 import { readText } from '../../files/read';
-import { makePrivateFolder, PRIVATE_FILE } from '../../files/write';
+import { replaceFile, writePrivate } from '../../files/write';
 import { parseJsonc } from '../../store/jsonc';
 import { InputError, messageOf } from '../../text/errors';
 
@@ -41,8 +39,7 @@ export function readSettings(file: string, events: readonly string[]): string | 
 /** Keeps the file's mode, owner and byte order mark, and a link to it. */
 export function writeSettings(file: string, text: string): void {
   if (!fs.existsSync(file)) {
-    makePrivateFolder(path.dirname(file));
-    writeFileAtomic.sync(file, text, { mode: PRIVATE_FILE });
+    writePrivate(file, text);
     return;
   }
   try {
@@ -51,5 +48,5 @@ export function writeSettings(file: string, text: string): void {
   } catch {
     throw new InputError(`${file} is read-only, and was left as it is.`);
   }
-  writeFileAtomic.sync(file, (fs.readFileSync(file, 'utf8').startsWith(BOM) ? BOM : '') + text);
+  replaceFile(file, (fs.readFileSync(file, 'utf8').startsWith(BOM) ? BOM : '') + text);
 }
