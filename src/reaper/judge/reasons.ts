@@ -19,7 +19,7 @@ const DEFUNCT_AGE_MS = 10_000;
 const sessionCrashed: Rule = (_, suspect) => suspect.tie && isOfCrashedSession(suspect) && describeTie(suspect.tie);
 
 /** Those for what a session left that did not crash, or is not known to have. */
-export const LEFTOVER_REASONS: RuleTable = {
+const LEFTOVER_REASONS: RuleTable = {
   'abandoned-search': abandonedSearch,
   'folder-deleted': folderDeleted,
   'leftover-expired': leftoverExpired,

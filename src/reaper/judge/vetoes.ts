@@ -7,7 +7,7 @@ import { whyNeeded } from './dependents';
 import { showsDetachment, whyDetached, whyHidden } from './detachment';
 import { isServerProcess, STDIO_PROGRAMS } from './endable';
 import { isMsys, leaderOf } from './ownership';
-import { LEFTOVER_REASONS, REASONS_TO_END } from './reasons';
+import { REASONS_TO_END } from './reasons';
 import type { Rule, RuleTable } from './rule';
 import { agentModeOf, isDisconnected, isOfCrashedRun, isOfCrashedSession, sessionStateOf } from './standing';
 import { describe, identityKey, type Table } from './table';
@@ -28,10 +28,10 @@ const detached: Rule<Accused> = ({ table, rules }, suspect) =>
   !rules.reapDetached &&
   (whyDetached(table, suspect) ?? (onlyReports(suspect) ? undefined : whyHidden(table, suspect)));
 
-const kept: Rule<Accused> = ({ leftovers }, { tree, grounds }) =>
+const kept: Rule = ({ leftovers }, { tree }) =>
   leftovers
     ? tree.members.some((info) => leftovers.get(identityKey(info))?.isKept) && 'You chose to keep it'
-    : grounds.every((code) => code in LEFTOVER_REASONS) && 'Could not read whether you chose to keep it';
+    : 'Could not read whether you chose to keep it';
 
 const agentResult: Rule = ({ table, rules }, { tree, tie }) => {
   const mode = agentModeOf(table, tree);

@@ -1,8 +1,7 @@
 // What to tell the person, once, after an agent has exited and left jobs running.
-import type { Identity } from '../../platform/types';
 import { readLeftovers, updateLeftovers, type Leftover } from '../../store/leftovers';
 import type { Context } from '../context';
-import { lastTable, listTable } from '../examine';
+import { lastTable } from '../examine';
 import { identityKey } from '../judge/table';
 import type { Finding } from '../report';
 import { scan } from '../scan';
@@ -40,13 +39,4 @@ export async function claimLeftovers(context: Context): Promise<LeftRunning | un
   );
   const labels = [...new Set(findings.flatMap((each) => sessionOf(each)?.label ?? []))];
   return findings.length > 0 ? { labels, findings } : undefined;
-}
-
-/** No sweep ends these while they run. */
-export async function keepLeftovers(context: Context, processes: readonly Identity[]): Promise<void> {
-  const { clock, now } = (await listTable(context, true)).snapshot;
-  const kept = processes.map(({ pid, start }) => ({ clock, pid, start, since: now, isAnnounced: true, isKept: true }));
-  await updateLeftovers(context.paths, clock, (entries) => [
-    ...new Map([...entries, ...kept].map((entry) => [identityKey(entry), entry])).values(),
-  ]);
 }

@@ -11,7 +11,7 @@ export function leftoversIn({ paths }: Context, { snapshot }: Table, warnings: s
   try {
     return new Map(readLeftovers(paths, snapshot.clock).map((entry) => [identityKey(entry), entry]));
   } catch (error) {
-    warnings.push(`What you chose to keep could not be read: ${messageOf(error)}`);
+    warnings.push(`Sweeps end nothing, because what you chose to keep cannot be read. ${messageOf(error)}`);
     return undefined;
   }
 }

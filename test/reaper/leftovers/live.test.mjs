@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
-import { keepLeftovers } from '../../../src/reaper/leftovers/notice.ts';
+import { keep } from '../../../src/reaper/leftovers/keep.ts';
 import { createContext } from '../../../src/reaper/context.ts';
 import { newWorld, parentlessTest } from '../../support/live.mjs';
 import { until } from '../../support/until.mjs';
@@ -40,8 +40,9 @@ parentlessTest(
     const [mine, theirs] = ['notes.js', 'shop/tools.js'].map((name) => [process.execPath, world.write(name), 'serve']);
     const settingsFor = ([, ...args]) => ({ mcpServers: { server: { command: 'node', args } } });
     world.write('.claude.json', settingsFor(mine));
-    for (const file of ['.mcp.json', '.cursor/mcp.json', '.vscode/mcp.json'])
-      {world.write(`shop/${file}`, settingsFor(theirs));}
+    for (const file of ['.mcp.json', '.cursor/mcp.json', '.vscode/mcp.json']) {
+      world.write(`shop/${file}`, settingsFor(theirs));
+    }
     const cwd = path.join(world.home, 'shop');
     const servers = [await world.strand(mine, { cwd }), await world.strand(theirs, { cwd })];
     await world.sweep({ cwd });
@@ -90,7 +91,7 @@ parentlessTest('reapLeftoversAfter runs from when a session was first seen gone,
   expect(Date.parse(dueAt) - Date.now()).toBeGreaterThan(50 * 60_000);
   expect((await world.sweep()).results).toEqual([]);
 
-  await keepLeftovers(createContext(world.env), (await world.findingOf(kept.pid)).processes);
+  await keep(createContext(world.env), (await world.findingOf(kept.pid)).processes);
   world.write('reaper/config.json', { reapLeftoversAfter: '10ms' });
   await world.sweep();
   expect([left, kept].map(({ pid }) => isAlive(pid))).toEqual([false, true]);

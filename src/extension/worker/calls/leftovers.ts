@@ -1,5 +1,6 @@
 import type { Identity } from '../../../platform/types';
-import { claimLeftovers, keepLeftovers, type LeftRunning } from '../../../reaper/leftovers/notice';
+import { keep } from '../../../reaper/leftovers/keep';
+import { claimLeftovers, type LeftRunning } from '../../../reaper/leftovers/notice';
 import { setConfigValue } from '../../../store/config-edit';
 import type { Served, Serving } from './serving';
 
@@ -11,6 +12,6 @@ export interface LeftoverCalls {
 
 export const serveLeftovers = ({ context, changing }: Serving): Served<LeftoverCalls> => ({
   claimLeftovers: () => claimLeftovers(context),
-  keepLeftovers: (processes) => changing(keepLeftovers(context, processes)),
+  keepLeftovers: (processes) => changing(keep(context, processes)),
   setReapLeftoversAfter: (duration) => changing(setConfigValue(context.paths, ['reapLeftoversAfter'], duration)),
 });
