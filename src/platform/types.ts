@@ -43,6 +43,12 @@ export interface ProcessInfo {
 
   // Filled in by `inspectOrigin`.
   cwd?: string;
+  /** No folder has that path any more. One that was removed and made again, as `build` often is, is not deleted. */
+  isFolderDeleted?: boolean;
+  /** Names its PID namespace, where that is not the reaper's own. The PIDs in its markers are then of that namespace. */
+  pidSpace?: string;
+  /** Its own PID in that namespace. */
+  innerPid?: number;
   /** Only the variables that were asked for. */
   env?: Readonly<Record<string, string>>;
   stdin?: Stream;

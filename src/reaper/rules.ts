@@ -28,13 +28,6 @@ export function localFiles(): Files {
   const known = new Map<string, string | undefined>();
   return {
     home: os.homedir(),
-    isMissing(file) {
-      try {
-        return !fs.statSync(file, { throwIfNoEntry: false });
-      } catch {
-        return false;
-      }
-    },
     realPath(file) {
       try {
         if (!known.has(file)) {
@@ -49,4 +42,4 @@ export function localFiles(): Files {
 }
 
 /** For a snapshot file, whose paths are another machine's: all exist, and none is a link. */
-export const recordedFiles = (): Files => ({ home: os.homedir(), realPath: (file) => file, isMissing: () => false });
+export const recordedFiles = (): Files => ({ home: os.homedir(), realPath: (file) => file });

@@ -1,7 +1,8 @@
 // PSS divides each shared page among those who map it (proc_pid_smaps(5)). The kernel walks a process's page tables to
 // tell it, so a reading is kept, and moved along with the resident size, until that has drifted or the reading is old.
 import type { ProcessInfo } from '../types';
-import { readHead, readLink } from './procfs';
+import { inspectFolder } from './origin';
+import { readHead } from './procfs';
 import type { Cache } from './read-process';
 
 interface Reading {
@@ -31,7 +32,7 @@ export function createUsageReader(cache: Cache): (info: ProcessInfo) => void {
 
   return (info) => {
     try {
-      info.cwd ??= readLink(`/proc/${info.pid}/cwd`);
+      if (info.cwd === undefined) inspectFolder(info);
       info.memoryBytes = memoryOf(info);
     } catch {
       // It has gone, it may not be read, or the kernel is older than 4.14.

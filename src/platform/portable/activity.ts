@@ -2,6 +2,7 @@ import type { Members } from '../types';
 import { markUnread } from '../types';
 import type { Dialect } from './dialect';
 import { ALL_DESCRIPTORS, readOpenFiles, type FilesByPid } from './lsof';
+import { inspectFolder } from './origin';
 import { filePathOf, peerAddressOf, socketPathOf, tcpSocketOf } from './parse-lsof';
 import { readEnvironments } from './ps';
 import { attachTcp } from './tcp';
@@ -37,7 +38,7 @@ export async function inspectListeners(dialect: Dialect, trees: readonly Members
     const open = files.get(info.pid);
     if (!open) markUnread(info, 'sockets');
     info.stdoutPath ??= filePathOf(open?.find(({ fd }) => fd === '1'));
-    info.cwd ??= open?.find(({ fd }) => fd === 'cwd')?.name;
+    if (info.cwd === undefined) inspectFolder(info, open);
   }
 }
 

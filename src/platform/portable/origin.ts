@@ -1,8 +1,9 @@
 import type { ProcessInfo } from '../types';
+import { isMissing } from '../folder';
 import { markUnread } from '../types';
 import type { Dialect } from './dialect';
 import { readOpenFiles, readOwnUsersFiles } from './lsof';
-import { filePathOf, peerAddressOf, streamOf } from './parse-lsof';
+import { filePathOf, peerAddressOf, streamOf, type OpenFile } from './parse-lsof';
 import { readEnvironments } from './ps';
 
 const STREAMS = ['stdin', 'stdout'] as const;
@@ -32,8 +33,8 @@ export async function inspectOrigin(
 
     const open = files?.get(info.pid);
     if (!open) markUnread(info, 'streams');
-    const [cwd, ...streams] = ['cwd', '0', '1'].map((fd) => open?.find((file) => file.fd === fd));
-    if (cwd) info.cwd = cwd.name;
+    const streams = ['0', '1'].map((fd) => open?.find((file) => file.fd === fd));
+    inspectFolder(info, open);
     info.stdoutPath = filePathOf(streams[1]);
     for (const [fd, field] of STREAMS.entries()) {
       const stream = streams[fd];
@@ -57,4 +58,14 @@ async function findLivePeers(dialect: Dialect, peers: readonly Peer[]): Promise<
     if (!everyone) markUnread(info, 'streams');
     else if ([...(holders.get(address) ?? [])].some((pid) => pid !== info.pid)) info[field] = 'peer-alive';
   }
+}
+
+export function inspectFolder(info: ProcessInfo, open: readonly OpenFile[] = []): void {
+  const { name = '' } = open.find(({ fd }) => fd === 'cwd') ?? {};
+  // In place of a folder that it cannot read, lsof prints an error, such as "cwd|rtd info error: ...".
+  if (!name.startsWith('/') || name.startsWith('/proc/')) return;
+  info.cwd = name;
+  // It spells odd characters with \ or ^, and adds remarks in brackets. Such a name is not the path.
+  const path = name.replace(/ \(deleted\)$/, '');
+  info.isFolderDeleted = !/[\\^]| \(/.test(path) && isMissing(path);
 }

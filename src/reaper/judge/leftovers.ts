@@ -60,17 +60,10 @@ function isReadOnlySearch(table: Table, { tree, tie }: Suspect): boolean {
   return tree.chain.every((info) => runsNothingElse(info) && reportsOnlyToAgent(info));
 }
 
-export const folderDeleted: Rule = (facts, suspect) => {
-  const { table, rules } = facts;
-  // Linux says so itself. A path there may be of another mount namespace, and Windows cannot delete a folder in use.
-  const isDeleted = ({ cwd = '' }: ProcessInfo): boolean =>
-    cwd.endsWith(' (deleted)') || (table.snapshot.platform === 'darwin' && cwd !== '' && rules.files.isMissing(cwd));
-  return (
-    suspect.tree.chain.every(isDeleted) &&
-    isLeftover(facts, suspect) &&
-    'Its working folder has been deleted, and the session that started it is gone'
-  );
-};
+export const folderDeleted: Rule = (facts, suspect) =>
+  suspect.tree.chain.every(({ isFolderDeleted }) => isFolderDeleted) &&
+  isLeftover(facts, suspect) &&
+  'Its working folder has been deleted, and the session that started it is gone';
 
 /** When `reapLeftoversAfter` runs out for it, on the snapshot's clock. */
 export function expiryOf(facts: Facts, suspect: Suspect): number | undefined {

@@ -8,8 +8,6 @@ export interface Files {
   home: string;
   /** With links followed. Undefined for what does not exist. */
   realPath(file: string): string | undefined;
-  /** False also where that cannot be told. */
-  isMissing(file: string): boolean;
 }
 
 export const isAbsolute = (file: string): boolean => /^(?:[a-z]:)?\//i.test(file);

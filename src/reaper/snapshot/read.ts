@@ -52,6 +52,7 @@ export function parseSnapshot(text: string, file: string): Recording {
         // An unknown parent counts as an owner, like one outside the container.
         ppid: info.ppid ?? 0,
         command: info.command ?? '',
+        isFolderDeleted: info.isFolderDeleted ?? info.cwd?.endsWith(' (deleted)'),
         state: info.state === 'running' ? undefined : info.state,
       })),
     },

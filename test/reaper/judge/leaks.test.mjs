@@ -114,9 +114,9 @@ describe('what a dead session left', () => {
     ['review', 'rg word /', { stdout: 'terminal' }],
     ['review', 'rg word /', { ignoresHangup: true }],
     ['review', 'rg word /', { age: 1 }],
-    ['reap', 'node server.js', { cwd: '/shop/tree (deleted)' }],
-    ['review', 'node server.js', { cwd: '/shop/tree (deleted)', clients: 1 }],
-    ['review', 'node server.js', { cwd: '/shop/tree (deleted)', ignoresHangup: true }],
+    ['reap', 'node server.js', { isFolderDeleted: true }],
+    ['review', 'node server.js', { isFolderDeleted: true, clients: 1 }],
+    ['review', 'node server.js', { isFolderDeleted: true, ignoresHangup: true }],
     ['review', 'node server.js', { cwd: '/shop/tree' }],
   ])('%s: %s %j', (verdict, command, fields) => expect(left(command, fields)).toBe(verdict));
 
