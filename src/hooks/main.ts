@@ -1,10 +1,13 @@
 // dist/hook-main.js: all that hook.js leaves out. Each action's code is evaluated only when it is asked for.
 import { HOOKED_AGENTS } from '../agents';
+import { handleInterrupts } from '../reaper/kill/interrupts';
 import { cleanText } from '../text/clean';
 import { messageOf } from '../text/errors';
 import type { HookInput } from './input';
 
 export { logFailure } from './log';
+
+handleInterrupts();
 
 const loadContext = async () => (await import('../reaper/context')).createContext();
 

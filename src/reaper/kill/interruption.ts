@@ -2,12 +2,17 @@
 import { spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Identity } from '../../platform/types';
+import { mayHandleInterrupts } from './interrupts';
 
 const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Holds interrupts back while `work` runs, and then lets the first one take its course. */
+/**
+ * Holds interrupts back while `work` runs, and then lets the first one take its course. Where that was not asked for, an
+ * interrupt is like a SIGKILL: the thaw guard continues what was stopped, and the intent stands in the history.
+ */
 export async function withInterruptsHeld<T>(work: (interrupted: AbortSignal) => Promise<T>): Promise<T> {
   const interrupt = new AbortController();
+  if (!mayHandleInterrupts()) return work(interrupt.signal);
   const hold = (signal: NodeJS.Signals): void => interrupt.abort(signal);
   for (const signal of INTERRUPTS) process.on(signal, hold);
   try {
