@@ -33,6 +33,10 @@ export interface HistoryRow {
   /** What to type in `cwd` to start it again. Secrets in it are redacted. A subagent has none. */
   command?: string;
   cwd?: string;
+  /** `command` is only what the program called itself, and will not start it. */
+  isTitle?: boolean;
+  /** `cwd` may not be the folder that `command` was run in. */
+  isFolderUnsure?: boolean;
   listens: (number | string)[];
   /** What its killed processes held. */
   memoryBytes: number;
@@ -65,6 +69,8 @@ function rowOf(id: string, entries: [HistoryEntry, ...HistoryEntry[]]): HistoryR
     pid: root?.pid,
     command: command && cleanText(command),
     cwd: cwd && cleanText(cwd),
+    isTitle: root?.job?.isTitle,
+    isFolderUnsure: root?.job?.isFolderUnsure,
     listens: cleanListens(usageOf(processes.filter(({ outcome }) => outcome !== 'skipped')).listens),
     memoryBytes: bytesOf(killed),
     entries: [first, ...entries.filter((entry) => entry !== first)],

@@ -13,6 +13,17 @@ const MAX_FILE_BYTES = 2_000_000;
 const OUTCOMES = ['killed', 'gone', 'skipped', 'denied', 'survived'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
+const jobSchema = v.object({
+  name: v.string(),
+  command: v.string(),
+  cwd: v.optional(v.string()),
+  /** `command` is only what the program called itself, such as "next-server (v15.1.0)", and will not start it. */
+  isTitle: v.optional(v.boolean()),
+  /** `cwd` may not be the folder that `command` was run in. */
+  isFolderUnsure: v.optional(v.boolean()),
+});
+export type EndedJob = v.InferOutput<typeof jobSchema>;
+
 export interface KillResult {
   pid: number;
   name: string;
@@ -26,7 +37,7 @@ export interface KillResult {
   /** The PID at the top of the tree that it was ended with. */
   root?: number;
   /** On the root alone: the program that the tree was for, and what starts it again. */
-  job?: { name: string; command: string; cwd?: string };
+  job?: EndedJob;
 }
 
 const common = {
@@ -46,7 +57,7 @@ const processFields = {
   cwd: v.optional(v.string()),
   listens: v.optional(v.array(v.union([v.number(), v.string()]))),
   root: v.optional(v.number()),
-  job: v.optional(v.object({ name: v.string(), command: v.string(), cwd: v.optional(v.string()) })),
+  job: v.optional(jobSchema),
 };
 
 /** Written before the first signal. The result, with the same `at` and PID, takes its place. */

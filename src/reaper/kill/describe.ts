@@ -2,21 +2,14 @@
 import type { Platform } from '../../platform/types';
 import type { KillResult } from '../../store/history';
 import { cleanText } from '../../text/clean';
-import { foldJobs } from '../jobs';
-import type { Facts } from '../judge/types';
-import { cleanListens, textsOf, viewProcess } from '../views';
-import type { EndedTree, Order, Victim } from './victims';
+import { cleanListens, textsOf } from '../views';
+import type { Order, Victim } from './victims';
 
 /** Reads ports, folders and memory while there is still something to read. */
 export async function inspectOrders(platform: Platform, orders: readonly Order[]): Promise<void> {
   const unseen = orders.flatMap(({ members, isInspected }) => (isInspected ? [] : [members]));
   if (unseen.length > 0) await platform.inspectListeners(unseen);
   await platform.inspectUsage(orders.flatMap(({ members }) => members));
-}
-
-export function describeTree(facts: Facts, { members }: Order): EndedTree {
-  const [job] = foldJobs(members.map((info) => viewProcess(facts, info)));
-  return job ? { root: job.root.pid, job: { name: job.name, command: job.command, cwd: job.cwd } } : {};
 }
 
 export const describeVictim = ({ table, info, reasons, tree }: Victim): Omit<KillResult, 'outcome'> => ({

@@ -20,6 +20,9 @@ export function exclusiveGroupsOf(judged: Table, victims: readonly Victim[]): Se
 /** Groups are positive and sessions negative. 0 stands for one that is led from outside this PID namespace. */
 const groupsOf = ({ pgid = 0, sid = 0 }: ProcessInfo): number[] => [pgid, -sid].filter((id) => Math.abs(id) > 1);
 
+export const isInGroups = (info: ProcessInfo, groups: ReadonlySet<number>): boolean =>
+  groupsOf(info).some((group) => groups.has(group));
+
 /** Unix hands PIDs out in order, so the newest process shows how far the count has come. */
 export function newestPidOf({ snapshot }: Table): number {
   let newest = { pid: 0, start: -Infinity };

@@ -8,7 +8,7 @@ const MAX_POLL_MS = 25;
 
 export async function send(kill: Kill, victims: readonly Victim[], signal: Signal): Promise<void> {
   if (victims.length === 0) return;
-  const isPinned = (victim: Victim): boolean => !victim.isLate && signal !== 'SIGCONT';
+  const isPinned = (victim: Victim): boolean => victim.isPinned && signal !== 'SIGCONT';
   const targets = victims.map((victim) => ({
     pid: victim.info.pid,
     start: victim.info.start,
@@ -16,16 +16,19 @@ export async function send(kill: Kill, victims: readonly Victim[], signal: Signa
   }));
   const isFatal = signal === 'SIGTERM' || signal === 'SIGKILL';
   if (signal === 'SIGSTOP') kill.guard.freezing(targets);
+  // One that exits when its parent is asked, before its own turn, was ended by this kill too.
+  const hasBegun = kill.victims.some(({ askedAt }) => askedAt !== undefined);
   const sentAt = kill.now();
   const deliveries = await kill.platform.signal(targets, signal);
 
   victims.forEach((victim, index) => {
     const delivery = deliveries[index] ?? 'denied';
     if (delivery === 'sent') {
-      victim.isSignalled ||= isFatal;
+      if (isFatal) victim.askedAt ??= sentAt;
+      else victim.isStopped = signal === 'SIGSTOP';
       // On Windows STOP and CONT are never really sent, so only the other two show that it was running.
       if (isFatal) victim.seenAt = sentAt;
-    } else if (delivery === 'gone') victim.outcome = victim.isSignalled ? 'killed' : 'gone';
+    } else if (delivery === 'gone') victim.outcome = hasBegun ? 'killed' : 'gone';
     else if (signal === 'SIGCONT') return;
     else if (delivery === 'denied') victim.outcome = 'denied';
     else Object.assign(victim, { outcome: 'skipped', reasons: ['Its PID or command changed after it was judged'] });
@@ -37,7 +40,8 @@ export async function send(kill: Kill, victims: readonly Victim[], signal: Signa
   if (signal !== 'SIGSTOP' && released.length > 0) await kill.platform.signal(released, 'SIGCONT');
 }
 
-export async function waitForExit(kill: Kill, limitMs: number, interrupted?: AbortSignal): Promise<void> {
+/** Until all have gone, the time is up, or `isOver`. */
+export async function waitForExit(kill: Kill, limitMs: number, isOver?: () => boolean): Promise<void> {
   const deadline = performance.now() + limitMs;
   for (let pause = 1; ; pause = Math.min(pause * 2, MAX_POLL_MS)) {
     const pending = pendingOf(kill);
@@ -47,7 +51,7 @@ export async function waitForExit(kill: Kill, limitMs: number, interrupted?: Abo
       if (areRunning[index] === false) victim.outcome = 'killed';
       else victim.seenAt = checkedAt;
     });
-    if (pendingOf(kill).length === 0 || performance.now() >= deadline || interrupted?.aborted) return;
+    if (pendingOf(kill).length === 0 || performance.now() >= deadline || isOver?.()) return;
     await sleep(pause);
   }
 }
@@ -56,8 +60,11 @@ export async function waitForExit(kill: Kill, limitMs: number, interrupted?: Abo
  * Ends the freeze, with KILL for `outright` and CONT for the rest, from the leaves up. When a process group loses its last
  * link to its session while a member is stopped, the kernel hangs up on all of that group, spared members included.
  */
-export async function thaw(kill: Kill, outright: (victim: Victim) => boolean): Promise<void> {
-  const pending = pendingOf(kill);
+export async function thaw(
+  kill: Kill,
+  pending: readonly Victim[],
+  outright: (victim: Victim) => boolean,
+): Promise<void> {
   const isMixed = new Set(pending.map(outright)).size > 1;
   const depths = new Map(pending.map((victim) => [victim, victim.table.ancestorsOf(victim.info).length]));
   const leavesFirst = pending.toSorted((a, b) => (depths.get(b) ?? 0) - (depths.get(a) ?? 0));
@@ -66,5 +73,4 @@ export async function thaw(kill: Kill, outright: (victim: Victim) => boolean): P
     await send(kill, asked, 'SIGCONT');
     await send(kill, level.filter(outright), 'SIGKILL');
   }
-  kill.guard.thawed();
 }

@@ -22,9 +22,16 @@ export interface Victim {
   reasons: readonly string[];
   /** The tree that it is ended with. */
   tree: EndedTree;
-  /** Forked after the verdict, so it may yet exec: its command is not pinned. */
+  /** Forked after the verdict. */
   isLate: boolean;
-  isSignalled: boolean;
+  /** It is signalled only while it runs the command that was judged. One that may yet exec is not pinned. */
+  isPinned: boolean;
+  /** By us, or as a suspended job. */
+  isStopped: boolean;
+  /** When it got TERM or KILL, on the snapshot's clock. */
+  askedAt?: number;
+  /** How many children it has forked since the verdict, outside `Kill.groups`. */
+  looseForks: number;
   /** When it was last seen running, on the snapshot's clock. */
   seenAt: number;
   /** The newest PID of the last listing that had it running. */
@@ -38,7 +45,10 @@ export interface Kill {
   platform: Platform;
   facts: Facts;
   victims: Victim[];
+  /** The process groups and sessions that hold nothing but victims. */
   groups: ReadonlySet<number>;
+  /** Those that get KILL in place of TERM, which they could pass on to a spared process. */
+  relays: ReadonlySet<ProcessInfo>;
   /** The present on the snapshot's clock, untouched by changes to the time of day. */
   now: () => number;
   journal: Journal;
