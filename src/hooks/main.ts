@@ -4,6 +4,7 @@ import { handleInterrupts } from '../reaper/kill/interrupts';
 import { cleanText } from '../text/clean';
 import { messageOf } from '../text/errors';
 import type { HookInput } from './input';
+import { hasStoodDown } from './stand-down';
 
 export { logFailure } from './log';
 
@@ -17,6 +18,8 @@ export async function dispatch(agentId: string, action: string, input: HookInput
   const agent = HOOKED_AGENTS.find(({ id }) => id === agentId);
   if (!agent) return undefined;
   const context = await loadContext();
+  // An exit is still noted, or a reaper that remains would take it for a crash.
+  if (action !== 'end' && hasStoodDown(context, input.entryOf)) return undefined;
   if (action === 'start') return (await import('./start')).startSession(context, agent, input);
   if (action === 'record') return (await import('./record')).recordJobs(context, agent, input, parentPid);
   if (action === 'end') return (await import('./owner')).endByAncestry(context, agent, input);

@@ -1,4 +1,5 @@
-// VS Code runs an extension's uninstall script only after a restart or two. The job sees sooner that it is unwanted.
+// VS Code runs an extension's uninstall script only after a restart or two. The scheduled job and the hooks see
+// sooner that they are unwanted.
 import fs from 'node:fs';
 import path from 'node:path';
 import { withLock } from '../files/lock';
@@ -29,10 +30,12 @@ export async function noteExtension(paths: Paths, source: ScheduleSource): Promi
   });
 }
 
-export function hasLostItsExtension(record: JobRecord): boolean {
-  const { extensions = [] } = record;
-  return isExtensionsJob(record) && extensions.length > 0 && !extensions.some(isInstalled);
-}
+export const hasLostItsExtension = (record: JobRecord): boolean =>
+  isExtensionsJob(record) && areUninstalled(record.extensions);
+
+/** Whether the extension has gone from every editor that is known to have run it. */
+export const areUninstalled = (folders: readonly string[] = []): boolean =>
+  folders.length > 0 && !folders.some(isInstalled);
 
 /** An update puts a folder with another version beside it. An uninstall lists the folder in `.obsolete` at once. */
 function isInstalled(folder: string): boolean {

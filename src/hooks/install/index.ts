@@ -4,6 +4,7 @@ import { withLock } from '../../files/lock';
 import { tryReadText } from '../../files/read';
 import { writePrivate } from '../../files/write';
 import { removeExtensionSchedule } from '../../schedule';
+import { extensionsWith } from '../../schedule/extension-presence';
 import { jobFile } from '../../schedule/job';
 import { installRuntime, removeRuntime, type RuntimeSource } from '../../store/runtime';
 import { withdrawMarks } from '../marks';
@@ -43,6 +44,7 @@ export async function installHooks(context: InstallContext, agent: string, sourc
       blank: original?.trim() === '' ? original : undefined,
     };
     if (!connection.isCurrent(text)) writeSettings(settingsFile, connection.add(text, receipt.kept));
+    if (source.by === 'extension') receipt.extensions = extensionsWith(receipt.extensions, source);
     const isOursToWrite = !isEdited(command, old?.commandDigest);
     if (command.file && isOursToWrite) receipt.commandDigest = digestOf(command.text);
     // What the person has asked for on the command line outlasts the extension.

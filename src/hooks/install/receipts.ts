@@ -20,6 +20,8 @@ const receipt = v.looseObject({
   blank: v.optional(v.string()),
   /** Of the /check file as it was written. */
   commandDigest: v.optional(v.string()),
+  /** The folder of the extension in each editor that has run it. */
+  extensions: v.optional(v.array(v.string())),
 });
 
 export type Receipt = v.InferOutput<typeof receipt>;
