@@ -5,11 +5,9 @@ import type { App, RowRef } from '../app';
 import { onAnswer } from '../ui/notify';
 import { act, ACTIONS } from './actions';
 import { pageHtml } from './html';
-import type { Action, FromPage, Table, ToPage } from './table';
+import type { Action, Chosen, FromPage, Table, ToPage } from './table';
 
 const VIEW_TYPE = 'orphanReaper.explorer';
-
-type Chosen = Partial<RowRef> & { ids?: string[] };
 
 export function register(app: App) {
   const { context } = app;
@@ -34,7 +32,7 @@ export function register(app: App) {
       const [subject] = await app.call('tableSubjects', [message.id]);
       if (subject) post({ type: 'details', id: message.id, text: subject.details });
     } else {
-      await vscode.commands.executeCommand(`${VIEW_TYPE}.${message.action}`, { ids: message.ids });
+      await vscode.commands.executeCommand(`${VIEW_TYPE}.${message.action}`, message.chosen);
     }
   }
 
@@ -69,7 +67,8 @@ export function register(app: App) {
   // The page's buttons, its keys and its context menu all come here, with the ids of the selected rows.
   for (const action of Object.keys(ACTIONS) as Action[]) {
     app.addCommands({
-      [`explorer.${action}`]: (_: App, chosen?: Chosen) => keepingFocus(act(app, action, chosen?.ids ?? [])),
+      [`explorer.${action}`]: (_: App, chosen?: Partial<RowRef & Chosen>) =>
+        keepingFocus(act(app, action, { ids: [], ...chosen })),
     });
   }
   app.onEvent((event) => {

@@ -53,5 +53,11 @@ export type ToPage =
   /** The JSON of a `Table`, which the extension host passes on unparsed. */
   { type: 'table'; json: string } | { type: 'details'; id: string; text: string };
 
+export interface Chosen {
+  ids: string[];
+  /** It is the one row that the person is looking at, so ending it may need no question. */
+  isInPlainSight?: boolean;
+}
+
 export type FromPage =
-  { type: 'ready' } | { type: 'details'; id: string } | { type: 'act'; action: Action; ids: string[] };
+  { type: 'ready' } | { type: 'details'; id: string } | { type: 'act'; action: Action; chosen: Chosen };

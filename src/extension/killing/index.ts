@@ -3,7 +3,7 @@ import type { Identity } from '../../platform/types';
 import type { KillPlan } from '../../reaper/report';
 import type { App, CommandHandler } from '../app';
 import { ask, flash, notify, runs, withProgress, type Question } from '../ui/notify';
-import { isSecondClick, targetsOf } from '../ui/rows';
+import { isSecondClick, mayBeMisaimed, targetsOf } from '../ui/rows';
 import { killQuestion, killSummary, needsNoQuestion, type Summary } from './text';
 
 /** A slow connection can stretch a double-click, so a kill that comes this soon after another always asks. */
@@ -33,7 +33,8 @@ const killSessionOrphans: CommandHandler = (app, ...rows) =>
 
 async function killRows(...[app, asking, row, selection]: Parameters<typeof targetsOf>): Promise<void> {
   if (row && isSecondClick()) return;
-  await killProcesses(app, await targetsOf(app, asking, row, selection));
+  const mustAsk = mayBeMisaimed(row, selection);
+  await killProcesses(app, await targetsOf(app, asking, row, selection), { mustAsk });
 }
 
 interface KillOptions {

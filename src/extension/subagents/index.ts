@@ -3,8 +3,8 @@ import type { Identity } from '../../platform/types';
 import type { SubagentNotice } from '../../reaper/subagents/types';
 import type { App, CommandHandler, RowRef } from '../app';
 import { endSessions } from '../sessions';
-import { flash, notify, runs, withProgress, yieldToFocusedWindow, type Buttons } from '../ui/notify';
-import { isSecondClick, subjectsOf } from '../ui/rows';
+import { ask, flash, notify, runs, withProgress, yieldToFocusedWindow, type Buttons } from '../ui/notify';
+import { isSecondClick, mayBeMisaimed, subjectsOf } from '../ui/rows';
 import { readSetting, silence } from '../ui/settings';
 import { registerTranscripts, type OpenTranscript } from './transcripts';
 
@@ -39,7 +39,14 @@ async function openTranscript(app: App, open: OpenTranscript, row?: RowRef): Pro
 const stopSubagent: CommandHandler = async (app, row, selection) => {
   const [placeHolder, ifNone] = ['Which subagent should stop, with its subtree?', 'No subagent is running.'];
   if (row && isSecondClick()) return;
-  for (const { subagent } of await subjectsOf(app, { action: 'stopSubagent', placeHolder, ifNone }, row, selection)) {
+  const mustAsk = mayBeMisaimed(row, selection);
+  const subjects = await subjectsOf(app, { action: 'stopSubagent', placeHolder, ifNone }, row, selection);
+  const question = {
+    message: `Stop ${subjects.map(({ label }) => `"${label}"`).join(', ')}?`,
+    detail: 'The subagents that it started stop too.',
+  };
+  if (subjects.length === 0 || (mustAsk && !(await ask(question, 'Stop')))) return;
+  for (const { subagent } of subjects) {
     if (!subagent) continue;
     const { outcome, message, warnings, unconnected, owner } = await withProgress(
       app.call('stopSubagent', subagent.id),

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { App } from '../app';
 import { VIEW_ID, withProgress } from '../ui/notify';
 import { onSettingChange, readSetting } from '../ui/settings';
+import { shifts } from '../ui/shifts';
 import { localFolders } from '../window';
 import type { WindowState } from '../worker/protocol';
 import { failureView } from './failure';
@@ -49,6 +50,9 @@ export function register(app: App) {
   app.context.subscriptions.push(
     ...[tree, treeView, zombies, subagents],
     treeView.onDidChangeVisibility(update),
+    treeView.onDidChangeVisibility(() => shifts.forget()),
+    treeView.onDidExpandElement(({ element }) => shifts.noteFold(element.id, true)),
+    treeView.onDidCollapseElement(({ element }) => shifts.noteFold(element.id, false)),
     vscode.window.onDidChangeWindowState(update),
     vscode.workspace.onDidChangeWorkspaceFolders(update),
     onSettingChange('sortBy', () => {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { shifts } from '../ui/shifts';
 import { drawWhenAllowed, noteDrawing } from '../ui/stillness';
 import { tooltipOf, treeItemOf } from '../ui/tree-item';
 import type { Row, View } from './node';
@@ -12,8 +13,9 @@ export class OrphanTree implements vscode.TreeDataProvider<Row> {
 
   constructor(private readonly detailsOf: (id: string) => Promise<string | undefined>) {}
 
-  show({ levels, minute }: View): void {
+  show({ levels, minute, message }: View): void {
     drawWhenAllowed(() => {
+      shifts.noteView({ levels, message });
       const changed = this.rows.update(levels, minute !== this.minute);
       this.minute = minute;
       if (changed?.length === 0) return;

@@ -4,6 +4,7 @@ import type { Identity } from '../../platform/types';
 import type { App, RowRef } from '../app';
 import type { Action, Subject } from '../tree/node';
 import { flash, notify } from './notify';
+import { shifts } from './shifts';
 import { whileStill } from './stillness';
 import { inert } from './words';
 
@@ -28,6 +29,18 @@ export function isSecondClick(): boolean {
   return lastClickAt - previous < DOUBLE_CLICK_MS;
 }
 
+/**
+ * Whether a command may have got other rows than the person was looking at: the clicked row may have slid under a
+ * resting pointer, or a selection brings in rows besides it.
+ */
+export function mayBeMisaimed(row?: RowRef, selection?: readonly RowRef[]): boolean {
+  return row !== undefined && (shifts.hasMoved(row.id) || rowsMeant(row, selection).length > 1);
+}
+
+/** VS Code also passes the selection, which counts only where the clicked row is part of it. */
+const rowsMeant = (row: RowRef, selection: readonly RowRef[] = []): readonly RowRef[] =>
+  selection.some(({ id }) => id === row.id) ? selection : [row];
+
 export async function choicesFor(app: App, action: Action): Promise<(vscode.QuickPickItem & RowRef)[]> {
   await app.call('refresh');
   return (await app.call('choices', action)).map(({ id, label, description, icon, summary = '' }) => ({
@@ -39,18 +52,13 @@ export async function choicesFor(app: App, action: Action): Promise<(vscode.Quic
   }));
 }
 
-/** VS Code also passes the selection, which counts only where the clicked row is part of it. */
 export async function subjectsOf(
   app: App,
   asking: Asking,
   row?: RowRef,
   selection?: readonly RowRef[],
 ): Promise<Subject[]> {
-  const rows = row
-    ? selection?.some(({ id }) => id === row.id)
-      ? selection
-      : [row]
-    : await whileStill(() => pick(app, asking));
+  const rows = row ? rowsMeant(row, selection) : await whileStill(() => pick(app, asking));
   const subjects = await app.call(
     'subjects',
     rows.map(({ id }) => id),

@@ -1,14 +1,15 @@
 // The page's state, and the one function that draws it.
 import { count } from '../../../text/format';
-import type { Action, Group, Table } from '../table';
+import type { Action, Chosen, Group, Table } from '../table';
 import { actionsFor } from './actions';
+import { createAim } from './aim';
 import { arrange, DEFAULT_ARRANGEMENT, type Arrangement, type Line } from './arrange';
 import { periodOf } from './chart';
 import { byId, setText } from './dom';
 import { createFooter } from './footer';
 import { createHead } from './head';
 import { host } from './host';
-import { drawRows, grid, scrollToRow } from './rows';
+import { drawRows, grid, isInSight, placesOf, scrollToRow } from './rows';
 import { keepShown, select, type Gesture, type Selection } from './selection';
 
 const NOTHING = 'No sessions and no orphans. Whatever an AI coding session runs or leaves running will show up here.';
@@ -24,6 +25,11 @@ export function createExplorer() {
   let period = periodOf([], 0);
   /** Where the cursor last was, so that the arrow keys go on from there when its row has gone. */
   let place = 0;
+  /** The row whose details show, which follows the cursor a moment later. */
+  let described: string | undefined;
+  /** The row that was last chosen, unless a scan had moved it there while the person was aiming. */
+  let aimedAt: string | undefined;
+  const aim = createAim();
 
   const footer = createFooter(act);
   const drawHead = createHead((sortBy, isAmount) =>
@@ -33,8 +39,15 @@ export function createExplorer() {
   const selectedRows = () => lines.flatMap(({ row }) => (selection.ids.has(row.id) ? row : []));
   const cursorLine = () => lines.find(({ row }) => row.id === selection.cursor);
 
+  /** After Ctrl+Down, for one, the details show another row than the selected one. */
+  function chosen(): Chosen {
+    const ids = [...selection.ids];
+    const isOneRow = ids.length === 1 && [selection.cursor, described, aimedAt].every((id) => id === ids[0]);
+    return { ids, isInPlainSight: isOneRow && isInSight(place) };
+  }
+
   function act(action: Action): void {
-    if (actionsFor(selectedRows()).includes(action)) host.postMessage({ type: 'act', action, ids: [...selection.ids] });
+    if (actionsFor(selectedRows()).includes(action)) host.postMessage({ type: 'act', action, chosen: chosen() });
   }
 
   function drawTable(): void {
@@ -55,10 +68,10 @@ export function createExplorer() {
     const line = cursorLine();
     if (line) place = lines.indexOf(line);
     if (line) host.postMessage({ type: 'details', id: line.row.id });
-    else footer.drawDetails();
+    else showDetails(undefined);
     // A button that hides would take the focus with it.
     const focused = document.activeElement;
-    footer.drawActions(selectedRows());
+    footer.drawActions(selectedRows(), selection.cursor);
     if (focused instanceof HTMLButtonElement && focused.hidden) grid.focus();
     footer.drawTrend(line?.group, period);
     drawViewport();
@@ -77,7 +90,14 @@ export function createExplorer() {
     drawTable();
   }
 
-  function choose(id: string, gesture: Gesture): void {
+  function showDetails(id: string | undefined, text?: string): void {
+    if (id !== selection.cursor) return;
+    described = id;
+    footer.drawDetails(text);
+  }
+
+  function choose(id: string, gesture: Gesture, by: 'key' | 'pointer' = 'key'): void {
+    aimedAt = aim.hasMoved(id, by) ? undefined : id;
     setSelection(select(selection, order(), id, gesture));
     scrollToRow(place);
   }
@@ -85,10 +105,12 @@ export function createExplorer() {
   return {
     act,
     choose,
+    chosen,
     cursorLine,
     drawViewport,
     rearrange,
     selectedRows,
+    showDetails,
     arrangement: () => arrangement,
     hasCursor: () => selection.cursor !== undefined,
     selectAll: (isOn: boolean) => setSelection({ ...selection, ids: new Set(isOn ? order() : []) }),
@@ -106,6 +128,7 @@ export function createExplorer() {
     },
     showTable(next: Table): void {
       const isFirst = !table;
+      const before = placesOf(lines);
       table = next;
       if (!('error' in next)) {
         period = periodOf(
@@ -115,9 +138,7 @@ export function createExplorer() {
       }
       drawTable();
       if (isFirst) grid.scrollTop = saved?.scrollTop ?? 0;
-    },
-    showDetails(id: string, text: string): void {
-      if (id === selection.cursor) footer.drawDetails(text);
+      else aim.notePlaces(before, placesOf(lines));
     },
   };
 }

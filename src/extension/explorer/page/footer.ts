@@ -19,10 +19,10 @@ export function createFooter(onAct: (action: Action) => void) {
   const figure = byId('trend', HTMLElement);
 
   return {
-    drawActions(rows: readonly Row[]): void {
+    drawActions(rows: readonly Row[], cursor: string | undefined): void {
       const offered = actionsFor(rows);
       for (const { action, button } of buttons) button.hidden = !offered.includes(action);
-      setText(selected, rows.length > 1 ? `${rows.length} rows selected` : '');
+      setText(selected, describeSelection(rows, cursor));
     },
     drawDetails: (text = HINT) => setText(details, text),
     drawTrend(group: Group | undefined, period: Period): void {
@@ -37,4 +37,10 @@ export function createFooter(onAct: (action: Action) => void) {
       );
     },
   };
+}
+
+/** What the buttons act on, unless that is the row whose details show. */
+function describeSelection([first, ...others]: readonly Row[], cursor: string | undefined): string {
+  if (others.length > 0) return `${others.length + 1} rows selected`;
+  return first && first.id !== cursor ? `${first.cells.name?.text ?? '1 row'} selected` : '';
 }

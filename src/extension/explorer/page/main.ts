@@ -59,7 +59,7 @@ grid.addEventListener('click', ({ target, shiftKey, ctrlKey, metaKey, detail, of
   const id = idAt(target);
   if (id === undefined) return;
   const gesture = shiftKey ? 'range' : ctrlKey || metaKey ? 'toggle' : 'only';
-  explorer.choose(id, gesture);
+  explorer.choose(id, gesture, 'pointer');
   const line = explorer.cursorLine();
   if (!line || gesture !== 'only') return;
   const isOnTwistie =
@@ -73,12 +73,14 @@ grid.addEventListener('click', ({ target, shiftKey, ctrlKey, metaKey, detail, of
 // The editor draws the menu from the manifest, and gives its commands this context.
 grid.addEventListener('contextmenu', ({ target }) => {
   const id = idAt(target);
-  if (id !== undefined && !explorer.selectedRows().some((row) => row.id === id)) explorer.choose(id, 'only');
-  const rows = explorer.selectedRows();
+  if (id !== undefined) {
+    const isSelected = explorer.selectedRows().some((row) => row.id === id);
+    explorer.choose(id, isSelected ? 'move' : 'only', 'pointer');
+  }
   grid.dataset.vscodeContext = JSON.stringify({
     preventDefaultContextMenuItems: true,
-    orphanReaperActions: actionsFor(rows).join(' '),
-    ids: rows.map((row) => row.id),
+    orphanReaperActions: actionsFor(explorer.selectedRows()).join(' '),
+    ...explorer.chosen(),
   });
 });
 grid.addEventListener('scroll', explorer.drawViewport);

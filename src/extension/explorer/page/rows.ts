@@ -7,7 +7,7 @@ import { byId, element, setAttributes, setText } from './dom';
 import type { Selection } from './selection';
 
 /** As `--row` in the style sheet. The header is as high. */
-const ROW_HEIGHT = 24;
+export const ROW_HEIGHT = 24;
 const SPARE_ROWS = 10;
 
 export const grid = byId('grid', HTMLElement);
@@ -19,6 +19,18 @@ export const rowsPerPage = (): number => Math.max(1, Math.floor(grid.clientHeigh
 
 export const idAt = (target: EventTarget | null): string | undefined =>
   target instanceof Element ? target.closest<HTMLElement>('[data-id]')?.dataset.id : undefined;
+
+/** Where each line's top is in the window, drawn or not. */
+export function placesOf(lines: readonly Line[]): Map<string, number> {
+  const { top } = body.getBoundingClientRect();
+  return new Map(lines.map(({ row }, index) => [row.id, top + index * ROW_HEIGHT]));
+}
+
+/** Whether at least half of that line shows below the header. */
+export function isInSight(index: number): boolean {
+  const middle = (index + 0.5) * ROW_HEIGHT - grid.scrollTop;
+  return middle >= 0 && middle <= grid.clientHeight - ROW_HEIGHT;
+}
 
 export function scrollToRow(index: number): void {
   const top = index * ROW_HEIGHT;
