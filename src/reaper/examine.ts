@@ -52,8 +52,8 @@ export async function inspectOrigin({ platform }: Pick<Context, 'platform'>, pro
 }
 
 /** The processes whose working folder must be read before these rules are asked about them. */
-export const placedByRules = (table: Table, { hasPaths }: Rules): ProcessInfo[] =>
-  hasPaths ? table.own((info) => needsFolder(table, info)) : [];
+export const placedByRules = (table: Table, { hasPaths, namesake }: Rules): ProcessInfo[] =>
+  hasPaths ? table.own((info) => needsFolder(table, info) || namesake(info, table.programOf(info))) : [];
 
 /** Lists, inspects and judges this machine. Never signals. */
 export async function examine(context: Context, options: ExamineOptions = {}): Promise<Examination> {

@@ -1,22 +1,27 @@
 // For whoever adds a rule: the rule that names a process, and what a rule matches now.
 import { loadConfig } from '../store/config';
 import type { PatternList } from '../store/config-edit';
+import type { ProgramRule } from '../text/program-rules';
 import { cleanText } from '../text/clean';
 import { InputError } from '../text/errors';
 import type { Context } from './context';
 import { examine, inspectOrigin, listTable } from './examine';
 import { whyLeftAlone } from './explain';
 import { PLUMBING } from './jobs';
-import { describe } from './judge/table';
 import { leavesOf } from './judge/trees';
 import type { Choice } from './kill/chosen';
-import { commandPatternFor, patternFor } from './programs/naming';
+import { commandPatternFor, nameCommand, nameJob, patternFor, type JobNaming } from './programs/naming';
 import type { RuleMatch } from './report';
 import { localFiles, rulesOf } from './rules';
 import { textsOf } from './views';
 
-/** The globs that name the programs which these processes are, or which their wrappers lead to. */
-export async function patternsFor(context: Context, chosen: readonly Choice[]): Promise<string[]> {
+export interface NamedJob extends JobNaming {
+  /** The glob for its program alone, whatever its arguments and its project. */
+  program?: string;
+}
+
+/** The rules for the jobs that these processes are, or that their wrappers lead to. */
+export async function nameJobs(context: Context, list: PatternList, chosen: readonly Choice[]): Promise<NamedJob[]> {
   const table = await listTable(context);
   const programs = chosen.flatMap(({ pid, start }) => {
     const info = table.get(pid);
@@ -33,26 +38,25 @@ export async function patternsFor(context: Context, chosen: readonly Choice[]): 
     programs.map(({ info }) => info),
   );
   const files = localFiles();
-  const patterns = programs.map(({ info, isLoop }) => {
-    const pattern = isLoop ? commandPatternFor(info) : patternFor(info, table.programOf(info), files);
-    if (pattern) return pattern;
-    throw new InputError(
-      `Nothing tells ${cleanText(describe(table, info))} from the same command in another project. Write a rule with its path.`,
-    );
+  // A protection that lapses when the server takes another port would let a sweep end it.
+  const options = { isAnyNumber: list === 'protect' };
+  return programs.map(({ info, isLoop }) => {
+    if (isLoop) return { ...nameCommand(info, files), program: commandPatternFor(info) };
+    const program = table.programOf(info);
+    return { ...nameJob(info, program, files, options), program: patternFor(info, program, files) };
   });
-  return [...new Set(patterns)];
 }
 
-/** What these globs match, judged as if they were in that list. */
+/** What these rules match, judged as if they were in that list. */
 export async function previewRules(
   context: Context,
   list: PatternList,
-  globs: readonly string[],
+  rules: readonly ProgramRule[],
 ): Promise<RuleMatch[]> {
   const stored = loadConfig(context.paths);
-  const { facts, verdicts } = await examine(context, { config: { ...stored, [list]: [...stored[list], ...globs] } });
+  const { facts, verdicts } = await examine(context, { config: { ...stored, [list]: [...stored[list], ...rules] } });
   const { table } = facts;
-  const matches = rulesOf({ ...stored, [list]: globs }, facts.rules)[list];
+  const matches = rulesOf({ ...stored, [list]: rules }, facts.rules)[list];
   // Our own command line holds the glob.
   const matched = new Set(
     table.own((info) => !table.isSelf(info) && info.state !== 'zombie' && matches(info, table.programOf(info))),

@@ -3,7 +3,7 @@ import os from 'node:os';
 import type { Config } from '../store/config';
 import type { Rules } from './judge/types';
 import { normalize } from './programs/invocation';
-import { allowMatcher, isPathGlob, protectMatcher } from './programs/patterns';
+import { allowMatcher, dependsOnPlace, namesakeMatcher, protectMatcher } from './programs/patterns';
 import type { Files } from './programs/places';
 
 type Surroundings = Pick<Rules, 'scope' | 'files'> & Partial<Pick<Rules, 'minAge' | 'configuredIn'>>;
@@ -17,7 +17,8 @@ export const rulesOf = (
   reapLeftoversAfter: config.reapLeftoversAfter,
   protect: protectMatcher(config.protect, files),
   allow: allowMatcher(config.allow, files),
-  hasPaths: [...config.protect, ...config.allow].some(isPathGlob),
+  hasPaths: [...config.protect, ...config.allow].some(dependsOnPlace),
+  namesake: namesakeMatcher([...config.protect, ...config.allow], files),
   files,
   configuredIn,
   scope: scope === '' ? undefined : scope,

@@ -1,5 +1,6 @@
 import { findBlindSpot } from '../platform/confinement';
 import type { Members } from '../platform/types';
+import { textOfRule } from '../text/program-rules';
 import { cleanText } from '../text/clean';
 import type { Context } from './context';
 import { examine, type Examination } from './examine';
@@ -18,7 +19,7 @@ export interface ScanOptions {
 export async function scan(context: Context, { minAge, isWhole }: ScanOptions = {}): Promise<Report> {
   const examination = await examine(context, { minAge, isQuick: true });
   const { config, facts, verdicts } = examination;
-  const [holdings, spared] = [holdingsOf(examination), protectedBy(facts, config.protect)];
+  const [holdings, spared] = [holdingsOf(examination), protectedBy(facts, config.protect.map(textOfRule))];
   const limit = isWhole ? Infinity : MAX_SHOWN;
   await inspectShown(context, examination, [
     ...verdicts.map(({ tree }) => tree.members),
@@ -49,7 +50,7 @@ export async function inspectShown(
 export function reportOn(
   examination: Examination,
   holdings = holdingsOf(examination),
-  spared = protectedBy(examination.facts, examination.config.protect),
+  spared = protectedBy(examination.facts, examination.config.protect.map(textOfRule)),
   limit = MAX_SHOWN,
 ): Report {
   const { config, facts, verdicts, warnings } = examination;

@@ -1,7 +1,8 @@
-import { applyEdits, modify, type JSONPath } from 'jsonc-parser';
+import { applyEdits, getNodeValue, modify, type JSONPath } from 'jsonc-parser';
 import { withLock } from '../files/lock';
 import { writePrivate } from '../files/write';
 import { parseConfig, readConfigText, type Config } from './config';
+import { hasRule, isSameRule, type JobRule, type ProgramRule } from '../text/program-rules';
 import { append, nodeAt, remove } from './jsonc-edit';
 import type { Paths } from './paths';
 
@@ -31,15 +32,21 @@ export async function setConfigValue(paths: Paths, location: JSONPath, value: un
 }
 
 /** Resolves to those that were not there already. */
-export async function addPatterns(paths: Paths, list: PatternList, patterns: readonly string[]): Promise<string[]> {
+export async function addPatterns(
+  paths: Paths,
+  list: PatternList,
+  patterns: readonly ProgramRule[],
+): Promise<ProgramRule[]> {
   const before = await editConfig(paths, (text) =>
-    patterns.reduce((edited, each) => withPattern(edited, list, each), text),
+    patterns.reduce<string>((edited, each) => withPattern(edited, list, each), text),
   );
-  return patterns.filter((pattern) => !before[list].includes(pattern));
+  return patterns.filter((pattern) => !hasRule(before[list], pattern));
 }
 
-export async function removePatterns(paths: Paths, list: PatternList, patterns: readonly string[]): Promise<void> {
-  await editConfig(paths, (text) => patterns.reduce((edited, each) => withoutPattern(edited, list, each), text));
+export async function removePatterns(paths: Paths, list: PatternList, patterns: readonly ProgramRule[]): Promise<void> {
+  await editConfig(paths, (text) =>
+    patterns.reduce<string>((edited, each) => withoutPattern(edited, list, each), text),
+  );
 }
 
 /** Repeats in an editor's unsaved text what has changed in the file since `before`, so that saving does not undo it. */
@@ -48,8 +55,8 @@ export function carryOver(before: string, now: string, unsaved: string): string 
   let text = unsaved;
   for (const list of ['protect', 'allow'] as const) {
     const [old, current] = [patternsIn(before, list), patternsIn(now, list)];
-    for (const pattern of current) if (!old.includes(pattern)) text = withPattern(text, list, pattern);
-    for (const pattern of old) if (!current.includes(pattern)) text = withoutPattern(text, list, pattern);
+    for (const pattern of current) if (!hasRule(old, pattern)) text = withPattern(text, list, pattern);
+    for (const pattern of old) if (!hasRule(current, pattern)) text = withoutPattern(text, list, pattern);
   }
   for (const location of [['autoReap'], ['schedule', 'enabled']]) {
     const value: unknown = nodeAt(now, location)?.value;
@@ -58,23 +65,26 @@ export function carryOver(before: string, now: string, unsaved: string): string 
   return text;
 }
 
-const patternsIn = (text: string, list: PatternList): string[] =>
-  nodeAt(text, [list])?.children?.map(({ value }) => String(value)) ?? [];
+/** Unsaved text can hold anything in a list, such as `null`, which then equals no rule. */
+const patternsIn = (text: string, list: PatternList): ProgramRule[] =>
+  nodeAt(text, [list])?.children?.map((node) =>
+    node.type === 'object' ? (getNodeValue(node) as JobRule) : String(node.value),
+  ) ?? [];
 
 function withValue(text: string, location: JSONPath, value: unknown): string {
   if (value === undefined) return nodeAt(text, location) ? remove(text, location) : text;
   return applyEdits(text, modify(text, location, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
 }
 
-function withPattern(text: string, list: PatternList, pattern: string): string {
-  if (patternsIn(text, list).includes(pattern)) return text;
+function withPattern(text: string, list: PatternList, pattern: ProgramRule): string {
+  if (hasRule(patternsIn(text, list), pattern)) return text;
   return nodeAt(text, [list]) ? append(text, [list], pattern) : append(text, [], [pattern], list);
 }
 
 /** A hand-written list can hold it more than once. */
-const withoutPattern = (text: string, list: PatternList, pattern: string): string =>
-  patternsIn(text, list).reduceRight(
-    (edited, glob, index) => (glob === pattern ? remove(edited, [list, index]) : edited),
+const withoutPattern = (text: string, list: PatternList, pattern: ProgramRule): string =>
+  patternsIn(text, list).reduceRight<string>(
+    (edited, each, index) => (isSameRule(each, pattern) ? remove(edited, [list, index]) : edited),
     text,
   );
 

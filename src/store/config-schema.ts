@@ -28,16 +28,20 @@ const flag = (description: string) => v.pipe(v.boolean('must be true or false'),
 const atLeast = (least: number, description: string) =>
   v.pipe(v.number('must be a number'), v.minValue(least, `must be at least ${least}`), v.description(description));
 
-const globs = (description: string) =>
+const section = <T extends v.ObjectEntries>(entries: T) => v.strictObject(entries, 'must be an object');
+
+const glob = v.pipe(v.string('must be a string'), v.regex(/\S/, 'must not be empty'), v.maxLength(1000, 'is too long'));
+
+const jobRule = section({
+  job: v.pipe(glob, v.description('A glob for the program and its arguments, such as "nodemon api.js".')),
+  in: v.pipe(glob, v.description('A glob for its working folder. "*" is every project.')),
+});
+
+const rules = (description: string) =>
   v.pipe(
-    v.array(
-      v.pipe(v.string('must be a string'), v.regex(/\S/, 'must not be empty'), v.maxLength(1000, 'is too long')),
-      'must be a list of globs',
-    ),
+    v.array(v.union([glob, jobRule], 'must be a string, or an object with "job" and "in"'), 'must be a list of globs'),
     v.description(description),
   );
-
-const section = <T extends v.ObjectEntries>(entries: T) => v.strictObject(entries, 'must be an object');
 
 const rates = section({
   input: atLeast(0, 'US dollars for a million tokens of input.'),
@@ -55,8 +59,16 @@ export const configSchema = section({
   autoReap: v.optional(flag('Let windows, hooks and the scheduler end abandoned processes without asking.'), true),
   minAge: v.optional(duration('How old an allowlisted orphan must be before a sweep ends it.'), '5m'),
   grace: v.optional(duration('How long a process has to exit before it is killed.', '1m'), '3s'),
-  allow: v.optional(globs('More programs to end once ownerless: globs for a name, package, script or executable.'), []),
-  protect: v.optional(globs('Programs never to touch: globs for a name, package, path or whole command line.'), []),
+  allow: v.optional(
+    rules(
+      'More programs to end once ownerless: globs for a name, package, script or executable, or jobs in a project.',
+    ),
+    [],
+  ),
+  protect: v.optional(
+    rules('Programs never to touch: globs for a name, package, path or whole command line, or jobs in a project.'),
+    [],
+  ),
   reapDetached: v.optional(flag('Also end orphans that were detached on purpose, as with nohup or setsid.'), false),
   reapLeftoversAfter: v.optional(duration('End what a session left running this long after its end. Off by default.')),
   subagents: v.optional(

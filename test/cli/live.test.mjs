@@ -53,6 +53,22 @@ describe.runIf(isLinux)('on real processes', () => {
     expect([shop.pid, blog.pid].map(isAlive)).toEqual([true, false]);
   });
 
+  test('with --this-project a shared launcher is protected for one project, until its line is removed', async () => {
+    const world = newWorld();
+    const launcher = world.write('node_modules/.bin/nodemon');
+    const start = (project) =>
+      world.start([process.execPath, launcher, 'api.js'], { cwd: path.dirname(world.write(`${project}/api.js`)) });
+    const [shop, blog] = [await start('shop'), await start('blog')];
+    const line = `nodemon api.js in ${world.home}/shop`;
+    expect(await world.json(['protect', 'add', '--this-project', String(shop.pid)])).toMatchObject({
+      protect: [line],
+      matches: [{ pid: shop.pid }],
+    });
+    await world.reaper(['kill', String(shop.pid), String(blog.pid)]);
+    expect([shop.pid, blog.pid].map(isAlive)).toEqual([true, false]);
+    expect(await world.json(['protect', 'remove', line])).toMatchObject({ protect: [] });
+  });
+
   test('a relative path is stored as the place that it names, and whoever adds it is told what it matches', async () => {
     const world = newWorld();
     const cwd = path.dirname(world.write('shop/server.js'));

@@ -2,8 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { createContext } from '../../reaper/context';
+import type { NamedJob } from '../../reaper/rule-preview';
 import { describeMatches } from '../../reaper/wording';
 import { loadConfig } from '../../store/config';
+import { hasRule, textOfRule, type ProgramRule } from '../../text/program-rules';
 import { resolvePaths } from '../../store/paths';
 import { cleanText } from '../../text/clean';
 import { InputError } from '../../text/errors';
@@ -16,49 +18,73 @@ export function register(program: Command): void {
 
   reporting(protect, 'add', 'protect a program')
     .argument('<glob|pid>', TARGET_HELP)
-    .action(async (target: string, options: JsonOption) => {
+    .option('--this-project', 'protect only the PID’s job in its own project, not its program everywhere')
+    .action(async (target: string, options: JsonOption & { thisProject?: boolean }) => {
       const { addPatterns } = await import('../../store/config-edit');
       const { previewRules } = await import('../../reaper/rule-preview');
-      const patterns = await patternsOf(target);
-      const added = await addPatterns(resolvePaths(), 'protect', patterns);
-      const lines = patterns.map((each) => `"${each}" ${added.includes(each) ? 'is now' : 'was already'} protected.`);
+      if (options.thisProject && !isPid(target)) throw new InputError('--this-project needs a PID');
+      const rules = isPid(target) ? (await jobsOf(target)).map((job) => ruleFor(job, options)) : [globOf(target)];
+      const added = await addPatterns(resolvePaths(), 'protect', rules);
+      const lines = rules.map(
+        (rule) => `"${textOfRule(rule)}" ${hasRule(added, rule) ? 'is now' : 'was already'} protected.`,
+      );
       // The rule stands even where processes cannot be listed.
-      const matches = await previewRules(createContext(), 'protect', patterns).catch(() => undefined);
-      report(options, () => [...lines, ...(matches ? describeMatches(matches) : [])], { matches });
+      const matches = await previewRules(createContext(), 'protect', rules).catch(() => undefined);
+      report(options, () => [...new Set(lines), ...(matches ? describeMatches(matches) : [])], { matches });
     });
 
   reporting(protect, 'remove', 'stop protecting a program')
-    .argument('<glob|pid>', TARGET_HELP)
+    .argument('<glob|pid>', `${TARGET_HELP}, or a line of "protect list"`)
     .action(async (target: string, options: JsonOption) => {
       const { removePatterns } = await import('../../store/config-edit');
       const { protect: stored } = loadConfig(resolvePaths());
-      const named = stored.includes(target) ? [target] : await patternsOf(target);
-      const patterns = named.filter((pattern) => stored.includes(pattern));
-      if (patterns.length === 0) {
-        throw new InputError(`"${named.join('", "')}" is not in the list: see "orphan-reaper protect list"`);
+      const listed = stored.filter((rule) => textOfRule(rule) === target);
+      const named = listed.length > 0 ? listed : await rulesNamedBy(target);
+      const rules = stored.filter((rule) => hasRule(named, rule));
+      if (rules.length === 0) {
+        throw new InputError(
+          `"${textOfRule(named[0] ?? target)}" is not in the list: see "orphan-reaper protect list"`,
+        );
       }
-      await removePatterns(resolvePaths(), 'protect', patterns);
-      report(options, () => patterns.map((pattern) => `"${pattern}" is no longer protected.`));
+      await removePatterns(resolvePaths(), 'protect', rules);
+      report(options, () => [...new Set(rules.map((rule) => `"${textOfRule(rule)}" is no longer protected.`))]);
     });
 
-  reporting(protect, 'list', 'show the protected globs', true).action((options: JsonOption) =>
+  reporting(protect, 'list', 'show the rules', true).action((options: JsonOption) =>
     report(options, (globs) => (globs.length > 0 ? globs : ['Nothing is protected beyond the built-in rules.'])),
   );
 }
 
-async function patternsOf(target: string): Promise<string[]> {
+const isPid = (target: string): boolean => /^\d+$/.test(target.trim());
+
+const jobsOf = async (pid: string) =>
+  (await import('../../reaper/rule-preview')).nameJobs(createContext(), 'protect', [{ pid: Number(pid) }]);
+
+/** A command such as `npm run dev` has no program of its own, so it is always named with its project. */
+function ruleFor({ program, here }: NamedJob, { thisProject = false }): ProgramRule {
+  const rule = thisProject ? here : (program ?? here);
+  if (rule === undefined) throw new InputError('Its working folder cannot be read. Write a rule with its path.');
+  return rule;
+}
+
+/** Every rule that the editor or `protect add` may have stored for this target. */
+async function rulesNamedBy(target: string): Promise<ProgramRule[]> {
+  if (!isPid(target)) return [globOf(target)];
+  return (await jobsOf(target)).flatMap(({ here, everywhere, program }) =>
+    [here ?? [], everywhere, program ?? []].flat(),
+  );
+}
+
+function globOf(target: string): string {
   const glob = target.trim();
   if (glob === '') throw new InputError('The glob is empty');
-  if (/^\d+$/.test(glob)) {
-    return (await import('../../reaper/rule-preview')).patternsFor(createContext(), [{ pid: Number(glob) }]);
-  }
   // A relative path that leads somewhere from here means that place, wherever its program is started.
   const fixedPart = /[*?[{]/.test(glob) ? path.dirname(`${glob.split(/[*?[{]/, 1)[0] ?? ''}x`) : glob;
   const isFromHere = /^\.\.?$|^[^*].*[\\/]/.test(glob) && !path.isAbsolute(glob) && fs.existsSync(fixedPart);
-  return [isFromHere && (fixedPart !== '.' || glob.startsWith('.')) ? path.resolve(glob) : glob];
+  return isFromHere && (fixedPart !== '.' || glob.startsWith('.')) ? path.resolve(glob) : glob;
 }
 
 function report(options: JsonOption, linesOf: (globs: string[]) => string[], more = {}): void {
-  const { protect } = loadConfig(resolvePaths());
+  const protect = loadConfig(resolvePaths()).protect.map(textOfRule);
   present(options, { protect, ...more }, () => linesOf(protect).map((line) => cleanText(line)));
 }

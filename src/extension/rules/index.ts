@@ -1,11 +1,21 @@
 import * as vscode from 'vscode';
 import type { Identity } from '../../platform/types';
 import type { PatternList } from '../../store/config-edit';
+import type { ProgramRule } from '../../text/program-rules';
 import type { App, CommandHandler } from '../app';
-import { ask, flash, notify, runs, withProgress } from '../ui/notify';
+import { ask, flash, notify, runs, withProgress, type Buttons } from '../ui/notify';
 import { isSecondClick, subjectsOf, targetsOf } from '../ui/rows';
-import { allowedMessage, allowQuestion, protectedMessage, unprotectedMessage } from './text';
+import {
+  allowedMessage,
+  allowQuestion,
+  EVERY_PROJECT_BUTTON,
+  protectedMessage,
+  unprotectedMessage,
+  type NewRules,
+} from './text';
 import { followUnsavedRules, keepUnsavedRulesCurrent } from './unsaved';
+
+const ALLOW = 'Always Reap';
 
 export function register(app: App): void {
   app.addCommands({ protect, unprotect, alwaysReap, pauseSweeps, resumeSweeps, openRules });
@@ -14,7 +24,7 @@ export function register(app: App): void {
 
 const protect: CommandHandler = async (app, row, selection) => {
   if (row && isSecondClick()) return;
-  const asking = { action: 'protect', placeHolder: 'Which program should never be touched?' } as const;
+  const asking = { action: 'protect', placeHolder: 'Which job should never be touched?' } as const;
   await protectProcesses(app, await targetsOf(app, asking, row, selection));
 };
 
@@ -29,14 +39,31 @@ const unprotect: CommandHandler = async (app, row, selection) => {
 };
 
 const alwaysReap: CommandHandler = async (app, ...rows) => {
-  const asking = { action: 'alwaysReap', placeHolder: 'Which program should be ended once ownerless?' } as const;
+  const asking = { action: 'alwaysReap', placeHolder: 'Which job should be ended once ownerless?' } as const;
   await alwaysReapProcesses(app, await targetsOf(app, asking, ...rows));
 };
 
-/** Adds a `protect` rule for each one's program, and says what the rules match. */
+/** Protects each one's job in its own project, says what the rules match, and offers every project instead. */
 export async function protectProcesses(app: App, chosen: Identity[]): Promise<void> {
-  const rules = await rulesFor(app, 'protect', chosen);
-  if (rules) await addRules(app, 'protect', rules.patterns, protectedMessage(rules));
+  if (chosen.length === 0) return;
+  const jobs = await app.call('nameJobs', 'protect', chosen);
+  const everywhere = jobs.map((job) => job.everywhere);
+  const rules = await preview(
+    app,
+    'protect',
+    jobs.map((job) => job.here ?? job.everywhere),
+  );
+  const added = await changeRules(app, app.call('addPatterns', 'protect', rules.patterns));
+
+  async function widen(): Promise<void> {
+    const wider = await preview(app, 'protect', everywhere);
+    const addedToo = await changeRules(app, app.call('addPatterns', 'protect', everywhere));
+    notify('info', protectedMessage(wider), afterAdding(app, 'protect', addedToo));
+  }
+  notify('info', protectedMessage(rules), {
+    ...(jobs.some(({ here }) => here) && { [EVERY_PROJECT_BUTTON]: widen }),
+    ...afterAdding(app, 'protect', added),
+  });
 }
 
 /** Removes `protect` rules, given as a report shows them. */
@@ -55,25 +82,39 @@ export async function unprotectRules(app: App, rules: string[]): Promise<void> {
   });
 }
 
-/** Adds an `allow` rule for each one's program, after asking. */
+/** Adds an `allow` rule for each one's job, after asking: in its own project, or on a second question in every one. */
 export async function alwaysReapProcesses(app: App, chosen: Identity[]): Promise<void> {
-  const rules = await rulesFor(app, 'allow', chosen);
-  if (rules && (await ask(allowQuestion(rules), 'Always Reap'))) {
-    await addRules(app, 'allow', rules.patterns, allowedMessage(rules));
+  if (chosen.length === 0) return;
+  const jobs = await app.call('nameJobs', 'allow', chosen);
+  const here = jobs.flatMap((job) => job.here ?? []);
+  const isProjectKnown = here.length === jobs.length;
+  if (isProjectKnown) {
+    const rules = await preview(app, 'allow', here);
+    const answer = await ask(allowQuestion(rules), ALLOW, `${EVERY_PROJECT_BUTTON}…`);
+    if (answer === ALLOW) await allow(app, rules);
+    if (answer === ALLOW || answer === undefined) return;
   }
+  const rules = await preview(
+    app,
+    'allow',
+    jobs.map((job) => job.everywhere),
+  );
+  if (await ask(allowQuestion(rules, { isProjectKnown }), `${ALLOW} in Every Project`)) await allow(app, rules);
 }
 
-async function rulesFor(app: App, list: PatternList, chosen: Identity[]) {
-  if (chosen.length === 0) return undefined;
-  const patterns = await app.call('patternsFor', chosen);
+async function allow(app: App, rules: NewRules): Promise<void> {
+  const added = await changeRules(app, app.call('addPatterns', 'allow', rules.patterns));
+  notify('info', allowedMessage(rules), afterAdding(app, 'allow', added));
+}
+
+async function preview(app: App, list: PatternList, patterns: ProgramRule[]): Promise<NewRules> {
   return { patterns, matches: await withProgress(app.call('previewRules', list, patterns)) };
 }
 
-async function addRules(app: App, list: PatternList, patterns: string[], message: string): Promise<void> {
-  const added = await changeRules(app, app.call('addPatterns', list, patterns));
-  const undo = () => changeRules(app, app.call('removePatterns', list, added));
-  notify('info', message, { ...(added.length > 0 && { Undo: undo }), 'Open Rules': runs('openRules') });
-}
+const afterAdding = (app: App, list: PatternList, added: ProgramRule[]): Buttons => ({
+  ...(added.length > 0 && { Undo: () => changeRules(app, app.call('removePatterns', list, added)) }),
+  'Open Rules': runs('openRules'),
+});
 
 async function changeRules<T>(app: App, change: Promise<T>): Promise<T> {
   const result = await change;

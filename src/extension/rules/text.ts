@@ -1,17 +1,20 @@
 import type { RuleMatch } from '../../reaper/report';
 import { describeMatches } from '../../reaper/wording';
+import { textOfRule, type ProgramRule } from '../../text/program-rules';
 import { cleanText } from '../../text/clean';
 import type { Question } from '../ui/notify';
 import { atMost, lines, tally } from '../ui/words';
 
-interface NewRules {
-  patterns: string[];
+export const EVERY_PROJECT_BUTTON = 'In Every Project';
+
+export interface NewRules {
+  patterns: ProgramRule[];
   matches: RuleMatch[];
 }
 
-const quoted = (patterns: readonly string[]): string =>
+const quoted = (patterns: readonly ProgramRule[]): string =>
   atMost(
-    patterns.map((pattern) => `"${cleanText(pattern, 200)}"`),
+    [...new Set(patterns.map(textOfRule))].map((text) => `"${cleanText(text, 300)}"`),
     3,
   ).join(', ');
 
@@ -27,10 +30,11 @@ export function unprotectedMessage({ patterns, matches }: NewRules): string {
   return `Removed ${quoted(patterns)} from "protect".${running && ` Running now, and no longer spared by it: ${running}.`}`;
 }
 
-export const allowQuestion = ({ patterns, matches }: NewRules): Question => ({
+export const allowQuestion = ({ patterns, matches }: NewRules, { isProjectKnown = true } = {}): Question => ({
   message: `Always reap ${quoted(patterns)}?`,
   detail: lines(
     'Sweeps will end what matches once it has no owner, without asking, unless there is a reason to spare it.',
+    ...(isProjectKnown ? [] : ['The working folder cannot be read, so no rule can name this project alone.']),
     '',
     ...describeMatches(matches),
   ),

@@ -18,6 +18,8 @@ export interface Rules {
   allow: Matcher;
   /** Whether any of their globs depends on where a program is. */
   hasPaths: boolean;
+  /** Matches a job that a rule names, in whichever project it runs. */
+  namesake: Matcher;
   files: Files;
   /** Where set, only processes with this ORPHAN_REAPER_SCOPE are judged at all. */
   scope?: string;

@@ -1,10 +1,11 @@
-// The rule that names one program alone, whenever it runs.
+// The rules that name a running program or job, also the next time that it runs.
 import { posix } from 'node:path';
 import { AGENTS } from '../../agents/index';
 import type { ProcessInfo } from '../../platform/types';
+import { EVERY_PROJECT, type JobRule, type ProgramRule } from '../../text/program-rules';
 import { hideSecretArguments, redact, REDACTED } from '../../text/redact';
-import { packageOf } from './invocation';
-import { fileOf, hasFile, withLinksFollowed, type Files } from './places';
+import { normalize, packageOf } from './invocation';
+import { fileOf, folderOf, hasFile, isAbsolute, withLinksFollowed, type Files } from './places';
 import { unwrap, type Program } from './program';
 
 const MAX_PATTERN = 900;
@@ -16,7 +17,54 @@ const CHANGING_FOLDER = /(?<=\/)[^/]*\d[^/]*(?=\/)/g;
 /** Too common to be any one program's. */
 const GENERIC_NAME = /^(?:index|main|server|cli|app|run|start|dev|mcp|mcp-server|worker)$/i;
 
-/** Undefined for what could be any project's: `npm run dev`, or a relative path whose working folder is not known. */
+export interface JobNaming {
+  /** Undefined where nothing tells the job's project, as when its working folder cannot be read. */
+  here?: ProgramRule;
+  everywhere: JobRule;
+}
+
+/** An argument that says how a program runs, such as `--port` or `3000`, and not what, as `api.js` or `runserver` do. */
+const SETTING = /^(?:-|\d+$)/;
+const NUMBER = /(?<=^|[=:])\d+$/;
+
+/** With `isAnyNumber` the rules also match a run with other numbers among its arguments, such as the next free port. */
+export function nameJob(info: ProcessInfo, program: Program, files: Files, { isAnyNumber = false } = {}): JobNaming {
+  const { role, invocation } = unwrap(program);
+  if (role === 'wrapper' || invocation.form === 'bare') return nameCommand(info, files);
+  const pattern = patternFor(info, program, files);
+  const project = projectOf(info, files);
+  const ownFile =
+    project !== undefined && pattern?.startsWith(`${project}/`) ? pattern.slice(project.length + 1) : undefined;
+  const args = hideSecretArguments(invocation.args).map((arg) =>
+    isAnyNumber ? literal(arg).replace(NUMBER, '*') : literal(arg),
+  );
+  const job = limited([ownFile ?? pattern ?? literal(invocation.entry), ...args].join(' ').trimEnd());
+
+  // The path of shop's own server.js says it all. That of a launcher, such as ~/bin/serve or manage.py, does not.
+  const isOwnProgram = ownFile !== undefined && !`${literal(normalize(files.home))}/`.startsWith(`${project}/`);
+  const isNamedByPath = project === undefined ? isAbsolute(pattern ?? '') : isOwnProgram;
+  const saysItAll = isNamedByPath && invocation.args.every((arg) => SETTING.test(arg));
+  return saysItAll ? { ...namingOf(job, project), here: pattern } : namingOf(job, project);
+}
+
+/** For a job that has no program of its own, such as a shell loop or `node -e`. */
+export const nameCommand = (info: ProcessInfo, files: Files): JobNaming =>
+  namingOf(commandPatternFor(info), projectOf(info, files));
+
+const namingOf = (job: string, project: string | undefined): JobNaming => ({
+  here: project === undefined ? undefined : { job, in: project },
+  everywhere: { job, in: EVERY_PROJECT },
+});
+
+function projectOf(info: ProcessInfo, files: Files): string | undefined {
+  const folder = folderOf(info);
+  return folder ? literal(withLinksFollowed(files, posix.join(folder, '.'))) : undefined;
+}
+
+/**
+ * The program alone, whatever its arguments. Undefined for what could be any project's: `npm run dev`, or a relative
+ * path whose working folder is not known.
+ */
 export function patternFor(info: ProcessInfo, program: Program, files: Files): string | undefined {
   const { role, invocation } = unwrap(program);
   const { form, stem, entry } = invocation;
@@ -52,6 +100,7 @@ export function commandPatternFor({ command, argv }: ProcessInfo): string {
 
 function literal(text: string): string {
   const head = redact(text.slice(0, MAX_PATTERN * 2)).replace(/[*?[\]{}\p{C}\ufffd]/gu, '?');
-  const glob = head.replaceAll(`?${REDACTED.slice(1, -1)}?`, '*');
-  return glob.length > MAX_PATTERN ? `${glob.slice(0, MAX_PATTERN)}*` : glob;
+  return limited(head.replaceAll(`?${REDACTED.slice(1, -1)}?`, '*'));
 }
+
+const limited = (glob: string): string => (glob.length > MAX_PATTERN ? `${glob.slice(0, MAX_PATTERN)}*` : glob);

@@ -1,19 +1,70 @@
-// What the config's `protect` and `allow` globs match.
+// What the config's `protect` and `allow` rules match.
 import { posix } from 'node:path';
 import type { ProcessInfo } from '../../platform/types';
+import { EVERY_PROJECT, textOfRule, type JobRule, type ProgramRule } from '../../text/program-rules';
 import { compileGlob } from './glob';
 import { normalize, packageOf, SHELL, stemOf } from './invocation';
 import { fileOf, folderOf, hasFile, isAbsolute, withLinksFollowed, type Files } from './places';
 import { unwrap, type Program } from './program';
 
-/** The first glob that matches. */
+/** The text of a rule that matches. */
 export type Matcher = (info: ProcessInfo, program: Program) => string | undefined;
 
 /** Such a glob is also tried against where a program is, which can depend on its working folder. */
-export const isPathGlob = (glob: string): boolean => /[\\/]|^\s*~\s*$/.test(glob);
+const isPathGlob = (glob: string): boolean => /[\\/]|^\s*~\s*$/.test(glob);
+
+export const dependsOnPlace = (rule: ProgramRule): boolean => typeof rule !== 'string' || isPathGlob(rule);
+
+/** A job whose working folder cannot be read may be the protected one. */
+export const protectMatcher = (rules: readonly ProgramRule[], files: Files): Matcher =>
+  either(protectedByGlob(globsOf(rules), files), jobMatcher(jobRulesOf(rules), files, { ifFolderUnknown: true }));
+
+export const allowMatcher = (rules: readonly ProgramRule[], files: Files): Matcher =>
+  either(allowedByGlob(globsOf(rules), files), jobMatcher(jobRulesOf(rules), files, { ifFolderUnknown: false }));
+
+/** Matches the jobs that these rules name in any project: those whose working folder is worth reading. */
+export function namesakeMatcher(rules: readonly ProgramRule[], files: Files): Matcher {
+  const anywhere = jobRulesOf(rules).map(({ job }) => ({ job, in: EVERY_PROJECT }));
+  return jobMatcher(anywhere, files, { ifFolderUnknown: true });
+}
+
+const globsOf = (rules: readonly ProgramRule[]) => rules.filter((rule) => typeof rule === 'string');
+const jobRulesOf = (rules: readonly ProgramRule[]) => rules.filter((rule) => typeof rule !== 'string');
+
+const either =
+  (first: Matcher, second: Matcher): Matcher =>
+  (info, program) =>
+    first(info, program) ?? second(info, program);
+
+/** The folder must be that very one: a rule for ~/code says nothing about ~/code/blog. */
+function jobMatcher(
+  jobRules: readonly JobRule[],
+  files: Files,
+  { ifFolderUnknown }: { ifFolderUnknown: boolean },
+): Matcher {
+  const rules = jobRules.map((rule) => {
+    const folder = posix.join(withHome(rule.in.trim(), files), '.');
+    return {
+      glob: textOfRule(rule),
+      isJob: anyOf([rule.job.trim()]),
+      isEverywhere: rule.in === EVERY_PROJECT,
+      isFolder: anyOf([folder, withLinksFollowed(files, folder)]),
+    };
+  });
+  return matcher(rules, (info, program) => {
+    const target = unwrap(program);
+    const names = [...namesOf(target), ...placesOf(info, target, files)].filter(Boolean);
+    const args = target.invocation.args.join(' ');
+    const jobs = [...names.map((name) => `${name} ${args}`.trimEnd()), info.command];
+    const folder = folderOf(info);
+    return ({ isJob, isEverywhere, isFolder }) =>
+      isJob(jobs) &&
+      (isEverywhere || (folder ? isFolder([folder, withLinksFollowed(files, folder)]) : ifFolderUnknown));
+  });
+}
 
 /** Protection errs on the wide side: the runtime's name, the whole command line and the working folder count too. */
-export function protectMatcher(globs: readonly string[], files: Files): Matcher {
+function protectedByGlob(globs: readonly string[], files: Files): Matcher {
   const rules = globs.map((glob) => {
     const readings = readingsOf(glob, files);
     const paths = readings.filter(isAbsolute);
@@ -38,7 +89,7 @@ export function protectMatcher(globs: readonly string[], files: Files): Matcher 
 }
 
 /** A glob sees the whole command line only if it has a space, so `*notes*` cannot end `tail -f notes.log`. */
-export function allowMatcher(globs: readonly string[], files: Files): Matcher {
+function allowedByGlob(globs: readonly string[], files: Files): Matcher {
   const rules = globs.map((glob) => ({ glob, matches: anyOf(readingsOf(glob, files)) }));
   return matcher(rules, (info, program) => {
     const [names, places] = [namesOf(unwrap(program)), placesOf(info, unwrap(program), files)];
@@ -71,13 +122,16 @@ function anyOf(globs: readonly string[]): (texts: readonly string[]) => boolean 
 function readingsOf(glob: string, files: Files): string[] {
   const trimmed = glob.trim();
   if (!isPathGlob(glob)) return [glob, trimmed];
-  const path = normalize(trimmed.replace(/^(?:~|\$HOME|%USERPROFILE%)(?=$|[\\/])/, () => files.home));
+  const path = withHome(trimmed, files);
   const paths = isAbsolute(path)
     ? [path, withLinksFollowed(files, path)]
     : [/^\.[\\/]/.test(trimmed) ? `./${path}` : path];
   const isFolder = isAbsolute(path) || path.endsWith('/');
   return [glob, ...paths.flatMap((each) => (isFolder ? [each, posix.join(each, '*')] : each))];
 }
+
+const withHome = (path: string, files: Files): string =>
+  normalize(path.replace(/^(?:~|\$HOME|%USERPROFILE%)(?=$|[\\/])/, () => files.home));
 
 function namesOf({ name, invocation: { entry, stem, package: packageName = '' } }: Program): string[] {
   return [name, stem, entry, posix.basename(entry), packageName];

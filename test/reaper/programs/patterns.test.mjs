@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { patternFor } from '../../../src/reaper/programs/naming.ts';
+import { nameJob, patternFor } from '../../../src/reaper/programs/naming.ts';
 import { allowMatcher, protectMatcher } from '../../../src/reaper/programs/patterns.ts';
 import { identify } from '../../../src/reaper/programs/program.ts';
 
@@ -104,4 +104,56 @@ test('a program’s own pattern always matches it', () => {
     return [protectMatcher, allowMatcher].every((matcher) => matches(matcher, pattern, text, '/srv'));
   };
   fc.assert(fc.property(command, check), { seed: 3, numRuns: 1000 });
+});
+
+describe('a rule made from a job', () => {
+  const [shop, blog] = ['/home/dev/shop', '/home/dev/blog'];
+  const files = {
+    home: '/home/dev',
+    realPath: (file) => (/\.(js|jar|py)$/.test(file) && !/http/.test(file) ? file : undefined),
+  };
+  const covers = (matcher, rule, command, cwd) => matcher([rule], files)(...subject(command, cwd)) !== undefined;
+
+  test.each([
+    ['node /usr/local/bin/nodemon api.js', 'node /usr/local/bin/nodemon worker.js'],
+    ['node node_modules/.bin/nodemon api.js', 'node node_modules/.bin/nodemon worker.js'],
+    ['python3 -m http.server', 'python3 -m pytest'],
+    [
+      'python3 /home/dev/.local/bin/uvicorn api:app --reload',
+      'python3 /home/dev/.local/bin/uvicorn admin:app --reload',
+    ],
+    ['python3 manage.py runserver', 'python3 manage.py migrate'],
+    ['node server.js', 'node other.js'],
+    ['java -jar target/app.jar', 'java -jar target/other.jar'],
+    ['npm run dev', 'npm run build'],
+    ['tail -f [a]*.log', 'tail -f a.log'],
+  ])('names %s in its own project, or in every one, and never %s', (command, other) => {
+    const { here, everywhere } = nameJob(...subject(command, shop), files);
+    for (const matcher of [allowMatcher, protectMatcher]) {
+      const inEach = (rule, text) => [shop, blog, `${shop}-2`].map((cwd) => covers(matcher, rule, text, cwd));
+      expect(inEach(here, command)).toEqual([true, false, false]);
+      expect(inEach(everywhere, command)).toEqual([true, true, true]);
+      expect([...inEach(here, other), ...inEach(everywhere, other)]).not.toContain(true);
+    }
+  });
+
+  test('from the home folder says nothing about the projects below it', () => {
+    const { here } = nameJob(...subject('python3 -m http.server', '/home/dev'), files);
+    expect(covers(allowMatcher, here, 'python3 -m http.server', shop)).toBe(false);
+  });
+
+  test('can hold on another port', () => {
+    const { here } = nameJob(...subject('python3 -m http.server 8000', shop), files, { isAnyNumber: true });
+    expect(covers(protectMatcher, here, 'python3 -m http.server 8001', shop)).toBe(true);
+  });
+
+  test('protects, and does not allow, where the folder cannot be read', () => {
+    const rule = { job: 'http.server', in: '~/shop/' };
+    const inEach = (matcher) => [shop, undefined].map((cwd) => covers(matcher, rule, 'python3 -m http.server', cwd));
+    expect([inEach(protectMatcher), inEach(allowMatcher)]).toEqual([
+      [true, true],
+      [true, false],
+    ]);
+    expect(nameJob(...subject('python3 -m http.server'), files).here).toBeUndefined();
+  });
 });

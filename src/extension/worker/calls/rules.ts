@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import type { Identity } from '../../../platform/types';
 import type { RuleMatch } from '../../../reaper/report';
-import { patternsFor, previewRules } from '../../../reaper/rule-preview';
+import { nameJobs, previewRules, type NamedJob } from '../../../reaper/rule-preview';
 import { loadConfig, readConfigText } from '../../../store/config';
 import type { PatternList } from '../../../store/config-edit';
 import { addPatterns, carryOver, ensureConfigFile, removePatterns, setConfigValue } from '../../../store/config-edit';
+import { textOfRule, type ProgramRule } from '../../../text/program-rules';
 import { cleanText } from '../../../text/clean';
 import type { Served, Serving } from './serving';
 
@@ -13,13 +14,13 @@ export interface RuleCalls {
   /** The saved text of a file, if that is the rules file under any of its names. */
   savedRules(file: string): string | undefined;
   carryOver(before: string, now: string, unsaved: string): string;
-  patternsFor(chosen: Identity[]): string[];
-  /** The patterns that a report shows as these, with their secrets redacted. */
-  storedAs(list: PatternList, shown: string[]): string[];
-  previewRules(list: PatternList, patterns: string[]): RuleMatch[];
+  nameJobs(list: PatternList, chosen: Identity[]): NamedJob[];
+  /** The rules that a report shows as these, with their secrets redacted. */
+  storedAs(list: PatternList, shown: string[]): ProgramRule[];
+  previewRules(list: PatternList, patterns: ProgramRule[]): RuleMatch[];
   /** Gives those that were not there already. */
-  addPatterns(list: PatternList, patterns: string[]): string[];
-  removePatterns(list: PatternList, patterns: string[]): void;
+  addPatterns(list: PatternList, patterns: ProgramRule[]): ProgramRule[];
+  removePatterns(list: PatternList, patterns: ProgramRule[]): void;
   setAutoReap(isOn: boolean): void;
 }
 
@@ -30,8 +31,8 @@ export function serveRules({ context, changing }: Serving): Served<RuleCalls> {
     savedRules: (file) =>
       fs.realpathSync.native(file) === fs.realpathSync.native(paths.config) ? readConfigText(paths) : undefined,
     carryOver,
-    patternsFor: (chosen) => patternsFor(context, chosen),
-    storedAs: (list, shown) => [...new Set(loadConfig(paths)[list])].filter((glob) => shown.includes(cleanText(glob))),
+    nameJobs: (list, chosen) => nameJobs(context, list, chosen),
+    storedAs: (list, shown) => loadConfig(paths)[list].filter((rule) => shown.includes(cleanText(textOfRule(rule)))),
     previewRules: (list, patterns) => previewRules(context, list, patterns),
     addPatterns: (list, patterns) => changing(addPatterns(paths, list, patterns)),
     removePatterns: (list, patterns) => changing(removePatterns(paths, list, patterns)),
