@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { parseFields, type Fields } from '../text/fields';
 import { createAbridger } from './abridge';
+import { openToRead } from './open';
 import { pace } from './pace';
 
 const CHUNK_BYTES = 256 * 1024;
@@ -26,7 +27,7 @@ export interface Progress {
 export async function readRows(file: string, span: Span, visit: (row: Fields) => void): Promise<Progress> {
   const { end, deadline = Infinity } = span;
   const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - span.start));
-  const descriptor = fs.openSync(file, 'r');
+  const descriptor = openToRead(file);
   const readAt = (position: number) =>
     buffer.subarray(0, fs.readSync(descriptor, buffer, 0, Math.min(buffer.length, end - position), position));
   const visitLine = (line: string) => {

@@ -2,16 +2,23 @@ import fs from 'node:fs';
 import { codeOf, InputError } from '../text/errors';
 import { parseFields, type Fields } from '../text/fields';
 import { formatBytes } from '../text/format';
+import { openToRead } from './open';
 
 const MAX_FIELDS_BYTES = 1_000_000;
 /** A second change within one tick of the file system's clock leaves the time of modification as it was. */
 const COARSEST_TICK_MS = 2000;
 
-/** Undefined for a missing file. Refuses one that is past `maxBytes` without reading further, be it a pipe or device. */
-export function readText(file: string, maxBytes: number): string | undefined {
+/** Undefined for a missing file. Refuses one that is past `maxBytes` without reading it, and all but regular files. */
+export const readText = (file: string, maxBytes: number): string | undefined => readOpened(file, maxBytes, openToRead);
+
+/** The same for a file that the person names, which may be a pipe: `--from <(ssh host orphan-reaper snapshot)`. */
+export const readGivenText = (file: string, maxBytes: number): string | undefined =>
+  readOpened(file, maxBytes, () => fs.openSync(file, 'r'));
+
+function readOpened(file: string, maxBytes: number, open: (file: string) => number): string | undefined {
   let descriptor: number;
   try {
-    descriptor = fs.openSync(file, 'r');
+    descriptor = open(file);
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
     throw error;

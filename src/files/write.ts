@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type writeFileAtomic from 'write-file-atomic';
 import { codeOf } from '../text/errors';
+import { PRIVATE_FILE, writeInPlace } from './open';
 import { pause } from './pause';
 
-export const PRIVATE_FILE = 0o600;
 /** Windows refuses to replace a file while a scan, a hook or a virus scanner has it open. */
 const READER_WAIT_MS = process.platform === 'win32' ? 2000 : 0;
 
@@ -34,9 +34,9 @@ export function writePrivate(file: string, content: string): void {
 }
 
 /** Makes an empty file, or renews its time of change. */
-export function touch(file: string, flag = 'w'): void {
+export function touch(file: string, flag: 'w' | 'wx' = 'w'): void {
   makePrivateFolder(path.dirname(file));
-  fs.writeFileSync(file, '', { flag, mode: PRIVATE_FILE });
+  writeInPlace(file, '', flag);
 }
 
 /** Makes an empty file. Of any number of callers, in any process, it is true for exactly one. */

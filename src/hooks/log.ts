@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
+import { writeInPlace } from '../files/open';
 import { readText } from '../files/read';
 import { parseVersioned } from '../files/versioned';
-import { makePrivateFolder, PRIVATE_FILE } from '../files/write';
+import { makePrivateFolder } from '../files/write';
 import type { Paths } from '../store/paths';
 import { cleanText } from '../text/clean';
 import { messageOf } from '../text/errors';
@@ -26,7 +27,7 @@ export function logFailure(paths: Paths, hook: string, error: unknown): void {
   const file = logFile(paths);
   try {
     makePrivateFolder(paths.state);
-    fs.appendFileSync(file, `${JSON.stringify(entry)}\n`, { mode: PRIVATE_FILE });
+    writeInPlace(file, `${JSON.stringify(entry)}\n`, 'a');
     if (fs.statSync(file).size > MAX_LOG_BYTES) fs.renameSync(file, `${file}.old`);
   } catch {
     // Agents keep a successful hook's standard error for their debug logs.

@@ -1,5 +1,6 @@
 // Part of hook.js, so it reads records as plain JSON: no schema library, lock or process list stands before a clean exit.
 import fs from 'node:fs';
+import { readBytes } from '../files/open';
 import { listFolder } from '../files/read';
 import type { Paths } from '../store/paths';
 import { markEnded, sessionFile, sessionsFolder } from '../store/session-marks';
@@ -39,7 +40,7 @@ function openKeys(paths: Paths, agent: string): string[] {
 /** A record that cannot be read could be this session's. */
 function mayHaveId(paths: Paths, key: string, id: string): boolean {
   try {
-    const { ids, crashed } = JSON.parse(fs.readFileSync(sessionFile(paths, key, 'json'), 'utf8')) as {
+    const { ids, crashed } = JSON.parse(readBytes(sessionFile(paths, key, 'json')).toString()) as {
       ids: string[];
       crashed?: boolean;
     };

@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
 import { withLock } from '../files/lock';
+import { readBytes, writeInPlace } from '../files/open';
+import { statOf } from '../files/read';
 import { parseVersioned } from '../files/versioned';
-import { PRIVATE_FILE } from '../files/write';
 import type { Paths } from './paths';
 
 const FORMAT = 1;
@@ -88,7 +89,7 @@ export async function appendHistory(paths: Paths, entries: readonly (HistoryEntr
     if (size > MAX_FILE_BYTES) fs.renameSync(file, previousFile(paths));
     // The newline comes first, so a line that a dying writer left unfinished cannot swallow the next.
     const lines = entries.map((entry) => `\n${JSON.stringify({ format: FORMAT, ...entry })}`);
-    fs.appendFileSync(file, lines.join(''), { mode: PRIVATE_FILE });
+    writeInPlace(file, lines.join(''), 'a');
   });
 }
 
@@ -102,7 +103,7 @@ export function historyStamp(paths: Paths): string {
 export function readHistory(paths: Paths): HistoryEntry[] {
   const schema = v.variant('kind', [entrySchema, intentSchema]);
   const lines = [previousFile(paths), currentFile(paths)]
-    .flatMap((file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8').split('\n') : []))
+    .flatMap((file) => (statOf(file)?.isFile() ? readBytes(file).toString().split('\n') : []))
     .flatMap((line) => {
       const stored = parseVersioned(line, FORMAT, schema);
       return stored.status === 'ok' ? [stored.value] : [];

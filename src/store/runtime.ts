@@ -5,6 +5,7 @@ import path from 'node:path';
 import isBefore from 'semver/functions/lt';
 import * as v from 'valibot';
 import { withLock } from '../files/lock';
+import { tryReadText } from '../files/read';
 import { readRecord } from '../files/versioned';
 import { replaceFile } from '../files/write';
 import type { Paths } from './paths';
@@ -99,23 +100,23 @@ async function update(paths: Paths, source: RuntimeSource): Promise<void> {
   const known = old?.executables ?? [];
   const executables = known.includes(execPath) ? known : [execPath, ...known].slice(0, MAX_EXECUTABLES);
 
-  await writeLaunchers(paths, current.copy, executables);
-  await writeIfChanged(recordFile(paths), `${JSON.stringify({ format: FORMAT, ...current, executables })}\n`, 0o600);
+  writeLaunchers(paths, current.copy, executables);
+  writeIfChanged(recordFile(paths), `${JSON.stringify({ format: FORMAT, ...current, executables })}\n`, 0o600);
   // The previous copy stays, since a launcher that was read a moment ago may be about to start it.
   if (current !== old) await pruneCopies(copiesFolder(paths), [current.copy, old?.copy]);
 }
 
-async function writeLaunchers(paths: Paths, copy: string, executables: string[]): Promise<void> {
+function writeLaunchers(paths: Paths, copy: string, executables: string[]): void {
   const runtime = runtimePaths(paths);
   for (const name of ['cli', 'hook'] as const) {
     const script = path.join(copiesFolder(paths), copy, `${name}.js`);
     const gate = name === 'hook' ? path.join(path.dirname(script), 'hook-gate.sh') : undefined;
     const launch = { folder: runtime.folder, script, executables, gate, isHook: name === 'hook' };
-    await writeIfChanged(runtime[name].sh, shellLauncher(launch), 0o700);
-    if (process.platform === 'win32') await writeIfChanged(runtime[name].cmd, batchLauncher(launch), 0o700);
+    writeIfChanged(runtime[name].sh, shellLauncher(launch), 0o700);
+    if (process.platform === 'win32') writeIfChanged(runtime[name].cmd, batchLauncher(launch), 0o700);
   }
 }
 
-async function writeIfChanged(file: string, text: string, mode: number): Promise<void> {
-  if ((await fs.readFile(file, 'utf8').catch(() => undefined)) !== text) replaceFile(file, text, mode);
+function writeIfChanged(file: string, text: string, mode: number): void {
+  if (tryReadText(file) !== text) replaceFile(file, text, mode);
 }

@@ -2,6 +2,7 @@
 // exit, so a dead owner with an `open` mark has crashed. A rename needs no lock, no parsing and no free space.
 import fs from 'node:fs';
 import path from 'node:path';
+import { writeInPlace } from '../files/open';
 import type { Identity } from '../platform/types';
 import { codeOf } from '../text/errors';
 import type { Paths } from './paths';
@@ -19,7 +20,7 @@ export const sessionKey = (kind: string, owner: Identity, clock: string): string
 
 /** Call after the session's record has been written. */
 export function markOpen(paths: Paths, key: string): void {
-  fs.writeFileSync(sessionFile(paths, key, 'open'), '', { mode: 0o600 });
+  writeInPlace(sessionFile(paths, key, 'open'), '');
   fs.rmSync(sessionFile(paths, key, 'ended'), { force: true });
 }
 

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { parse, parseTree, type ParseError } from 'jsonc-parser';
 import * as v from 'valibot';
+import { readBytes } from '../../files/open';
 import { readText } from '../../files/read';
 import { replaceFile, writePrivate } from '../../files/write';
 import { parseJsonc } from '../../store/jsonc';
@@ -48,5 +49,5 @@ export function writeSettings(file: string, text: string): void {
   } catch {
     throw new InputError(`${file} is read-only, and was left as it is.`);
   }
-  replaceFile(file, (fs.readFileSync(file, 'utf8').startsWith(BOM) ? BOM : '') + text);
+  replaceFile(file, (readBytes(file).toString().startsWith(BOM) ? BOM : '') + text);
 }

@@ -1,6 +1,7 @@
 // `disown` leaves no trace in a process. Where no hook saw the command, the agent's transcript is the only witness.
 import fs from 'node:fs';
 import { agentOf } from '../../agents/index';
+import { openToRead } from '../../files/open';
 import { homesOf } from '../../store/homes';
 import type { Context } from '../context';
 import { waysSeenByHook } from '../judge/detachment';
@@ -52,7 +53,10 @@ async function waysIn(file: string, skipped?: RegExp): Promise<string[]> {
   const ways = new Set<string>();
   let tail = '';
   let isSkipping: boolean | undefined;
-  for await (const chunk of fs.createReadStream(file, 'latin1') as AsyncIterable<string>) {
+  for await (const chunk of fs.createReadStream(file, {
+    fd: openToRead(file),
+    encoding: 'latin1',
+  }) as AsyncIterable<string>) {
     const lines = chunk.split('\n').filter((line, index) => {
       // The first goes on from the chunk before.
       if (index > 0 || isSkipping === undefined) isSkipping = skipped?.test(line) ?? false;

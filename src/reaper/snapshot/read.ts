@@ -1,4 +1,4 @@
-import { readText } from '../../files/read';
+import { readGivenText } from '../../files/read';
 import type { Snapshot } from '../../platform/types';
 import type { Config } from '../../store/config';
 import { parseJsonc } from '../../store/jsonc';
@@ -21,7 +21,7 @@ export interface Recording {
 export function readSnapshot(file: string): Recording {
   let text: string | undefined;
   try {
-    text = readText(file, MAX_SNAPSHOT_BYTES);
+    text = readGivenText(file, MAX_SNAPSHOT_BYTES);
   } catch (error) {
     throw error instanceof InputError ? error : new InputError(`Cannot read ${file}: ${messageOf(error)}`);
   }
