@@ -16,29 +16,47 @@ function isSecretName(name: string): boolean {
 
 // Every repetition below is bounded or stops at a delimiter that it cannot contain, so matching stays linear.
 
-/** The start of NAME=value, ?name=value, "name": "value", Name: value and --name value. */
-const NAMED = /(?<![\w.-])(?:([\w.-]{1,128})["'\\]{0,12}(?:=|:(?!\/\/)\s?)|(--?[\w.-]{1,128})["'\\]{0,12}\s+(?!--))/g;
+/** White space, or a shell's line continuation. `cleanText` spells a line break as \n, and macOS's ps as \012. */
+const GAP = String.raw`(?:\s|\\{1,4}(?:\s|[nrt]|01[125]))`;
+const NAME = String.raw`[\w.-]{1,128}`;
+/** What closes a quoted name, as in `env["TOKEN"]`. */
+const CLOSING = String.raw`(?:["'\\]{0,12}["']\]?)?`;
+/** =, :=, =>, == and a colon that starts no URL. A type may come first, as in `password: str = "x"`. */
+const ASSIGNS = String.raw`(?:: \w{1,16} =|:=|=>|={1,3}|:(?!\/\/))`;
+/** All the space before a value. An option that follows is no value. */
+const SPACE = `${GAP}+(?!--|${GAP})`;
+/** The start of NAME=value, ?name=value, name = "value", "name": "value", Name: value and --name value. */
+const NAMED = new RegExp(
+  String.raw`(?<![\w.-])(?:(${NAME})${CLOSING}${GAP}*\\?${ASSIGNS}(?:${SPACE})?|(--?${NAME})${CLOSING}${SPACE})`,
+  'g',
+);
 /** A shell that quotes a command again turns each quote into a run of them, such as '"'"' or '\''. */
-const QUOTED = String.raw`(["'\\]{3,32})[^]*?(?:\1|$)|\\"[^"]*"?|"(?:[^"\\]|\\.)*"?|\$?'[^']*'?`;
+const QUOTED = String.raw`(?<quotes>["'\\]{3,32})[^]*?(?:\k<quotes>|$)|\\"[^"]*"?|"(?:[^"\\]|\\.)*"?|\$?'[^']*'?`;
 const WORD = String.raw`[^\s"'&]+`;
 const valueAfter = (prefix: string, bare = WORD): RegExp => new RegExp(`${prefix}(?:${QUOTED}|${bare})`, 'iy');
-const VALUE = valueAfter('(?:(?:Bearer|Basic|token) +)?');
+const VALUE = valueAfter(`(?:(?:Bearer|Basic|token)${GAP}+)?`);
 /** Headers whose value goes on past a space: a scheme and its credentials, or a list of cookies. */
 const HEADER_VALUES: Readonly<Record<string, RegExp | undefined>> = {
-  authorization: valueAfter(String.raw`(?:[a-z][a-z\d-]{0,31} +(?!-))?`, String.raw`(?:[^\s']+, +)*[^\s']+`),
+  authorization: valueAfter(String.raw`(?:[a-z][a-z\d-]{0,31}${GAP}+(?!-))?`, String.raw`(?:[^\s']+, +)*[^\s']+`),
   cookie: valueAfter('', String.raw`(?:[^\s;]+; *)*[^\s"']+`),
 };
+
+/** A secret that is known by what stands before it. */
+const after = (head: string, secret = String.raw`(?:${QUOTED}|\S+)`): [RegExp, string] => [
+  new RegExp(`(?<head>${head})${secret}`, 'g'),
+  `$<head>${REDACTED}`,
+];
 
 const SHAPES: readonly [RegExp, string][] = [
   [/(:\/\/)[^\s/]{1,512}@/g, `$1${REDACTED}@`],
   // A password may hold a slash, which a port cannot.
-  [/(:\/\/)[^\s/:@]{1,128}:(?!\d+\/)[^\s@]{1,512}@/g, `$1${REDACTED}@`],
-  [/\b((?:[Bb]earer|Basic|token)\s+)[\w.~+/=-]{8,}/g, `$1${REDACTED}`],
-  [/((?:^|\s)(?:-u|--user)[ =]["'\\]{0,12}[^\s:]{1,128}:)(?!\d+(?:\s|$))[^\s"']+/g, `$1${REDACTED}`],
-  [
-    /(\b(?:mysql\w{0,8}|mariadb)\s.{0,256}?-p|\bsshpass\s+-p\s*|\bredis-cli\s.{0,256}?-a\s+)(?<=\s-[pa]\s*)\S+/g,
-    `$1${REDACTED}`,
-  ],
+  [/(:\/\/)[^\s/:@]{0,128}:(?!\d+\/)[^\s@]{1,512}@/g, `$1${REDACTED}@`],
+  after(String.raw`\b(?:[Bb]earer|Basic|token)${GAP}+`, String.raw`[\w.~+/=-]{8,}`),
+  // curl -u name:password, but not docker's -u 1000:1000.
+  after(String.raw`(?:^|\s)(?:-u|--user)(?:=|${GAP}+)[^\s:]{1,128}:`, String.raw`(?!\d+(?:\s|$))[^\s"']+`),
+  after(String.raw`\b(?:mysql\w{0,8}|mariadb)(?:\s[^]{0,256}?)?\s-p`),
+  after(String.raw`\bsshpass${GAP}+-p${GAP}*`),
+  after(String.raw`\bredis-cli(?:\s[^]{0,256}?)?\s-a${GAP}+`),
   // Tokens that their issuers give a recognisable prefix.
   [
     /\b(?:(?:sk|pk|rk)[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|ntn_|sbp_|ctx7sk-|AIza)(?=[\w-]{0,64}[\dA-Z])[\w-]{16,}/g,

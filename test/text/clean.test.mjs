@@ -36,6 +36,19 @@ test.each([
   'server --header Authorization: Digest username="a", response="hunter2"',
   'server --header Cookie: theme=dark; session=hunter2',
   'server --serviceRoleKey hunter2 --dbPass=hunter2 --requirepass hunter2 --AWSKey hunter2',
+  'job --token \\\n  hunter2',
+  'job --token\\\r\n\thunter2',
+  'job --token \\\\012  hunter2',
+  'API_TOKEN=\\\nhunter2 job',
+  'curl -u \\\n  admin:hunter2 -H Authorization: \\\n  Bearer \\\n  hunter2',
+  'mysql \\\n  -u root \\\n  -phunter2',
+  "sshpass -p \\\n  'a hunter2' ssh host",
+  'redis-cli -a \\\n  hunter2',
+  'python3 -c password = "a hunter2"; token\t=\thunter2; secret: str = "hunter2"',
+  `python3 -c os.environ["API_KEY"] = 'hunter2'`,
+  `run token := "hunter2", 'password' => 'hunter2', "secret" :  "hunter2", pwd == "hunter2"`,
+  'job --token = hunter2',
+  'redis://:hunter2/hunter2@db:6379/0',
   'env SECRET_KEY_BASE=hunter2 OPENAI_API_KEY_PROD=hunter2 TOKEN2=hunter2 server',
 ])('hides the secret in %s', (command) => {
   expect(cleanText(command)).not.toContain('hunter2');
@@ -49,6 +62,8 @@ test.each([
   'server http://localhost:3000/@scope/name',
   'docker run -u 1000:1000 --rm image',
   'server --no-auth --max-old-space-size=4096 monkey=1',
+  'server --no-auth \\  --port 80 --token= --debug',
+  'python3 -c width = 80; name : "shop"',
   'python3 café/日本😀.py',
   'server --token-file /run/a --auth-mode none --bypass cache --keyboard us --tokenizer bpe',
 ])('keeps %s', (command) => expect(cleanText(command)).toBe(command));

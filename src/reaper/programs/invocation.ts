@@ -1,5 +1,6 @@
 // Finds what a command line runs: the executable, or the script, module or package that a runtime was given.
 import { posix } from 'node:path';
+import { redact } from '../../text/redact';
 import { findOperand, type OptionSyntax } from './options';
 import { isScriptFile, readPath, type PathReading } from './words';
 
@@ -53,7 +54,8 @@ export function parseInvocation(words: readonly string[], areExact: boolean): In
     const reading = areExact
       ? { path: words[index] ?? '', next: index + 1, isAmbiguous: false }
       : readPath(words, index);
-    return { ...reading, path: normalize(reading.path) };
+    // A title or a remote script can be a URL. Once it is cut up like a path, nothing shows which part is its password.
+    return { ...reading, path: normalize(reading.path.includes('://') ? redact(reading.path) : reading.path) };
   };
   let reading = read(0);
   const executable = reading.path;
@@ -89,7 +91,7 @@ export const stemOf = (file: string): string => {
 
 export const normalize = (file: string): string => (file ? posix.normalize(file.replaceAll('\\', '/')) : '');
 
-const isFileName = (word: string): boolean => isScriptFile(word) || /[\\/]/.test(word);
+export const isFileName = (word: string): boolean => isScriptFile(word) || /[\\/]/.test(word);
 
 function runtimeOf(file: string): RuntimeSyntax | undefined {
   const name = (packageOf(file) === 'tsx' ? 'tsx' : stemOf(file)).toLowerCase();
