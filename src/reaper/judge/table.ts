@@ -1,5 +1,6 @@
 import type { Identity, ProcessInfo, Snapshot } from '../../platform/types';
 import { groupBy } from '../../text/group';
+import { isToldToBeNode } from '../programs/electron';
 import { identify, mayServe, type Program } from '../programs/program';
 
 /** A snapshot with its real parent links and each process's program. */
@@ -45,9 +46,12 @@ export function createTable(snapshot: Snapshot, previous?: Table['programs']): T
   }
 
   function programOf(info: ProcessInfo): Program {
-    let program = programByPid.get(info.pid);
+    // The environment is read after the listing, and can show that what looked like an editor is a script.
+    const isNode = isToldToBeNode(info);
+    let program = isNode ? undefined : programByPid.get(info.pid);
     if (!program) {
-      const key = info.argv?.join('\0') ?? `\0${info.executable ?? ''}\0${info.command}`;
+      const words = info.argv?.join('\0') ?? `\0${info.executable ?? ''}\0${info.command}`;
+      const key = isNode ? `\0\0node\0${words}` : words;
       program = programs.get(key) ?? previous?.get(key) ?? identify(info, snapshot.platform);
       programs.set(key, program);
       programByPid.set(info.pid, program);

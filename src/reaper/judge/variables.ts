@@ -1,4 +1,5 @@
 import { AGENTS } from '../../agents/index';
+import { RUN_AS_NODE } from '../programs/electron';
 
 /** The keys of the enclosing `run` sessions, outermost first and separated by commas. */
 export const RUN_MARKER = 'ORPHAN_REAPER_RUN';
@@ -31,9 +32,10 @@ const MARKER_VARIABLES: ReadonlySet<string> = new Set([
   ...Object.keys(CARRIER_HINTS),
 ]);
 
-/** The only environment variables that are ever kept: those, and the ones that move an agent's home. */
+/** The only environment variables that are ever kept: those, what moves an agent's home, and Electron's switch. */
 export const KEPT_VARIABLES: ReadonlySet<string> = new Set([
   ...MARKER_VARIABLES,
+  RUN_AS_NODE,
   ...AGENTS.flatMap(({ home }) => home?.variable ?? []),
 ]);
 

@@ -5,6 +5,7 @@ import type { AgentDescriptor } from '../../agents/types';
 import type { PlatformName, ProcessInfo } from '../../platform/types';
 import { AGENT_WORDS, agentRunBy } from './agents';
 import { browserOf, type Browser } from './browsers';
+import { isToldToBeNode, scriptRunByEditor } from './electron';
 import { parseInvocation, type Invocation } from './invocation';
 import { APP, INERT, isInAppFolder, knownProgramOf, mayBeApp, type KnownProgram } from './known';
 import { testRunnerOf } from './reporters';
@@ -37,14 +38,22 @@ const SERVING_WORDS = new RegExp([SERVER_WORDS, STDIO_WORDS, AGENT_WORDS].map(({
 export const mayServe = (info: Pick<ProcessInfo, 'command' | 'executable' | 'shortName'>): boolean =>
   !INERT.test(info.shortName ?? '') && (SERVING_WORDS.test(info.command) || SERVING_WORDS.test(info.executable ?? ''));
 
-export function identify(info: Pick<ProcessInfo, 'command' | 'argv' | 'executable'>, platform: PlatformName): Program {
+type Described = Pick<ProcessInfo, 'command' | 'argv' | 'executable' | 'env'>;
+
+export function identify(info: Described, platform: PlatformName): Program {
+  const { words, areExact } = wordsOf(info, platform);
+  const invocation = parseInvocation(words, areExact);
+  return programOf(scriptRunByEditor(invocation, areExact, isToldToBeNode(info)) ?? invocation, 0);
+}
+
+function wordsOf(info: Described, platform: PlatformName): { words: readonly string[]; areExact: boolean } {
   const command = info.command.slice(0, MAX_COMMAND);
-  if (info.argv) return programOf(parseInvocation(info.argv, true), 0);
-  if (platform !== 'win32') return programOf(parseInvocation(splitPlain(command, info.executable), false), 0);
+  if (info.argv) return { words: info.argv, areExact: true };
+  if (platform !== 'win32') return { words: splitPlain(command, info.executable), areExact: false };
   const words = splitWindows(command);
   // Windows starts an unquoted path with spaces too, and a shortcut may name a desktop app by its bare file name.
   if (info.executable && words.length > 0 && !/[\\/]/.test(words[0] ?? '')) words[0] = info.executable;
-  return programOf(parseInvocation(words, command.startsWith('"')), 0);
+  return { words, areExact: command.startsWith('"') };
 }
 
 function programOf(invocation: Invocation, depth: number): Program {

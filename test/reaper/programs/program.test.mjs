@@ -175,3 +175,30 @@ test('no argument makes a named server or an agent of a script or a text tool', 
     { seed: 2, numRuns: 1000 },
   );
 });
+
+test.each(['redis://:hunter2@db:6379/0', 'https://hunter2@host', 'deno run https://me:hunter2@host/main.ts'])(
+  'no part of the name or path of %s holds its password',
+  (command) => expect(JSON.stringify(programOf(command))).not.toContain('hunter2'),
+);
+
+describe('an editor’s executable', () => {
+  const asNode = { ELECTRON_RUN_AS_NODE: '1' };
+  const helper =
+    '/Applications/Cursor.app/Contents/Frameworks/Cursor Helper (Plugin).app/Contents/MacOS/Cursor Helper (Plugin)';
+  test.each([
+    ['/usr/share/code/code /srv/notes-mcp/index.js', asNode, 'server'],
+    ['/usr/share/code/code /srv/mcp-server.js --stdio', undefined, 'server'],
+    ['/usr/share/codium/codium --max-old-space-size=3072 /x/eslintServer.js --node-ipc', undefined, 'stdio'],
+    ['"C:\\Programs\\Microsoft VS Code\\Code.exe" C:\\x\\mcp-server.js', asNode, 'server'],
+    [`${helper} /srv/mcp-server.js`, undefined, 'server'],
+    ['/usr/share/code/code /x/node_modules/@github/copilot/index.js', asNode, 'agent'],
+    // The person has opened the file in a window.
+    ['/usr/share/code/code /srv/mcp-server.js', {}, 'carrier'],
+    ['/usr/share/code/code /srv/mcp-server.js', undefined, 'carrier'],
+    ['/usr/share/code/code /usr/share/code/resources/app/out/cli.js --wait mcp-server.js', asNode, 'carrier'],
+    ['/usr/share/code/code', asNode, 'carrier'],
+    ['vim mcp-server.js', asNode, 'carrier'],
+  ])('%s with %j has the role %s', (command, env, role) => {
+    expect(identify({ command, env }, command.includes('\\') ? 'win32' : 'linux').role).toBe(role);
+  });
+});
