@@ -26,8 +26,9 @@ export function pluginFiles(version: string, description: string): Record<string
   const files = HOOKED_AGENTS.filter(({ hooks }) => hooks.plugin).flatMap((agent) => {
     const { plugin } = agent.hooks;
     // Run through sh, since an archive or a Windows checkout loses the executable bit.
-    const prefix = `sh "\${${plugin?.rootVariable ?? ''}}/dist/orphan-reaper-hook"`;
-    const command = { prefix, hookLine: (words: string) => `${prefix} ${words}; exit 0` };
+    const launcher = `"\${${plugin?.rootVariable ?? ''}}/dist/orphan-reaper-hook"`;
+    const hookLine = (words: string) => `sh -c 'sh "$0" "$@"; exit 0' ${launcher} ${words}`;
+    const command = { prefix: `sh ${launcher}`, hookLine };
     const contents = {
       name: NAME,
       version,

@@ -26,7 +26,10 @@ interface HookRow {
 export interface HookCommand {
   /** The start of a command line that runs hook.js. */
   prefix: string;
-  /** The whole line for a hook, which exits with 0 also where the launcher is gone. */
+  /**
+   * The whole line for a hook, which exits with 0 also where the launcher is gone. For a POSIX shell it is one command,
+   * because a host may append the event as a here-document, which reaches only the last command of a line.
+   */
   hookLine: (words: string) => string;
   shell?: 'powershell';
 }

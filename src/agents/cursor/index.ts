@@ -41,7 +41,8 @@ export const cursor = recognise({
     isMute: true,
     // Its `sessionEnd` is about one conversation, and is not known to come at every exit.
     events: { start: 'sessionStart', afterShell: ['afterShellExecution'] },
-    windowsShell: 'powershell',
+    // It may run a hook as `EVENT | & LINE`, where a line with PowerShell's own `&` would not parse.
+    windowsShell: 'any',
     reportsExitIn: [],
   },
 });

@@ -15,8 +15,9 @@ export function invocationOf(
 ): HookCommand {
   if (platform !== 'win32') {
     const prefix = quoteForShell(launcher.sh);
-    // An agent may report a hook that leaves its input unread.
-    return { prefix, hookLine: (words) => `[ -x ${prefix} ] && exec ${prefix} ${words}; cat >/dev/null` };
+    // Where the launcher has gone, `cat` takes the event: an agent may report a hook that leaves its input unread.
+    const script = '[ -x "$0" ] && . "$0"; cat >/dev/null';
+    return { prefix, hookLine: (words) => `exec /bin/sh -c '${script}' ${prefix} ${words}` };
   }
   const powershell = `& '${launcher.cmd.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
   const inPowerShell = { prefix: powershell, hookLine: (words: string) => `${powershell} ${words}; exit 0` };
