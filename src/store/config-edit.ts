@@ -58,7 +58,7 @@ export function carryOver(before: string, now: string, unsaved: string): string 
     for (const pattern of current) if (!hasRule(old, pattern)) text = withPattern(text, list, pattern);
     for (const pattern of old) if (!hasRule(current, pattern)) text = withoutPattern(text, list, pattern);
   }
-  for (const location of [['autoReap'], ['schedule', 'enabled']]) {
+  for (const location of [...settingsIn(before), ...settingsIn(now)]) {
     const value: unknown = nodeAt(now, location)?.value;
     if (value !== nodeAt(before, location)?.value) text = withValue(text, location, value);
   }
@@ -100,4 +100,12 @@ function editConfig(paths: Paths, edit: (text: string) => string): Promise<Confi
     writePrivate(paths.config, edited);
     return before;
   });
+}
+
+/** Where the text has a single value, such as `['schedule', 'enabled']`. Lists are left out. */
+function settingsIn(text: string, location: string[] = []): string[][] {
+  const node = nodeAt(text, location);
+  if (!node || node.type === 'array') return [];
+  if (node.type !== 'object') return [location];
+  return (node.children ?? []).flatMap(({ children }) => settingsIn(text, [...location, String(children?.[0]?.value)]));
 }

@@ -133,3 +133,13 @@ test('what changed in the file is repeated in unsaved text, whose own edits stay
   expect(parseConfig(merged, 'config')).toMatchObject({ protect: ['d', 'c'], autoReap: false, grace: 9000 });
   expect(merged).toContain('// mine');
 });
+
+test('every setting that was added, changed or removed in the file is repeated in unsaved text', () => {
+  const before = '{ "grace": "9s", "minAge": "1m", "schedule": { "enabled": true } }';
+  const now = '{ "minAge": "1m", "reapLeftoversAfter": "2h", "schedule": { "enabled": false } }';
+  expect(JSON.parse(carryOver(before, now, before.replace('1m', '3m')))).toEqual({
+    minAge: '3m',
+    reapLeftoversAfter: '2h',
+    schedule: { enabled: false },
+  });
+});
