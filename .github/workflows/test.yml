@@ -33,6 +33,15 @@ jobs:
         if: runner.os == 'Linux'
       - run: npm test
 
+  version:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - run: npm ci --ignore-scripts
+      - run: node .ci/version.js ${{ github.event.pull_request.base.sha || github.event.before }}
+
   editor:
     name: Editor on ${{ matrix.os }}
     runs-on: ${{ matrix.os }}
