@@ -16,7 +16,7 @@ const AFTER_SIGNAL_MS = 750;
 
 /** With `isUnderWay`, `reaped` is what is being ended, and there are no results yet. */
 export async function sweepForHook(context: Context, agent: string): Promise<Sweep & { isUnderWay?: true }> {
-  const preview = await sweep(context, { trigger: 'hook', dryRun: true, isQuick: true });
+  const preview = await sweep(context, { trigger: 'hook', dryRun: true });
   if (!loadConfig(context.paths).autoReap) return { ...preview, skipped: 'paused' };
   if (preview.reaped.length === 0) return preview;
 

@@ -49,6 +49,17 @@ export function runHelper(file: string, args: readonly string[], options: Helper
   });
 }
 
+/** Runs the system's own copy of a tool. A hook's PATH can lead into a project first, and cron's lacks /usr/sbin. */
+export const runSystemTool = (
+  name: string,
+  args: readonly string[],
+  options: HelperOptions = {},
+): Promise<HelperResult> =>
+  runHelper(name, args, {
+    ...options,
+    env: { ...options.env, PATH: `/usr/bin:/bin:/usr/sbin:/sbin:${process.env.PATH ?? ''}` },
+  });
+
 /** Only for a child that we spawned and still hold, since nothing is checked. The library is slow to load. */
 export function killTree(child: ChildProcess, signal: NodeJS.Signals): void {
   void import('tree-kill').then(({ default: treeKill }) =>

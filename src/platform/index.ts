@@ -7,10 +7,11 @@ export function createPlatform(): Platform {
   let loading: Promise<Platform> | undefined;
   const loaded = (): Promise<Platform> => (loading ??= load());
   return {
-    list: async (options) => (await loaded()).list(options),
+    list: async () => (await loaded()).list(),
     inspectOrigin: async (processes, variables) => (await loaded()).inspectOrigin(processes, variables),
     inspectActivity: async (trees) => (await loaded()).inspectActivity(trees),
     inspectListeners: async (trees) => (await loaded()).inspectListeners(trees),
+    inspectAttachments: async (processes) => (await loaded()).inspectAttachments(processes),
     inspectUsage: async (processes) => (await loaded()).inspectUsage(processes),
     areRunning: async (identities) => (await loaded()).areRunning(identities),
     signal: async (targets, signal) => (await loaded()).signal(targets, signal),

@@ -13,7 +13,39 @@ export interface Identity {
 export type Stream = 'peer-alive' | 'peer-gone' | 'null' | 'terminal' | 'file';
 
 /** A fact that could veto a kill, so failing to read it must veto the kill too. */
-export type Probe = 'environment' | 'terminal' | 'streams' | 'sockets' | 'service' | 'detached' | 'hangup';
+export type Probe = (typeof PROBES)[number];
+
+/** With `peers` unread, `attachments` has only some kinds, as on macOS. With `attachments` unread, it could not be read at all. */
+export const PROBES = [
+  'environment',
+  'terminal',
+  'streams',
+  'sockets',
+  'service',
+  'detached',
+  'hangup',
+  'attachments',
+  'peers',
+] as const;
+
+export const ATTACHMENT_KINDS = ['reader', 'writer', 'window', 'terminal', 'client', 'namespace'] as const;
+
+/**
+ * One connection through which others may depend on a process. It reads a pipe that they write to (`reader`), writes to their
+ * standard input (`writer`), has a window on their display (`window`), provides their terminal or their PID namespace
+ * (`terminal`, `namespace`), or has accepted their connection (`client`).
+ */
+export interface Attachment {
+  kind: (typeof ATTACHMENT_KINDS)[number];
+  /** The processes at the other end. */
+  peers: number[];
+  /** The other end is open, or may be, in a process that is out of sight, such as another user's. */
+  hasUnseenPeer?: boolean;
+  /** The processes that hold this same end. */
+  sharers?: number[];
+  /** It writes there only as its standard error. */
+  isErrorStream?: boolean;
+}
 
 /** Absent tty, listens, clients, service and ignoresHangup mean "none" unless `unread` names their probe. */
 export interface ProcessInfo {
@@ -25,8 +57,6 @@ export interface ProcessInfo {
   user?: string;
   /** As the system gives it, secrets included; empty when it cannot be read. */
   command: string;
-  /** The kernel's name for its program, where `command` costs a read of its own that this may save. */
-  shortName?: string;
   /** The exact arguments, where the system keeps them apart. */
   argv?: readonly string[];
   /** The executable's path, where the system gives it apart from `command`. */
@@ -37,6 +67,8 @@ export interface ProcessInfo {
   pgid?: number;
   sid?: number;
   rssBytes?: number;
+  /** The CPU time that it has used so far. */
+  cpuMs?: number;
   ignoresHangup?: boolean;
   /** It has not run a program of its own since it was forked. */
   isFork?: boolean;
@@ -57,7 +89,9 @@ export interface ProcessInfo {
   // Filled in by `inspectActivity`.
   /** TCP ports and socket paths. */
   listens?: (number | string)[];
-  /** Connections to `listens` from outside the process's own tree. */
+  /** The TCP ports that it has in a network namespace of its own, as in a container. They are in nobody's way here. */
+  innerPorts?: number[];
+  /** Connections to those from outside the process's own tree. */
   clients?: number;
   /** The service manager whose job this is. */
   service?: string;
@@ -65,6 +99,9 @@ export interface ProcessInfo {
   hasWindow?: boolean;
   /** Current use of one core. */
   cpuPercent?: number;
+
+  /** Filled in by `inspectAttachments`. Absent where they were not read, so that none is known of. */
+  attachments?: Attachment[];
 
   // Filled in by `inspectUsage`.
   /** Resident memory without counting shared pages twice. */
@@ -81,8 +118,28 @@ export interface ProcessInfo {
 /** A tree's processes, its root first. */
 export type Members = readonly ProcessInfo[];
 
+/** How a system behaves and what it can tell, for the rules to ask in place of its name. */
+export interface Capabilities {
+  /** An orphan gets a new parent, such as init. Otherwise it keeps its dead parent's PID. */
+  adoptsOrphans?: boolean;
+  /** PID 1 can be any program. */
+  hasContainers?: boolean;
+  /** It does not show the environment of its own programs, shells included. */
+  hidesEnvironments?: boolean;
+  /** A stream's peer is the process that made the pipe, whoever holds it now. */
+  namesPipeCreators?: boolean;
+  /** A child can be made to end with its parent in a way that cannot be seen from outside. */
+  hasJobObjects?: boolean;
+  /** Unix programs run in an emulation, as under Git Bash, MSYS2 and Cygwin. */
+  hasGitBash?: boolean;
+  /** A command line is one string with Windows' quoting. */
+  hasWindowsQuoting?: boolean;
+}
+
 export interface Snapshot {
+  /** For people and files. Rules ask `capabilities`. */
   platform: PlatformName;
+  capabilities: Capabilities;
   /** Names the clock and PID space, in letters and digits. Identities stored under another clock say nothing about this snapshot. */
   clock: string;
   /** When the listing began, on that clock. */
@@ -115,17 +172,16 @@ export interface Check {
 
 /** One back end per OS. Back ends report facts and hold no rules. Results are in the order of the arguments. */
 export interface Platform {
-  /**
-   * The cheap pass over every process, as new objects. Rejects rather than return a partial table. With `isQuick`, the row
-   * of a process that has a live parent and was never inspected may be a few listings old: good to show, not for a verdict that kills.
-   */
-  list(options?: { isQuick?: boolean }): Promise<Snapshot>;
+  /** The cheap pass over every process, as new objects. Rejects rather than return a partial table. */
+  list(): Promise<Snapshot>;
   /** Fills in where candidates came from. Never rejects: a failure goes into `unread`. */
   inspectOrigin(processes: readonly ProcessInfo[], variables: ReadonlySet<string>): Promise<void>;
   /** Fills in what suspect trees, each with its root first, are doing. Never rejects: a failure goes into `unread`. */
   inspectActivity(trees: readonly Members[]): Promise<void>;
   /** The part of `inspectActivity` that fills in `listens` and `clients`. */
   inspectListeners(trees: readonly Members[]): Promise<void>;
+  /** Fills in `attachments`, where the system shows any. It is costly, so it is only for trees that a sweep would end. Never rejects. */
+  inspectAttachments(processes: readonly ProcessInfo[]): Promise<void>;
   /** Fills in `memoryBytes` and a missing `cwd` where the system tells them. They are for showing, so a failure leaves no mark. */
   inspectUsage(processes: readonly ProcessInfo[]): Promise<void>;
   /** The file that a process has open as a descriptor, where the system shows that cheaply. */

@@ -3,37 +3,50 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import os from 'node:os';
 import path from 'node:path';
 import type * as Toml from 'smol-toml';
+import which from 'which';
 import { homesOf } from '../store/homes';
 import type { Context } from './context';
 import type { Rules } from './judge/types';
 import { AGENTS } from '../agents/index';
 import { readText, statOf, versionOf } from '../files/read';
 import { asFields, asText } from '../text/fields';
-import { identify, unwrap, type Program } from './programs/program';
-import { isScriptFile } from './programs/words';
+import { groupBy } from '../text/group';
+import type { Files } from './programs/places';
+import { identify, unwrap } from './programs/program';
+import { namesOf, type Launch } from './programs/sameness';
 
 const MAX_CONFIG_BYTES = 20_000_000;
 const LISTS = ['mcpServers', 'mcp_servers', 'servers', 'mcp', 'context_servers', 'amp.mcpServers'];
 
-const known = new Map<string, { version: number; keys: Set<string> }>();
+const known = new Map<string, { version: number; launches: Launch[] }>();
 
 /** The files are read at the first question. One that cannot be read or parsed names nothing. */
-export function configuredServers(context: Pick<Context, 'paths' | 'env'>): Rules['configuredIn'] {
-  let configs: { label: string; keys: Set<string> }[] | undefined;
-  return (program) => {
-    const key = keyOf(program);
-    if (key === undefined) return undefined;
-    configs ??= [
-      ...AGENTS.flatMap((agent) =>
-        homesOf(context, agent).flatMap(
-          (home) => agent.serverConfigs?.(home).map((file) => [agent.label, file] as const) ?? [],
-        ),
+export function configuredServers(context: Pick<Context, 'paths' | 'env'>, files: Files): Rules['configuredIn'] {
+  let byArguments: Map<string, (Launch & { label: string })[]> | undefined;
+  return ({ cwd }, program) => {
+    if (unwrap(program).role !== 'other') return undefined;
+    byArguments ??= groupBy(
+      configsOf(context).flatMap(([label, file]) =>
+        launchesIn(file, context.env).map((launch) => ({ label, ...launch })),
       ),
-      ...editorConfigs(context.env),
-    ].map(([label, file]) => ({ label, keys: keysIn(file) }));
-    return configs.find(({ keys }) => keys.has(key))?.label;
+      argumentsOf,
+    );
+    const isSame = (launch: Launch): boolean =>
+      namesOf(launch, files).some((name) => namesOf({ cwd, program }, files).includes(name));
+    return byArguments.get(argumentsOf({ program }))?.find(isSame)?.label;
   };
 }
+
+const argumentsOf = ({ program }: Launch): string => unwrap(program).invocation.args.join(' ');
+
+const configsOf = (context: Pick<Context, 'paths' | 'env'>): (readonly [string, string])[] => [
+  ...AGENTS.flatMap((agent) =>
+    homesOf(context, agent).flatMap(
+      (home) => agent.serverConfigs?.(home).map((file) => [agent.label, file] as const) ?? [],
+    ),
+  ),
+  ...editorConfigs(context.env),
+];
 
 function editorConfigs(env: NodeJS.ProcessEnv): (readonly [string, string])[] {
   const home = os.homedir();
@@ -54,46 +67,55 @@ function editorConfigs(env: NodeJS.ProcessEnv): (readonly [string, string])[] {
   ];
 }
 
-function keysIn(file: string): Set<string> {
+function launchesIn(file: string, env: NodeJS.ProcessEnv): Launch[] {
   const stats = statOf(file);
-  if (!stats?.isFile()) return new Set();
+  if (!stats?.isFile()) return [];
   const [before, version] = [known.get(file), versionOf(stats)];
-  const keys =
-    before?.version === version
-      ? before.keys
-      : new Set(commandsIn(file).flatMap((argv) => keyOf(programOf(argv)) ?? []));
-  known.set(file, { version, keys });
-  return keys;
+  const launches =
+    before?.version === version ? before.launches : commandsIn(file).flatMap((each) => launchesOf(each, env));
+  known.set(file, { version, launches });
+  return launches;
 }
 
-const programOf = (argv: string[]): Program => identify({ command: argv.join(' '), argv }, 'linux');
+interface Command {
+  argv: string[];
+  cwd?: string;
+}
+
+/** A script that was found on PATH shows its whole path once it runs, as in `node /usr/local/bin/notes`. */
+function launchesOf({ argv, cwd }: Command, env: NodeJS.ProcessEnv): Launch[] {
+  const [name = '', ...args] = argv;
+  const found = /[\\/]/.test(name) ? null : which.sync(name, { path: env.PATH, nothrow: true });
+  return [argv, ...(found ? [[found, ...args]] : [])].map((words) => ({
+    program: identify({ command: words.join(' '), argv: words }),
+    cwd,
+  }));
+}
 
 // eslint-disable-next-line @typescript-eslint/no-require-imports -- few scans need it
 const loadToml = () => require('smol-toml') as typeof Toml;
 
-function commandsIn(file: string): string[][] {
+function commandsIn(file: string): Command[] {
   try {
     const text = readText(file, MAX_CONFIG_BYTES) ?? '';
 
     const parse = file.endsWith('.toml') ? loadToml().parse : parseJsonc;
     const settings = asFields(parse(text));
     // Claude Code keeps each project's private servers in the user's file too.
-    return [settings, ...Object.values(asFields(settings.projects))]
-      .flatMap((scope) => LISTS.flatMap((name) => Object.values(asFields(asFields(scope)[name]))))
-      .map(asFields)
-      .filter(({ command }) => command)
-      .map(({ command, args = [] }) => [command, args].flat().map((word) => asText(word) ?? ''));
+    const scopes: [string | undefined, unknown][] = [
+      [undefined, settings],
+      ...Object.entries(asFields(settings.projects)),
+    ];
+    return scopes.flatMap(([project, scope]) =>
+      LISTS.flatMap((name) => Object.values(asFields(asFields(scope)[name])))
+        .map(asFields)
+        .filter(({ command }) => command)
+        .map(({ command, args = [], cwd = project }) => ({
+          argv: [command, args].flat().map((word) => asText(word) ?? ''),
+          cwd: asText(cwd),
+        })),
+    );
   } catch {
     return [];
   }
-}
-
-/** Equal for a command as it is configured, for its wrappers and for the program that they run. */
-function keyOf(program: Program): string | undefined {
-  const { role, invocation } = unwrap(program);
-  const { form, entry, stem, args } = invocation;
-  // A runtime with nothing to run, or a wrapper that does not say what it runs, could be anyone's.
-  if (role !== 'other' || (form === 'bare' && args.length === 0)) return undefined;
-  const isOwnScript = form === 'script' && isScriptFile(entry) && !invocation.package;
-  return [isOwnScript ? entry : path.posix.basename(invocation.package ?? stem), ...args].join(' ');
 }

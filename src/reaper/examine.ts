@@ -3,7 +3,8 @@ import { loadConfig, type Config } from '../store/config';
 import { configuredServers } from './configured-servers';
 import type { Context } from './context';
 import { candidatesOf, needsFolder, surroundingsOf } from './judge/candidates';
-import { decide, findSuspects } from './judge/index';
+import { isDoomed } from './judge/dependents';
+import { decide, findSuspects, propose } from './judge/index';
 import { looseProcessesOf } from './judge/ownership';
 import { isLiveSessionsJob } from './judge/standing';
 import { createTable, type Table } from './judge/table';
@@ -27,7 +28,6 @@ export interface Examination {
 
 export interface ExamineOptions {
   minAge?: number;
-  isQuick?: boolean;
   /** In place of the stored one, to see what a change to it would do. */
   config?: Config;
 }
@@ -38,8 +38,8 @@ const inspected = new WeakSet<ProcessInfo>();
 export const lastTable = ({ platform }: Context): Table | undefined => lastTables.get(platform);
 
 /** A fresh listing, with nothing inspected yet. */
-export async function listTable({ platform }: Pick<Context, 'platform'>, isQuick = false): Promise<Table> {
-  const table = createTable(await platform.list({ isQuick }), lastTables.get(platform)?.programs);
+export async function listTable({ platform }: Pick<Context, 'platform'>): Promise<Table> {
+  const table = createTable(await platform.list(), lastTables.get(platform)?.programs);
   lastTables.set(platform, table);
   return table;
 }
@@ -57,15 +57,16 @@ export const placedByRules = (table: Table, { hasPaths, namesake }: Rules): Proc
 
 /** Lists, inspects and judges this machine. Never signals. */
 export async function examine(context: Context, options: ExamineOptions = {}): Promise<Examination> {
-  const { minAge, isQuick, config = loadConfig(context.paths) } = options;
+  const { minAge, config = loadConfig(context.paths) } = options;
+  const files = localFiles();
   const rules = rulesOf(config, {
     minAge,
     scope: context.env[SCOPE_MARKER],
-    files: localFiles(),
-    configuredIn: configuredServers(context),
+    files,
+    configuredIn: configuredServers(context, files),
   });
   const warnings: string[] = [];
-  const table = await listTable(context, isQuick);
+  const table = await listTable(context);
   await inspectOrigin(context, [...candidatesOf(table), ...placedByRules(table, rules)]);
   await inspectOrigin(
     context,
@@ -83,8 +84,22 @@ export async function examine(context: Context, options: ExamineOptions = {}): P
   const living = suspects.map(({ tree }) => tree.members.filter(({ state }) => state !== 'zombie'));
   await context.platform.inspectActivity(living.filter((members) => members.length > 0));
   await readDetachingWays(context, facts, orphans);
-  const examination = { config, facts, suspects, verdicts: decide(facts, suspects), warnings };
+  const proposed = propose(facts, suspects);
+  await inspectAttachments(context, proposed.filter(isDoomed), table);
+  const examination = { config, facts, suspects, verdicts: decide(facts, proposed), warnings };
   await recordObservations(context, examination);
   await noteLeftovers(context, facts, examination.verdicts, warnings);
   return examination;
+}
+
+/** Reads what these trees are connected to, and the markers of whoever reads their error streams. */
+async function inspectAttachments(context: Context, doomed: readonly Verdict[], table: Table): Promise<void> {
+  const members = [...new Set(doomed.flatMap(({ tree }) => tree.members))].filter(({ state }) => state !== 'zombie');
+  if (members.length === 0) return;
+  await context.platform.inspectAttachments(members);
+  const readers = members
+    .flatMap(({ attachments = [] }) => attachments)
+    .flatMap(({ isErrorStream, peers }) => (isErrorStream ? peers : []))
+    .flatMap((pid) => table.get(pid) ?? []);
+  await inspectOrigin(context, readers);
 }

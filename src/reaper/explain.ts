@@ -6,7 +6,7 @@ import { examine, inspectOrigin } from './examine';
 import { holderIn, holdingsOf, MAX_SHOWN } from './holdings';
 import { foldJobs } from './jobs';
 import { circumstancesOf, wordingOf } from './judge/index';
-import { isParentless, whyBelowProtected, whySpared } from './judge/ownership';
+import { isHeldByCreator, isParentless, whyBelowProtected, whySpared } from './judge/ownership';
 import { isLiveSessionsJob } from './judge/standing';
 import { describe, subtreeOf } from './judge/table';
 import { hasTerminal, topOf, treeOf } from './judge/trees';
@@ -68,8 +68,8 @@ export function whyLeftAlone(facts: Facts, info: ProcessInfo): string {
   const tree = treeOf(facts, top);
   if (!tree || top.service) return whySpared(facts, top) ?? 'It only wraps a program that is never touched';
   if (tree.endable.length > 0 && hasTerminal(tree.lead)) return 'It is an agent with a terminal';
-  if (table.snapshot.platform === 'win32' && top.stdin === 'peer-alive') {
+  if (isHeldByCreator(table, top)) {
     return 'The program that sends it input is still running';
   }
-  return 'The program that started it has exited, but no rule names it and no ended session is known to have left it';
+  return 'Its parent process has exited, but no rule names it and no ended session is known to have left it';
 }

@@ -17,7 +17,7 @@ export interface ScanOptions {
 
 /** Judges this machine now. Never signals. Rejects on a failed listing or an invalid config. */
 export async function scan(context: Context, { minAge, isWhole }: ScanOptions = {}): Promise<Report> {
-  const examination = await examine(context, { minAge, isQuick: true });
+  const examination = await examine(context, { minAge });
   const { config, facts, verdicts } = examination;
   const [holdings, spared] = [holdingsOf(examination), protectedBy(facts, config.protect.map(textOfRule))];
   const limit = isWhole ? Infinity : MAX_SHOWN;

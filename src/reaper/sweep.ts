@@ -19,8 +19,6 @@ export interface SweepOptions {
   minAge?: number;
   /** Do nothing if any front end has swept within this many milliseconds. */
   unlessSweptWithin?: number;
-  /** For a dry run: see `Platform.list`. */
-  isQuick?: boolean;
   /** Called once all have been asked to exit, when only waiting is left. */
   onSignalled?: () => void;
 }

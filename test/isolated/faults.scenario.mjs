@@ -112,7 +112,7 @@ for (const hidepid of ['0', '1', '2']) {
   });
 }
 
-test('a pipe whose other end may be out of sight is searched for once, and again by each full listing', async (t) => {
+test('a pipe whose other end may be out of sight is searched for once', async (t) => {
   const { world } = setUp(t);
   const server = world.server().join(' ');
   execFileSync('chmod', ['-R', 'a+rwX', world.home]);
@@ -122,14 +122,14 @@ test('a pipe whose other end may be out of sight is searched for once, and again
   const { mock } = t.mock.method(fs, 'readdirSync');
 
   const searches = [];
-  for (const isQuick of [true, true, true, false]) {
-    const info = (await platform.list({ isQuick })).processes.find(({ pid }) => pid === reader.pid);
+  for (let listing = 0; listing < 3; listing += 1) {
+    const info = (await platform.list()).processes.find(({ pid }) => pid === reader.pid);
     mock.resetCalls();
     await platform.inspectOrigin([info], new Set());
     assert.equal(info.stdin, undefined);
     searches.push(mock.calls.filter((call) => call.arguments[0] === `/proc/${bystander.pid}/fd`).length);
   }
-  assert.deepEqual(searches.map(Boolean), [true, false, false, true]);
+  assert.deepEqual(searches.map(Boolean), [true, false, false]);
 });
 
 const BREAK = {

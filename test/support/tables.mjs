@@ -1,4 +1,5 @@
 // Builds process tables by hand and judges them.
+import { CAPABILITIES } from '../../src/platform/capabilities.ts';
 import { examineRecording } from '../../src/reaper/snapshot/read.ts';
 import { parseConfig } from '../../src/store/config.ts';
 
@@ -39,7 +40,16 @@ export const claudeEnv = (pid, more) => ({
 export function examineRows(rows, { platform = 'linux', sessions = [], config = {}, selfPid } = {}) {
   const needsInit = INITS[platform] && !rows.some(({ pid }) => pid === 1);
   const processes = [...(needsInit ? [row(1, 0, INITS[platform], { user: 'root', age: 99_999 })] : []), ...rows];
-  const snapshot = { platform, clock: 'test', now: NOW, takenAt: NOW, user: 'dev', selfPid, processes };
+  const snapshot = {
+    platform,
+    capabilities: CAPABILITIES[platform],
+    clock: 'test',
+    now: NOW,
+    takenAt: NOW,
+    user: 'dev',
+    selfPid,
+    processes,
+  };
   return examineRecording({ snapshot, sessions }, parseConfig(JSON.stringify(config), 'config.json'));
 }
 

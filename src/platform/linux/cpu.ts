@@ -27,22 +27,23 @@ export async function inspectCpu(processes: readonly ProcessInfo[], cache: Cache
     return percent === undefined && (stat.state === 'R' || (age > START_UP_MS && stat.cpuMs > age * BUSY_SHARE));
   };
   const busy = processes.filter((info) => {
-    const stat = cache.get(info.pid)?.stat;
-    return stat !== undefined && looksBusy(measure(info, stat, samples)) && info.pid !== process.pid;
+    const known = cache.get(info.pid);
+    return (
+      known !== undefined && looksBusy(measure(info, known.stat, known.statAt, samples)) && info.pid !== process.pid
+    );
   });
   if (busy.length === 0) return;
   await sleep(WINDOW_MS + 5);
   for (const info of busy) {
     try {
-      measure(info, parseStat(readStatLine(info.pid)), samples);
+      measure(info, parseStat(readStatLine(info.pid)), performance.now(), samples);
     } catch {
       // It has exited meanwhile.
     }
   }
 }
 
-function measure(info: ProcessInfo, stat: Stat, samples: CpuSamples): Sample {
-  const at = performance.now();
+function measure(info: ProcessInfo, stat: Stat, at: number, samples: CpuSamples): Sample {
   let sample = samples.get(info.pid);
   if (sample?.stat.start !== stat.start) sample = { stat, at };
   else if (at - sample.at >= WINDOW_MS) {

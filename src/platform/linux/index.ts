@@ -2,8 +2,11 @@ import fs from 'node:fs';
 import { check } from '../portable/check';
 import type { Check, Platform } from '../types';
 import { inspectActivity, inspectSockets } from './activity';
+import { inspectAttachments } from './attachments/index';
+import { verifyPolling } from './attachments/far-ends';
+import { readSocketPeers } from './attachments/survey';
 import type { CpuSamples } from './cpu';
-import { createLister } from './list';
+import { listProcesses } from './list';
 import { inspectEnvironment } from './origin';
 import { createPeerMemory } from './peers';
 import type { Cache } from './read-process';
@@ -24,14 +27,13 @@ export function isProcUsable(): boolean {
 
 export function createLinuxPlatform(): Platform {
   const cache: Cache = new Map();
-  const list = createLister(cache);
   const memory = createPeerMemory();
   const samples: CpuSamples = new Map();
   const readUsage = createUsageReader(cache);
   return {
-    list({ isQuick = false } = {}) {
-      memory.age(isQuick);
-      return Promise.resolve(isQuick).then(list);
+    list() {
+      memory.age();
+      return Promise.resolve(cache).then(listProcesses);
     },
 
     async inspectOrigin(processes, variables) {
@@ -45,6 +47,8 @@ export function createLinuxPlatform(): Platform {
       inspectSockets(trees, memory);
       return Promise.resolve();
     },
+
+    inspectAttachments: (processes) => inspectAttachments(processes, cache, memory),
 
     inspectUsage(processes) {
       processes.forEach(readUsage);
@@ -87,4 +91,22 @@ const diagnoseLinux = (): Promise<Check[]> =>
       await verifyReferenceCounts();
       return 'detected for pipes and sockets';
     }),
+    check(
+      'Who is connected',
+      'limited',
+      'Where a display runs, orphans that hold a connection are only listed.',
+      async () => {
+        await readSocketPeers();
+        return 'windows and socket pairs through ss';
+      },
+    ),
+    check(
+      'Other users’ pipes',
+      'limited',
+      'A pipe that another user’s program writes to is known only by guesses.',
+      async () => {
+        await verifyPolling();
+        return 'counted by the kernel, through Perl';
+      },
+    ),
   ]);

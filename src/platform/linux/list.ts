@@ -1,67 +1,41 @@
 import fs from 'node:fs';
 import os from 'node:os';
-import { isBetweenPids } from '../pids';
+import { CAPABILITIES } from '../capabilities';
 import type { ProcessInfo, Snapshot } from '../types';
 import { isDead } from './parse-process';
-import { hasVanished, isDenied, listPids, readHead } from './procfs';
-import { isSettled, ListedProcess, readProcess, type Cache, type Known } from './read-process';
+import { hasVanished, isDenied, listPids } from './procfs';
+import { readProcess, rowOf, type Cache, type Known } from './read-process';
 
-/** A quick listing reads each quiet process anew once in this many. */
-const QUICK_ROUNDS = 8;
+/** Lists processes, and brings `cache` up to date. */
+export function listProcesses(cache: Cache): Snapshot {
+  const now = Math.round(os.uptime() * 1000);
+  const takenAt = Date.now();
+  const pids = new Set(listPids());
+  for (const pid of cache.keys()) if (!pids.has(pid)) cache.delete(pid);
 
-/** Lists processes and keeps `cache` up to date. */
-export function createLister(cache: Cache): (isQuick: boolean) => Snapshot {
-  let round = 0;
-  let lastPid = 0;
-
-  return (isQuick) => {
-    const now = Math.round(os.uptime() * 1000);
-    const takenAt = Date.now();
-    const pidBefore = lastPid;
-    lastPid = Number(readHead('/proc/loadavg').split(' ').at(-1));
-    round += 1;
-
-    const pids = listPids();
-    const listed = new Set(pids);
-    for (const pid of cache.keys()) if (!listed.has(pid)) cache.delete(pid);
-    const hidden = new Set<number>();
-    const refresh = (pid: number): void => {
-      try {
-        cache.set(pid, readProcess(pid, cache.get(pid), now));
-      } catch (error) {
-        cache.delete(pid);
-        if (isDenied(error)) hidden.add(pid);
-        else if (!hasVanished(error)) throw error;
-      }
-    };
-
-    // A quiet process is one that no verdict has asked about, and whose PID cannot have been handed out again.
-    const isQuiet = (known: Known | undefined): boolean =>
-      known !== undefined &&
-      isSettled(known) &&
-      !known.program.environment &&
-      (known.pid + round) % QUICK_ROUNDS !== 0 &&
-      !isBetweenPids(pidBefore, known.pid, lastPid);
-    const quiet = new Set<number>();
-    for (const pid of pids) {
-      if (isQuick && lastPid > 0 && isQuiet(cache.get(pid))) quiet.add(pid);
-      else refresh(pid);
+  const hidden = new Set<number>();
+  const refresh = (pid: number): void => {
+    try {
+      cache.set(pid, readProcess(pid, cache.get(pid), now));
+    } catch (error) {
+      cache.delete(pid);
+      if (isDenied(error)) hidden.add(pid);
+      else if (!hasVanished(error)) throw error;
     }
-    // With every parent fresh, a quiet process cannot have been orphaned unseen.
-    for (const { stat } of quiet.size > 0 ? cache.values() : []) if (quiet.delete(stat.ppid)) refresh(stat.ppid);
-    for (const { pid } of [...cache.values()].filter((known) => lacksParent(known, cache))) refresh(pid);
-    if (!cache.has(process.pid)) throw new Error('The listing of /proc is incomplete: it lacks this very process');
+  };
+  for (const pid of pids) refresh(pid);
+  for (const { pid } of [...cache.values()].filter((known) => lacksParent(known, cache))) refresh(pid);
 
-    const user = String(process.geteuid?.());
-    return {
-      platform: 'linux',
-      clock: readClock(),
-      now,
-      takenAt,
-      user,
-      selfPid: process.pid,
-      processes: rowsOf(cache, hidden),
-    };
+  if (!cache.has(process.pid)) throw new Error('The listing of /proc is incomplete: it lacks this very process');
+  return {
+    platform: 'linux',
+    capabilities: CAPABILITIES.linux,
+    clock: readClock(),
+    now,
+    takenAt,
+    user: String(process.geteuid?.()),
+    selfPid: process.pid,
+    processes: rowsOf(cache, hidden),
   };
 }
 
@@ -75,7 +49,7 @@ function lacksParent({ stat }: Known, cache: Cache): boolean {
 function rowsOf(cache: Cache, hidden: Set<number>): ProcessInfo[] {
   const rows: ProcessInfo[] = [];
   for (const known of cache.values()) {
-    if (!known.stat.isKernel) rows.push(new ListedProcess(known));
+    if (!known.stat.isKernel) rows.push(rowOf(known));
     if (!cache.has(known.stat.ppid)) hidden.add(known.stat.ppid);
   }
   for (const pid of hidden) if (pid > 1 && !cache.has(pid)) rows.push({ pid, ppid: 0, start: NaN, command: '' });

@@ -3,7 +3,7 @@ import { markUnread } from '../types';
 import { hasVanished } from './procfs';
 import type { SocketTables, TcpTable } from './socket-tables';
 
-/** Fills in `listens` and `clients` for one tree, given the inodes of each member's sockets. */
+/** Fills in `listens`, `innerPorts` and `clients` for one tree, given the inodes of each member's sockets. */
 export function inspectListeners(held: ReadonlyMap<ProcessInfo, readonly string[]>, tables: SocketTables): void {
   const treeSockets = new Set([...held.values()].flat());
   for (const [info, inodes] of held) {
@@ -16,21 +16,22 @@ export function inspectListeners(held: ReadonlyMap<ProcessInfo, readonly string[
 }
 
 function listenersOf(pid: number, inodes: readonly string[], treeSockets: ReadonlySet<string>, tables: SocketTables) {
-  // No two sockets have one inode, whatever their namespaces.
-  const ours = tables.unix(process.pid);
-  const unix = inodes.every((inode) => ours.byInode.has(inode)) ? ours : tables.unix(pid);
-  const listens = new Map<number | string, number>();
+  const [listens, innerPorts] = [new Map<number | string, number>(), new Map<number, number>()];
   for (const inode of inodes) {
-    const local = unix.byInode.get(inode);
-    if (local?.isListening && local.path) listens.set(local.path, unix.connectionsTo.get(local.path) ?? 0);
-    // The TCP table is slow to read, and most servers hold nothing but their standard streams.
-    const socket = local ? undefined : tables.tcp(pid).byInode.get(inode);
-    if (socket?.state === 'listening') {
-      listens.set(socket.port, countClients(socket.port, tables.tcp(pid), treeSockets));
+    const socket = tables.find(pid, inode);
+    if (socket?.kind === 'unix' && socket.row.isListening && socket.row.path) {
+      listens.set(socket.row.path, socket.table.connectionsTo.get(socket.row.path) ?? 0);
+    } else if (socket?.kind === 'tcp' && socket.row.state === 'listening') {
+      const { port } = socket.row;
+      (socket.isOurs ? listens : innerPorts).set(port, countClients(port, socket.table, treeSockets));
     }
   }
-  if (listens.size === 0) return {};
-  return { listens: [...listens.keys()], clients: [...listens.values()].reduce((sum, clients) => sum + clients) };
+  if (listens.size + innerPorts.size === 0) return {};
+  return {
+    listens: listens.size > 0 ? [...listens.keys()] : undefined,
+    innerPorts: innerPorts.size > 0 ? [...innerPorts.keys()] : undefined,
+    clients: [...listens.values(), ...innerPorts.values()].reduce((sum, clients) => sum + clients),
+  };
 }
 
 /** A tree that only talks to itself, as a dev server and its worker do, has no clients. */

@@ -13,6 +13,7 @@ export interface TcpRow {
   local: string;
   remote: string;
   port: number;
+  remotePort: number;
   state: 'listening' | 'established' | 'other';
 }
 
@@ -41,5 +42,15 @@ export const parseTcpTable = (text: string): TcpRow[] =>
     local: local.replace(IPV4_IN_IPV6, ''),
     remote: remote.replace(IPV4_IN_IPV6, ''),
     port: parseInt(port, 16),
+    remotePort: parseInt(remote.slice(-4), 16),
     state: TCP_STATES[state] ?? 'other',
   }));
+
+/** Each Unix socket's peer by inode, from `ss -x`, which ends a row with both and prints them as signed numbers. A closed peer is 0. */
+export const parseSocketPeers = (text: string): Map<string, string> =>
+  new Map(
+    [...text.matchAll(/^u_.* (-?\d+) +\S+ (-?\d+) *$/gm)].map(([, inode, peer]) => [
+      String(Number(inode) >>> 0),
+      String(Number(peer) >>> 0),
+    ]),
+  );

@@ -2,19 +2,17 @@
 import fs from 'node:fs';
 import { groupBy } from '../../text/group';
 import type { ProcessInfo, Stream } from '../types';
+import { indexHolders, linkOf, type HolderIndex } from './holders';
 import { isDead } from './parse-process';
 import { hasVanished, isDenied, listPids, readDescriptors } from './procfs';
 import type { Cache, Known } from './read-process';
-
-/** Each pipe's name with the links in /proc that point to it. */
-type PipeIndex = Map<string, string[]>;
 
 const WRITABLE = 0o200;
 const ADOPTER = /^(?:systemd|init|Relay\(.*)$/;
 
 /** Answers for one round of inspection, within which it reads each set of descriptors once. */
 export function createPipeSearch(cache: Cache) {
-  const indexes = new Map<string, PipeIndex>();
+  const indexes = new Map<string, HolderIndex>();
   let groups: Map<number, Known[]> | undefined;
   const membersOf = (group: number): Known[] =>
     (groups ??= groupBy(cache.values(), ({ stat }) => stat.pgid)).get(group) ?? [];
@@ -25,9 +23,9 @@ export function createPipeSearch(cache: Cache) {
    */
   function findEnd({ ppid, pgid = 0 }: ProcessInfo, pipe: string, isWanted: (link: string) => boolean) {
     function among(name: string, pids: () => number[]): string | undefined {
-      const index = indexes.get(name) ?? indexPipes(pids());
+      const index = indexes.get(name) ?? indexHolders(pids());
       indexes.set(name, index);
-      return index.get(pipe)?.find(isWanted);
+      return index.holders.get(pipe)?.map(linkOf).find(isWanted);
     }
     return (
       among(`parent ${ppid}`, () => [ppid]) ??
@@ -45,21 +43,6 @@ export function createPipeSearch(cache: Cache) {
   }
 
   return { findEnd, withoutVisiblePeer };
-}
-
-function indexPipes(pids: readonly number[]): PipeIndex {
-  const index: PipeIndex = new Map();
-  for (const pid of pids) {
-    try {
-      for (const [fd, target] of readDescriptors(pid)) {
-        const link = `/proc/${pid}/fd/${fd}`;
-        if (target.startsWith('pipe:') && !index.get(target)?.push(link)) index.set(target, [link]);
-      }
-    } catch {
-      // Another user's, or gone: `withoutVisiblePeer` allows for both.
-    }
-  }
-  return index;
 }
 
 /** Whether a link is the other end of a pipe that is someone's input (0) or output (1). */
@@ -109,11 +92,8 @@ export const UNSEEN = 'unseen';
 export interface PeerMemory {
   get(target: string): string | undefined;
   set(target: string, peer: string): void;
-  /**
-   * Forgets what was not asked for since the last call, so that no entry outlives its inode number. A full listing
-   * also forgets what was `UNSEEN`, so that a verdict that kills rests on a new search.
-   */
-  age(isQuick: boolean): void;
+  /** Forgets what was not asked for since the last call, so that no entry outlives its inode number. */
+  age(): void;
 }
 
 export function createPeerMemory(): PeerMemory {
@@ -125,8 +105,7 @@ export function createPeerMemory(): PeerMemory {
       return peer;
     },
     set: (target, peer) => void current.set(target, peer),
-    age(isQuick) {
-      if (!isQuick) for (const [target, peer] of current) if (peer === UNSEEN) current.delete(target);
+    age() {
       [current, previous] = [new Map<string, string>(), current];
     },
   };

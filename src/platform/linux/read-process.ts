@@ -8,12 +8,12 @@ export interface Known {
   pid: number;
   text: string;
   stat: Stat;
-  program: {
-    /** Read on demand, as it matters for few processes. */
-    line?: { command: string; argv?: string[] };
+  /** When `stat` was read, by `performance.now`. */
+  statAt: number;
+  /** The same object until the process runs another program. */
+  program: Pick<ProcessInfo, 'command' | 'argv' | 'user'> & {
     /** When this program was first seen, on the snapshot's clock. */
     readAt: number;
-    user?: string;
     /** The variables that were last asked for. */
     environment?: { asked: ReadonlySet<string>; env: Record<string, string> };
   };
@@ -23,25 +23,26 @@ export type Cache = Map<number, Known>;
 
 /** A young process may still set its title or user. After that, an unchanged name and argument address will do. */
 const SETTLE_MS = 2000;
-
-export const isSettled = ({ stat, program }: Known): boolean => program.readAt - stat.start > SETTLE_MS;
+const isSettled = ({ stat, program }: Known): boolean => program.readAt - stat.start > SETTLE_MS;
 
 /** Throws where the process has gone or is hidden. */
 export function readProcess(pid: number, before: Known | undefined, now: number): Known {
   const text = readStatLine(pid);
   const stat = before?.text === text ? before.stat : parseStat(text);
-  if (before && isSettled(before) && isSameProgram(before.stat, stat)) {
-    return { pid, text, stat, program: before.program };
-  }
-  return { pid, text, stat, program: { line: undefined, readAt: now, user: undefined, environment: undefined } };
+  const isUnchanged = before && isSettled(before) && isSameProgram(before.stat, stat);
+  const program = isUnchanged ? before.program : { ...readProgram(pid, stat), readAt: now };
+  return { pid, text, stat, statAt: performance.now(), program };
 }
 
-function readCommandLine(pid: number, stat: Stat): NonNullable<Known['program']['line']> {
-  if (isDead(stat)) return { command: `[${stat.comm}] <defunct>` };
+function readProgram(pid: number, stat: Stat): Pick<ProcessInfo, 'command' | 'argv' | 'user'> {
+  if (stat.isKernel) return { command: '' };
   try {
-    return parseCmdline(readHead(`/proc/${pid}/cmdline`));
+    // The folder is the effective user's even where its files are not.
+    const user = String(fs.statSync(`/proc/${pid}`).uid);
+    if (isDead(stat)) return { user, command: `[${stat.comm}] <defunct>` };
+    return { user, ...parseCmdline(readHead(`/proc/${pid}/cmdline`)) };
   } catch {
-    // It has gone since the listing, and what cannot be read is never touched.
+    // It has gone since its stat line was read, and what cannot be read is never touched.
     return { command: '' };
   }
 }
@@ -49,59 +50,22 @@ function readCommandLine(pid: number, stat: Stat): NonNullable<Known['program'][
 const isSameProgram = (a: Stat, b: Stat): boolean =>
   a.start === b.start && a.comm === b.comm && a.argumentsAt === b.argumentsAt && isDead(a) === isDead(b);
 
-/** One listing's row. */
-export class ListedProcess implements ProcessInfo {
-  readonly pid;
-  readonly ppid;
-  readonly start;
-  readonly shortName;
-  readonly state: ProcessInfo['state'];
-  readonly tty;
-  readonly pgid;
-  readonly sid;
-  readonly rssBytes;
-  readonly ignoresHangup;
-  readonly isFork;
-  readonly #program;
-  readonly #stat;
-
-  constructor({ pid, stat, program }: Known) {
-    this.pid = pid;
-    this.ppid = stat.ppid;
-    this.start = stat.start;
-    this.shortName = stat.comm;
-    this.state = isDead(stat) ? 'zombie' : stat.state === 'T' ? 'stopped' : undefined;
-    this.tty = ttyName(stat.tty);
-    this.pgid = stat.pgid;
-    this.sid = stat.sid;
-    this.rssBytes = stat.rssPages * pageSize();
-    this.ignoresHangup = stat.ignoresHangup || undefined;
-    this.isFork = (stat.flags & PF_FORKNOEXEC) !== 0 || undefined;
-    this.#program = program;
-    this.#stat = stat;
-  }
-
-  get #line() {
-    return (this.#program.line ??= readCommandLine(this.pid, this.#stat));
-  }
-
-  get command(): string {
-    return this.#line.command;
-  }
-
-  get argv(): string[] | undefined {
-    return this.#line.argv;
-  }
-
-  /** Read on demand, as it matters for few processes. The folder is the effective user's even where its files are not. */
-  get user(): string | undefined {
-    try {
-      return (this.#program.user ??= String(fs.statSync(`/proc/${this.pid}`).uid));
-    } catch {
-      return undefined;
-    }
-  }
-}
+export const rowOf = ({ pid, stat, program }: Known): ProcessInfo => ({
+  pid,
+  ppid: stat.ppid,
+  start: stat.start,
+  user: program.user,
+  command: program.command,
+  argv: program.argv,
+  state: isDead(stat) ? 'zombie' : stat.state === 'T' ? 'stopped' : undefined,
+  tty: ttyName(stat.tty),
+  pgid: stat.pgid,
+  sid: stat.sid,
+  rssBytes: stat.rssPages * pageSize(),
+  cpuMs: stat.cpuMs,
+  ignoresHangup: stat.ignoresHangup || undefined,
+  isFork: (stat.flags & PF_FORKNOEXEC) !== 0 || undefined,
+});
 
 let pageBytes: number | undefined;
 

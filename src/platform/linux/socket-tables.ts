@@ -12,15 +12,33 @@ export interface UnixTable {
 export interface TcpTable {
   byInode: Map<string, TcpRow>;
   connectionsTo: Map<number, TcpRow[]>;
+  listening: Set<number>;
 }
+
+/** `isOurs`: it is in the reaper's own network namespace. */
+export type FoundSocket =
+  { kind: 'unix'; row: UnixSocket; table: UnixTable } | { kind: 'tcp'; row: TcpRow; table: TcpTable; isOurs: boolean };
 
 export interface SocketTables {
   unix(pid: number): UnixTable;
   tcp(pid: number): TcpTable;
+  /** A socket that this process holds. Undefined for other kinds, such as UDP. */
+  find(pid: number, inode: string): FoundSocket | undefined;
 }
 
 /** The tables of each process's network namespace, read at most once each. */
-export const openSocketTables = (): SocketTables => ({ unix: perNamespace(readUnix), tcp: perNamespace(readTcp) });
+export function openSocketTables(): SocketTables {
+  const [unix, tcp] = [perNamespace(readUnix), perNamespace(readTcp)];
+  function findIn(pid: number, inode: string): FoundSocket | undefined {
+    const local = unix(pid).byInode.get(inode);
+    if (local) return { kind: 'unix', row: local, table: unix(pid) };
+    // The TCP table is slow to read, and most servers hold nothing but their standard streams.
+    const row = tcp(pid).byInode.get(inode);
+    return row && { kind: 'tcp', row, table: tcp(pid), isOurs: pid === process.pid };
+  }
+  // A socket stays in the namespace where it was made: podman's `rootlessport` lives in a container's, and listens in ours.
+  return { unix, tcp, find: (pid, inode) => findIn(process.pid, inode) ?? findIn(pid, inode) };
+}
 
 function perNamespace<T>(read: (pid: number) => T): (pid: number) => T {
   const tables = new Map<string, T>();
@@ -49,7 +67,8 @@ function readTcp(pid: number): TcpTable {
   const sockets = parseTcpTable(fs.readFileSync(`/proc/${pid}/net/tcp`, 'latin1') + readIpv6(pid));
   const connections = sockets.filter(({ state }) => state === 'established');
   const connectionsTo = groupBy(connections, ({ port }) => port);
-  return { byInode: new Map(sockets.map((socket) => [socket.inode, socket])), connectionsTo };
+  const listening = new Set(sockets.flatMap(({ state, port }) => (state === 'listening' ? port : [])));
+  return { byInode: new Map(sockets.map((socket) => [socket.inode, socket])), connectionsTo, listening };
 }
 
 function readIpv6(pid: number): string {

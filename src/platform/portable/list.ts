@@ -1,4 +1,5 @@
 import psList, { type ProcessDescriptor } from 'ps-list';
+import { CAPABILITIES } from '../capabilities';
 import { isPidInUse } from '../pids';
 import type { ProcessInfo, Snapshot } from '../types';
 import type { Dialect } from './dialect';
@@ -20,7 +21,17 @@ export async function listProcesses(dialect: Dialect): Promise<Snapshot> {
     .filter(({ pid }) => pid > 0 && (described.has(pid) || isPidInUse(pid)))
     .map((row) => combine(dialect, row, described.get(row.pid)));
   const user = String(process.geteuid?.());
-  return { platform: dialect.platform, clock: 'wall', now: takenAt, takenAt, user, selfPid: process.pid, processes };
+  const { platform } = dialect;
+  return {
+    platform,
+    capabilities: CAPABILITIES[platform],
+    clock: 'wall',
+    now: takenAt,
+    takenAt,
+    user,
+    selfPid: process.pid,
+    processes,
+  };
 }
 
 function combine(dialect: Dialect, { text: program, ...row }: PsRow, entry?: ProcessDescriptor): ProcessInfo {

@@ -1,5 +1,6 @@
 import type { Check, Platform } from '../types';
 import { inspectActivity, inspectListeners } from './activity';
+import { inspectAttachments } from './attachments';
 import { check, NO_SWEEP } from './check';
 import type { Dialect } from './dialect';
 import { listProcesses } from './list';
@@ -14,6 +15,7 @@ export const createUnixPlatform = (dialect: Dialect): Platform => ({
   inspectOrigin: (processes, variables) => inspectOrigin(dialect, processes, variables),
   inspectActivity: (trees) => inspectActivity(dialect, trees),
   inspectListeners: (trees) => inspectListeners(dialect, trees),
+  inspectAttachments: (processes) => inspectAttachments(dialect, processes),
   // ps knows only the resident size, and the folder has come with the listeners.
   inspectUsage: () => Promise.resolve(),
   areRunning: (identities) => areRunning(dialect, identities),

@@ -78,6 +78,7 @@ export function createFallbackPlatform(addonProblem: string, programs = systemPr
     inspectOrigin: () => Promise.resolve(),
     inspectActivity: inspectListeners,
     inspectListeners,
+    inspectAttachments: () => Promise.resolve(),
     inspectUsage: () => Promise.resolve(),
 
     async areRunning(identities) {

@@ -76,6 +76,9 @@ export function createNativePlatform(api: SystemCalls): Platform {
 
     inspectListeners: (trees) => attachTcp(trees, () => readTcpSockets(api)),
 
+    // Who holds a pipe's other end cannot be told without a walk over every handle of the system.
+    inspectAttachments: () => Promise.resolve(),
+
     async inspectUsage(processes) {
       const privateBytes = new Map(rows.map((row) => [keyOf(row), row.privateBytes]));
       await mapInSlices(processes, (info) => {

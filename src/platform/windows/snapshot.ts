@@ -1,3 +1,4 @@
+import { CAPABILITIES } from '../capabilities';
 import type { Identity, ProcessInfo, Snapshot } from '../types';
 import { markUnread } from '../types';
 
@@ -7,7 +8,16 @@ import { markUnread } from '../types';
  */
 export function toSnapshot(takenAt: number, user: string, processes: ProcessInfo[]): Snapshot {
   for (const info of processes) if (info.user === user) markUnread(info, 'terminal');
-  return { platform: 'win32', clock: 'wall', now: takenAt, takenAt, user, selfPid: process.pid, processes };
+  return {
+    platform: 'win32',
+    capabilities: CAPABILITIES.win32,
+    clock: 'wall',
+    now: takenAt,
+    takenAt,
+    user,
+    selfPid: process.pid,
+    processes,
+  };
 }
 
 export const keyOf = ({ pid, start }: Identity): string => `${pid}@${start}`;

@@ -1,41 +1,39 @@
-// Ending one process must not end a spared one. One that loses its pipe or its terminal dies with no signal from us.
-import type { ProcessInfo } from '../../platform/types';
-import { looseProcessesOf } from './ownership';
-import { describe } from './table';
+// Ending one process must not end a spared one, which dies with no signal from us when it loses its pipe or its terminal.
+// So a tree is ended no sooner than whatever depends on it, and never while that stays.
+import { groupBy } from '../../text/group';
+import type { Reason } from '../report';
+import { bondsOf } from './attachments';
 import type { Facts, Verdict } from './types';
 
-const hasLivePipe = ({ stdin, stdout, unread }: ProcessInfo): boolean =>
-  stdin === 'peer-alive' || stdout === 'peer-alive' || unread?.includes('streams') === true;
+/** Whether a sweep would end it, now or later. */
+export const isDoomed = ({ verdict, dueAt }: Verdict): boolean => verdict === 'reap' || dueAt !== undefined;
 
-/** Why ending these processes could end a protected child of theirs. */
-export function whyNeeded({ table, rules }: Facts, members: readonly ProcessInfo[]): string | undefined {
-  const pids = new Set(members.map(({ pid }) => pid));
-  const losesTerminal = (child: ProcessInfo): boolean =>
-    child.tty !== undefined && (pids.has(child.sid ?? NaN) || child.tty !== members[0]?.tty);
-  const dependent = members
-    .flatMap((info) => table.childrenOf(info))
-    .filter((child) => !pids.has(child.pid) && rules.protect(child, table.programOf(child)) !== undefined)
-    // On Windows a job object, which cannot be seen from outside, ends a child with its parent.
-    .find((child) => table.snapshot.platform === 'win32' || hasLivePipe(child) || losesTerminal(child));
-  return dependent && `The protected ${describe(table, dependent)} runs below it, and might not survive its end`;
-}
+export function spareDependedOn(facts: Facts, verdicts: readonly Verdict[]): Verdict[] {
+  const fates = verdicts.filter(isDoomed).map((verdict): { verdict: Verdict; endsAt: number; veto?: Reason } => ({
+    verdict,
+    endsAt: verdict.dueAt ?? -Infinity,
+  }));
+  const members = fates.flatMap((fate) => fate.verdict.tree.members.map(({ pid }) => ({ pid, fate })));
+  const byPid = groupBy(members, ({ pid }) => pid);
+  const endOf = (pid = NaN): number => Math.min(...(byPid.get(pid) ?? []).map(({ fate }) => fate.endsAt));
+  const bonds = fates.flatMap((fate) =>
+    bondsOf(facts, fate.verdict, (pid) => !byPid.has(pid)).map((bond) => ({ fate, bond })),
+  );
 
-/** The members of a pipeline that has lost its shell are judged one by one, but are spared together. */
-export function sparePipelines({ table }: Facts, verdicts: Verdict[]): Verdict[] {
-  const isDoomed = ({ verdict, dueAt }: Verdict): boolean => verdict === 'reap' || dueAt !== undefined;
-  const isPiped = (verdict: Verdict): boolean => isDoomed(verdict) && hasLivePipe(verdict.tree.root);
-  if (!verdicts.some(isPiped)) return verdicts;
+  // Sparing the middle of `server | grep | tee` makes the `tee` needed in turn.
+  for (let hasChanged = true; hasChanged;) {
+    hasChanged = false;
+    for (const { fate, bond } of bonds) {
+      if (endOf(bond.peer) <= fate.endsAt) continue;
+      [fate.endsAt, fate.veto, hasChanged] = [endOf(bond.peer), bond.veto, true];
+    }
+  }
 
-  const doomed = new Set(verdicts.filter(isDoomed).map(({ tree }) => tree.root));
-  const kept = looseProcessesOf(table).filter((info) => !doomed.has(info) && hasLivePipe(info));
+  const fateOf = new Map(fates.map((fate) => [fate.verdict, fate]));
   return verdicts.map((verdict) => {
-    const { pgid, sid = NaN, start } = verdict.tree.root;
-    // `timeout` takes a member out of the pipeline's process group, and `setsid` out of its session too.
-    const isPartner = (other: ProcessInfo) =>
-      other.pgid === pgid || other.sid === sid || Math.abs(other.start - start) <= 1000;
-    const partner = isPiped(verdict) && kept.find(isPartner);
-    if (!partner) return verdict;
-    const text = `It may share a pipe with ${describe(table, partner)}, which is spared`;
-    return { ...verdict, verdict: 'review', dueAt: undefined, vetoes: [...verdict.vetoes, { code: 'pipeline', text }] };
+    const { endsAt, veto } = fateOf.get(verdict) ?? {};
+    if (!veto) return verdict;
+    const dueAt = endsAt === Infinity ? undefined : endsAt;
+    return { ...verdict, verdict: 'review', dueAt, vetoes: [...verdict.vetoes, veto] };
   });
 }

@@ -6,8 +6,9 @@ import { isAbsolute } from '../programs/places';
 import { unwrap } from '../programs/program';
 import { mayBePluginServer } from '../programs/servers';
 import type { StdioKind } from '../programs/stdio';
-import type { Rule, RuleTable } from './rule';
+import type { Rule, TraitTable } from './rule';
 import type { Table } from './table';
+import type { Traits } from './types';
 
 export function isServerProcess(table: Table, info: ProcessInfo): boolean {
   const { role, invocation } = unwrap(table.programOf(info));
@@ -26,7 +27,7 @@ const stdioProgram =
   };
 
 const configuredServer: Rule<ProcessInfo> = ({ table, rules }, info) => {
-  const label = !isServerProcess(table, info) && rules.configuredIn(table.programOf(info));
+  const label = !isServerProcess(table, info) && rules.configuredIn(info, table.programOf(info));
   return label && `Your settings for ${label} start this command as a stdio server`;
 };
 
@@ -49,19 +50,16 @@ const allowed: Rule<ProcessInfo> = ({ table, rules }, info) => {
   return glob !== undefined && `It matches your "allow" rule "${glob}"`;
 };
 
-/** Ended only once their input is known to be closed. */
-export const STDIO_PROGRAMS: RuleTable<ProcessInfo> = {
-  'stdio-server': stdioProgram('server', 'It was started as a stdio server'),
-  'language-server': stdioProgram('language-server', 'It is a language server'),
-  'acp-bridge': stdioProgram('acp-bridge', 'It is a bridge between an editor and an agent (ACP)'),
-  'configured-server': configuredServer,
-};
+const STDIO: Traits = { isByName: true, needsLostClient: true };
 
-export const ENDABLE_PROGRAMS: RuleTable<ProcessInfo> = {
-  'mcp-server': mcpServer,
-  ...STDIO_PROGRAMS,
-  'test-worker': testWorker,
-  agent,
-  'automation-browser': automationBrowser,
-  allowed,
+export const ENDABLE_PROGRAMS: TraitTable<Traits, ProcessInfo> = {
+  'mcp-server': { rule: mcpServer, isByName: true },
+  'stdio-server': { rule: stdioProgram('server', 'It was started as a stdio server'), ...STDIO },
+  'language-server': { rule: stdioProgram('language-server', 'It is a language server'), ...STDIO },
+  'acp-bridge': { rule: stdioProgram('acp-bridge', 'It is a bridge between an editor and an agent (ACP)'), ...STDIO },
+  'configured-server': { rule: configuredServer, ...STDIO },
+  'test-worker': { rule: testWorker, onlyReports: true },
+  agent: { rule: agent },
+  'automation-browser': { rule: automationBrowser },
+  allowed: { rule: allowed },
 };

@@ -1,15 +1,15 @@
-// The judge is pure: a table, sessions and rules in, verdicts out. It works in two steps so that a live scan can read
-// the costly facts for the suspects alone.
+// The judge is pure: a table, sessions and rules in, verdicts out. It works in three steps, so that a live scan can read
+// activity for the suspects alone, and attachments only for the trees that would be ended.
 import type { ProcessInfo } from '../../platform/types';
 import type { Reason } from '../report';
-import { sparePipelines } from './dependents';
+import { spareDependedOn } from './dependents';
 import { expiryOf } from './leftovers';
 import { CLIENT_GONE, findOrphans } from './orphans';
 import { REASONS_TO_END, REASONS_TO_LIST } from './reasons';
-import { reasonsFrom } from './rule';
+import { reasonsFrom, reasonsWithTraits } from './rule';
 import { agentModeOf, describeTie, isAgentInTerminal, isLiveSessionsJob, sessionStateOf } from './standing';
 import { hasLostClient } from './trees';
-import type { Facts, Suspect, Verdict } from './types';
+import type { Facts, Ground, Suspect, Verdict } from './types';
 import { findUnderOwners } from './under-owners';
 import { SCOPE_MARKER } from './variables';
 import { VETOES } from './vetoes';
@@ -31,18 +31,19 @@ export function findSuspects(facts: Facts): Suspect[] {
     );
 }
 
+/** Each suspect's verdict by itself, whatever may depend on it. */
+export const propose = (facts: Facts, suspects: readonly Suspect[]): Verdict[] =>
+  suspects.flatMap((suspect) => {
+    const verdict = verdictOn(facts, suspect);
+    return verdict ? withDueTime(facts, suspect, verdict) : [];
+  });
+
 /** A host may hold other findings, and gives way to them. */
 const RANKS: Partial<Record<Verdict['kind'], number>> = { allowlisted: 1, defunct: 1, 'lost-host': 3 };
 
-/** No process is in two verdicts: `reap` has first pick, and within a rank the larger tree. */
-export function decide(facts: Facts, suspects: readonly Suspect[]): Verdict[] {
-  const verdicts = sparePipelines(
-    facts,
-    suspects.flatMap((suspect) => {
-      const verdict = verdictOn(facts, suspect);
-      return verdict ? withDueTime(facts, suspect, verdict) : [];
-    }),
-  );
+/** Spares what others depend on. Then no process is in two verdicts: `reap` has first pick, and within a rank the larger tree. */
+export function decide(facts: Facts, proposed: readonly Verdict[]): Verdict[] {
+  const verdicts = spareDependedOn(facts, proposed);
   const rank = ({ verdict, kind }: Verdict): number => (verdict === 'reap' ? 0 : (RANKS[kind] ?? 2));
   verdicts.sort((a, b) => rank(a) - rank(b) || b.tree.members.length - a.tree.members.length);
 
@@ -63,18 +64,16 @@ function isOwnerless({ table }: Facts, suspect: Suspect): boolean {
   return !!suspect.orphaned && !isLiveSessionsJob(table, suspect) && mode !== 'background-host' && mode !== 'helper';
 }
 
-const endableOf = (facts: Facts, suspect: Suspect): Reason[] =>
+const endableOf = (facts: Facts, suspect: Suspect): Ground[] =>
   isOwnerless(facts, suspect) && !isAgentInTerminal(facts.table, suspect.tree) ? suspect.tree.endable : [];
-
-const LISTING_RULES = Object.fromEntries(Object.entries(REASONS_TO_LIST).map(([code, { rule }]) => [code, rule]));
 
 /** Its reasons to be ended and listed. Without a `kind` there are none. */
 function groundsOf(facts: Facts, suspect: Suspect) {
   const endable = endableOf(facts, suspect);
-  const toEnd = isOwnerless(facts, suspect) ? reasonsFrom(REASONS_TO_END, facts, suspect) : [];
-  const toList = reasonsFrom(LISTING_RULES, facts, suspect);
+  const toEnd = isOwnerless(facts, suspect) ? reasonsWithTraits(REASONS_TO_END, facts, suspect) : [];
+  const toList = reasonsWithTraits(REASONS_TO_LIST, facts, suspect);
   const kind: Verdict['kind'] | undefined =
-    endable.length > 0 ? 'allowlisted' : toEnd.length > 0 ? 'tracked' : REASONS_TO_LIST[toList[0]?.code ?? '']?.kind;
+    endable.length > 0 ? 'allowlisted' : toEnd.length > 0 ? 'tracked' : toList[0]?.traits.kind;
   return { kind, endable, toEnd, toList };
 }
 
@@ -87,7 +86,10 @@ function verdictOn(facts: Facts, suspect: Suspect): Verdict | undefined {
   const evidence = [...endable, ...circumstancesOf(suspect), ...toEnd, ...toList, ...command];
   if (endable.length + toEnd.length === 0) return { kind, verdict: 'review', evidence, vetoes: [], ...suspect };
 
-  const vetoes = reasonsFrom(VETOES, facts, { grounds: [...endable, ...toEnd].map(({ code }) => code), ...suspect });
+  const vetoes = reasonsFrom(VETOES, facts, {
+    grounds: [...endable, ...toEnd].map(({ traits }) => traits),
+    ...suspect,
+  });
   return { kind, verdict: vetoes.length === 0 ? 'reap' : 'review', evidence, vetoes, ...suspect };
 }
 

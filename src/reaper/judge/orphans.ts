@@ -6,14 +6,14 @@ import { unwrap } from '../programs/program';
 import { hasHttpFlag } from '../programs/servers';
 import { createAttributor } from './attribution';
 import { isServerProcess } from './endable';
-import { isParentless, looseProcessesOf, whyBelowProtected } from './ownership';
+import { isHeldByCreator, isParentless, looseProcessesOf, whyBelowProtected } from './ownership';
 import { pilesAmong } from './piles';
 import { isServerTree } from './standing';
 import type { Table } from './table';
 import { chainOf, hasTerminal, topOf, treeOf } from './trees';
 import type { Facts, Suspect, Tree } from './types';
 
-const PARENT_GONE = { code: 'parent-gone', text: 'The program that started it has exited' };
+const PARENT_GONE = { code: 'parent-gone', text: 'Its parent process has exited' };
 export const CLIENT_GONE = { code: 'client-gone', text: 'The program that it was talking to has disconnected' };
 
 export function findOrphans(facts: Facts): Suspect[] {
@@ -26,8 +26,7 @@ export function findOrphans(facts: Facts): Suspect[] {
     const tie = tree && attribute(tree);
     // An unknown PID 1 has only adopted what another process's session started.
     const isOrphan = isParentless(table, root) || (tie?.session.owner?.pid ?? 0) > 1;
-    // On Windows a live peer is the pipe's creator, which goes on using a server whose launcher has exited.
-    const isHeld = table.snapshot.platform === 'win32' && root.stdin === 'peer-alive' && !tie?.session.owner;
+    const isHeld = isHeldByCreator(table, root) && !tie?.session.owner;
     return tree && isOrphan && !isHeld ? { tree, tie, orphaned: PARENT_GONE, copies: piles.get(root) } : [];
   });
   const cutOff = cutOffServersOf(facts).map((tree) => ({ tree, tie: attribute(tree), orphaned: CLIENT_GONE }));
@@ -40,7 +39,7 @@ export function findOrphans(facts: Facts): Suspect[] {
  */
 function cutOffServersOf(facts: Facts): Tree[] {
   const { table } = facts;
-  if (table.snapshot.platform === 'win32') return [];
+  if (!table.snapshot.capabilities.adoptsOrphans) return [];
   const isCutOff = ({ stdin, stdout }: ProcessInfo): boolean => stdin === 'peer-gone' && stdout === 'peer-gone';
   const mayBeInUse = (link: ProcessInfo): boolean =>
     hasTerminal(link) ||

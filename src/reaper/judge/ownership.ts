@@ -27,10 +27,14 @@ function isMainProcess(table: Table, init: ProcessInfo, info: ProcessInfo): bool
 
 /** Git Bash, MSYS2 and Cygwin end a Windows process at each exec, so a live tree of theirs can lack a parent. */
 export const isMsys = (table: Table, info: ProcessInfo): boolean =>
-  table.snapshot.platform === 'win32' &&
+  table.snapshot.capabilities.hasGitBash === true &&
   /\/(?:usr|cygwin\w*)\/bin\/[^/]+$/i.test(
     normalize(info.executable ?? '') || table.programOf(info).invocation.executable,
   );
+
+/** On Windows a live peer is the pipe's creator, which goes on using a server whose launcher has exited. */
+export const isHeldByCreator = (table: Table, info: ProcessInfo): boolean =>
+  table.snapshot.capabilities.namesPipeCreators === true && info.stdin === 'peer-alive';
 
 /** The process that leads its process session, or where only its group is known, that group. */
 export function leaderOf(table: Table, info: ProcessInfo): ProcessInfo | undefined {
@@ -39,7 +43,7 @@ export function leaderOf(table: Table, info: ProcessInfo): ProcessInfo | undefin
 }
 
 function isAdopter(table: Table, info: ProcessInfo): boolean {
-  if (table.snapshot.platform === 'win32') return false;
+  if (!table.snapshot.capabilities.adoptsOrphans) return false;
   const { role, invocation } = table.programOf(info);
   if (info.pid === 1) {
     return role === 'adopter' || (invocation.form === 'native' && CONTAINER_INIT.test(invocation.stem));
@@ -51,7 +55,7 @@ function isAdopter(table: Table, info: ProcessInfo): boolean {
 
 /** A container's PID 1 can be any program. It owns its children, except those that are provably a session's. */
 function isUnderUnknownInit(table: Table, info: ProcessInfo): boolean {
-  const init = info.ppid === 1 && table.snapshot.platform === 'linux' ? table.parentOf(info) : undefined;
+  const init = info.ppid === 1 && table.snapshot.capabilities.hasContainers ? table.parentOf(info) : undefined;
   return init !== undefined && ['other', 'wrapper'].includes(table.programOf(init).role);
 }
 

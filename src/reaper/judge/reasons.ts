@@ -1,15 +1,16 @@
 // Why a tree is ended or listed, apart from the program that it is: see endable.ts for those.
 import { unwrap } from '../programs/program';
 import type { FindingKind } from '../report';
+import { showsDetachment } from './detachment';
 import { whyLeftByWindow } from './editor-windows';
 import { isServerProcess } from './endable';
 import { abandonedSearch, folderDeleted, leftoverExpired } from './leftovers';
 import { PILE_UP } from './piles';
-import type { Rule, RuleTable } from './rule';
+import type { Rule, TraitTable } from './rule';
 import { agentModeOf, describeTie, isLiveSessionsJob, isOfCrashedSession, sessionStateOf } from './standing';
 import { describe } from './table';
 import { hasTerminal } from './trees';
-import type { Suspect, Tree } from './types';
+import type { Suspect, Traits, Tree } from './types';
 
 const BUSY_PERCENT = 50;
 const IDLE_PERCENT = 5;
@@ -18,17 +19,12 @@ const DEFUNCT_AGE_MS = 10_000;
 
 const sessionCrashed: Rule = (_, suspect) => suspect.tie && isOfCrashedSession(suspect) && describeTie(suspect.tie);
 
-/** Those for what a session left that did not crash, or is not known to have. */
-const LEFTOVER_REASONS: RuleTable = {
-  'abandoned-search': abandonedSearch,
-  'folder-deleted': folderDeleted,
-  'leftover-expired': leftoverExpired,
-};
-
 /** Asked only about a tree that has no owner. Any of them ends it, unless there is a veto. */
-export const REASONS_TO_END: RuleTable = {
-  'session-crashed': sessionCrashed,
-  ...LEFTOVER_REASONS,
+export const REASONS_TO_END: TraitTable<Traits> = {
+  'session-crashed': { rule: sessionCrashed, isOfSession: true },
+  'abandoned-search': { rule: abandonedSearch, isOfSession: true, onlyReports: true },
+  'folder-deleted': { rule: folderDeleted, isOfSession: true },
+  'leftover-expired': { rule: leftoverExpired, isOfSession: true },
 };
 
 const lostHost: Rule = ({ table }, { tree, orphaned }) =>
@@ -66,9 +62,13 @@ const leftBySession: Rule = (_, suspect) => {
 const leftByWindow: Rule = (facts, { tree, tie, orphaned }) =>
   orphaned && tie?.session.kind === 'window' && whyLeftByWindow(facts, tree.root, tie);
 
-const busy: Rule = ({ table }, suspect) => {
+/** A test run or a build is busy too, so it must have kept that up: for `minAge`, where the system counts CPU time. */
+const busy: Rule = ({ table, rules }, suspect) => {
+  const { root, members } = suspect.tree;
   const cpu = Math.round(cpuOf(suspect));
-  return cpu >= BUSY_PERCENT && isLiveSessionsJob(table, suspect) && `It is using ${cpu}% of a core`;
+  const usedMs = members.reduce((sum, { cpuMs = Infinity }) => sum + cpuMs, 0);
+  const hasLasted = table.snapshot.now - root.start >= rules.minAge && usedMs >= (rules.minAge * BUSY_PERCENT) / 100;
+  return cpu >= BUSY_PERCENT && hasLasted && isLiveSessionsJob(table, suspect) && `It is using ${cpu}% of a core`;
 };
 
 const suspended: Rule = ({ table }, { tree, orphaned }) =>
@@ -81,8 +81,13 @@ const suspended: Rule = ({ table }, { tree, orphaned }) =>
 const isInUse = ({ root, members }: Tree): boolean =>
   root.hasWindow === true || root.stdin === 'peer-alive' || members.some(hasTerminal);
 
-const manyCopies: Rule = (_, { tree, orphaned, copies = 0 }) =>
-  orphaned && copies >= PILE_UP && !isInUse(tree) && `It is one of ${copies} old copies of the same command`;
+/** Whoever starts six Redis nodes, `ssh -fN` tunnels or `nohup` workers means to have six. */
+const manyCopies: Rule = ({ table }, { tree, orphaned, copies = 0 }) =>
+  orphaned &&
+  copies >= PILE_UP &&
+  !isInUse(tree) &&
+  !tree.chain.some((info) => showsDetachment(table, info)) &&
+  `It is one of ${copies} old copies of the same command`;
 
 const pileUp: Rule = ({ table }, suspect) => {
   const { tree, orphaned, copies = 0, mustIdle } = suspect;
@@ -101,7 +106,7 @@ const defunct: Rule = ({ table, rules }, { tree: { root } }) => {
 };
 
 /** With the kind of finding that each makes. The first that applies decides that. */
-export const REASONS_TO_LIST: Readonly<Record<string, { kind: FindingKind; rule: Rule }>> = {
+export const REASONS_TO_LIST: TraitTable<{ kind: FindingKind }> = {
   'lost-host': { kind: 'lost-host', rule: lostHost },
   'agent-helper': { kind: 'lost-host', rule: agentHelper },
   'left-by-session': { kind: 'tracked', rule: leftBySession },

@@ -2,7 +2,7 @@
 import type { AgentMode } from '../../agents/hook-types';
 import { labelOf } from '../../agents/index';
 import { unwrap } from '../programs/program';
-import { isServerProcess, STDIO_PROGRAMS } from './endable';
+import { isServerProcess } from './endable';
 import type { Table } from './table';
 import { hasLostClient, hasTerminal, inputOf } from './trees';
 import type { Suspect, Tie, Tree } from './types';
@@ -34,7 +34,7 @@ export function agentModeOf(table: Table, { lead }: Tree): AgentMode | undefined
 }
 
 export const isServerTree = (table: Table, { lead, endable }: Tree): boolean =>
-  isServerProcess(table, lead) || endable.some(({ code }) => code in STDIO_PROGRAMS);
+  isServerProcess(table, lead) || endable.some(({ traits }) => traits.needsLostClient);
 
 /** Of an ownerless tree: it is a server, hosted agent or test worker whose client has gone. */
 export function isDisconnected(table: Table, tree: Tree): boolean {

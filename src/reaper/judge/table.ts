@@ -6,7 +6,7 @@ import { identify, mayServe, type Program } from '../programs/program';
 /** A snapshot with its real parent links and each process's program. */
 export interface Table {
   snapshot: Snapshot;
-  /** Our own user's processes that pass a test. The test comes first, since a user can be costly to read. */
+  /** Our own user's processes that pass a test. */
   own(test: (info: ProcessInfo) => unknown): ProcessInfo[];
   /** Those of them that may be servers or agents. */
   mayServe: readonly ProcessInfo[];
@@ -52,14 +52,14 @@ export function createTable(snapshot: Snapshot, previous?: Table['programs']): T
     if (!program) {
       const words = info.argv?.join('\0') ?? `\0${info.executable ?? ''}\0${info.command}`;
       const key = isNode ? `\0\0node\0${words}` : words;
-      program = programs.get(key) ?? previous?.get(key) ?? identify(info, snapshot.platform);
+      program = programs.get(key) ?? previous?.get(key) ?? identify(info, snapshot.capabilities);
       programs.set(key, program);
       programByPid.set(info.pid, program);
     }
     return program;
   }
 
-  const own: Table['own'] = (test) => snapshot.processes.filter((info) => test(info) && info.user === snapshot.user);
+  const own: Table['own'] = (test) => snapshot.processes.filter((info) => info.user === snapshot.user && test(info));
   const self = byPid.get(snapshot.selfPid ?? NaN);
   const lineage = new Set(self && [self, ...ancestorsOf(self)]);
   return {

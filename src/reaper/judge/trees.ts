@@ -2,7 +2,7 @@
 import type { ProcessInfo, Stream } from '../../platform/types';
 import { ENDABLE_PROGRAMS } from './endable';
 import { carrierKindOf, isMsys, whySpared } from './ownership';
-import { reasonsFrom } from './rule';
+import { reasonsWithTraits } from './rule';
 import { subtreeOf, type Table } from './table';
 import type { Facts, Tree } from './types';
 
@@ -23,7 +23,7 @@ const MAX_WITNESSES = 20;
  * for its programs. What is below an agent or carrier has the markers of that.
  */
 export function witnessesFor(table: Table, root: ProcessInfo): ProcessInfo[] {
-  const isHidden = table.snapshot.platform === 'darwin' ? root.env === undefined : isMsys(table, root);
+  const isHidden = table.snapshot.capabilities.hidesEnvironments ? root.env === undefined : isMsys(table, root);
   if (!isHidden || carrierKindOf(table, root)) return [];
   const enters = (child: ProcessInfo, parent: ProcessInfo): boolean =>
     child.user === root.user && table.programOf(parent).role !== 'agent' && !carrierKindOf(table, child);
@@ -67,7 +67,7 @@ export function treeOf(facts: Facts, root: ProcessInfo): Tree | undefined {
   if (!firstLeaf) return undefined;
 
   // A shell that also runs something unknown, such as a server's client, is more than a wrapper.
-  const endable = new Map(wholeChain.map((info) => [info, reasonsFrom(ENDABLE_PROGRAMS, facts, info)]));
+  const endable = new Map(wholeChain.map((info) => [info, reasonsWithTraits(ENDABLE_PROGRAMS, facts, info)]));
   const isEndable = (info: ProcessInfo): boolean => endable.get(info)?.length !== 0;
   const covered = new Set<ProcessInfo | undefined>();
   for (const info of wholeChain) if (covered.has(table.parentOf(info)) || isEndable(info)) covered.add(info);

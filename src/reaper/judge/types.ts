@@ -13,7 +13,7 @@ export interface Rules {
   reapDetached: boolean;
   reapLeftoversAfter?: number;
   /** The name of the agent or editor whose settings start this program as a stdio server. */
-  configuredIn: (program: Program) => string | undefined;
+  configuredIn: (info: ProcessInfo, program: Program) => string | undefined;
   protect: Matcher;
   allow: Matcher;
   /** Whether any of their globs depends on where a program is. */
@@ -71,6 +71,23 @@ export interface Tie {
   taskId?: string;
 }
 
+/** What the vetoes may ask of a reason to end a tree. */
+export interface Traits {
+  /** Only the program's name or arguments say that it is a server, so what its streams say counts for more. */
+  isByName?: boolean;
+  /** It holds only once the program's client is known to have disconnected. */
+  needsLostClient?: boolean;
+  /** The program is of no use without whoever started it, like a test worker, so nobody detaches it on purpose. */
+  onlyReports?: boolean;
+  /** It rests on the end of a session, and not on a missing parent. */
+  isOfSession?: boolean;
+}
+
+/** A reason to end a tree. */
+export interface Ground extends Reason {
+  traits: Traits;
+}
+
 export interface Tree {
   root: ProcessInfo;
   /** The root and its descendants, without those that are never touched. */
@@ -80,7 +97,7 @@ export interface Tree {
   /** The process that the tree is for. */
   lead: ProcessInfo;
   /** What makes it a program to end once it has no owner. Empty for any other. */
-  endable: Reason[];
+  endable: Ground[];
 }
 
 /** A tree that the rules are asked about. */
@@ -95,9 +112,9 @@ export interface Suspect {
   mustIdle?: boolean;
 }
 
-/** A suspect with the codes of its reasons to be ended, as the vetoes get it. */
+/** A suspect with the traits of its reasons to be ended, as the vetoes get it. */
 export interface Accused extends Suspect {
-  grounds: readonly string[];
+  grounds: readonly Traits[];
 }
 
 export interface Verdict extends Suspect {

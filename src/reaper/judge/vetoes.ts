@@ -1,13 +1,12 @@
 // Each of these turns `reap` into `review`. None can ever do the reverse.
-import type { Probe } from '../../platform/types';
+import type { Probe, ProcessInfo } from '../../platform/types';
 import { count, formatDuration, formatListener } from '../../text/format';
 import { unwrap } from '../programs/program';
 import { containerImageOf, hasHttpFlag } from '../programs/servers';
-import { whyNeeded } from './dependents';
 import { showsDetachment, whyDetached, whyHidden } from './detachment';
-import { isServerProcess, STDIO_PROGRAMS } from './endable';
+import { isServerProcess } from './endable';
+import { whyNeeded } from './guesses';
 import { isMsys, leaderOf } from './ownership';
-import { REASONS_TO_END } from './reasons';
 import type { Rule, RuleTable } from './rule';
 import { agentModeOf, isDisconnected, isOfCrashedRun, isOfCrashedSession, sessionStateOf } from './standing';
 import { describe, identityKey, type Table } from './table';
@@ -20,9 +19,7 @@ const tooYoung: Rule = ({ table, rules, now = table.snapshot.now }, suspect) =>
   Math.max(0, now - suspect.tree.root.start) < rules.minAge &&
   `It is younger than ${formatDuration(rules.minAge)}`;
 
-/** It is of no use to anyone without its starter, so nobody detaches it, and hidden signs of that need not be feared. */
-const onlyReports = ({ grounds }: Accused): boolean =>
-  grounds.includes('test-worker') || grounds.includes('abandoned-search');
+const onlyReports = ({ grounds }: Accused): boolean => grounds.some((traits) => traits.onlyReports);
 
 const detached: Rule<Accused> = ({ table, rules }, suspect) =>
   !rules.reapDetached &&
@@ -54,8 +51,8 @@ const container: Rule = ({ table }, { tree }) =>
   tree.members.some((info) => containerImageOf(unwrap(table.programOf(info)).invocation) !== undefined) &&
   'It is a container’s client, and ending it may leave the container running: check `docker ps`';
 
-/** That a system hides ignored hang-ups is for the rule on detachment to weigh. */
-const PROBES: Readonly<Record<Exclude<Probe, 'hangup'>, string>> = {
+/** Unread hang-ups are weighed by the rule on detachment, and unread attachments in dependents.ts. */
+const PROBES: Readonly<Partial<Record<Probe, string>>> = {
   environment: 'its environment',
   terminal: 'whether it has a terminal',
   streams: 'its input and output',
@@ -73,12 +70,12 @@ const unreadable: Rule<Accused> = ({ table }, suspect) => {
     // A browser's sandboxed helpers are unreadable by design, and serve only the browser.
     if (program.role === 'helper' && !isInChain.has(info)) return [];
     return (info.unread ?? []).flatMap((probe) => {
-      if (probe === 'hangup' || (probe === 'detached' && onlyReports(suspect))) return [];
+      if (probe === 'detached' && onlyReports(suspect)) return [];
       const matters =
         probe === 'terminal'
           ? isInChain.has(info) && program.role === 'agent' && program.mode !== 'hosted'
           : isInChain.has(info) || probe === 'sockets' || probe === 'service' || endable.length === 0;
-      return matters ? PROBES[probe] : [];
+      return (matters ? PROBES[probe] : undefined) ?? [];
     });
   });
   return unread.length > 0 && `Could not read ${[...new Set(unread)].join(', or ')}`;
@@ -101,12 +98,10 @@ const inputHeld: Rule = ({ table }, suspect) =>
   !isOfCrashedRun(suspect) &&
   'Another program can still send it input';
 
-/** Only its name says that it is a server, so what its streams say counts for more. */
-const isServerByNameAlone = ({ grounds }: Accused): boolean =>
-  grounds.every((code) => code === 'mcp-server' || code in STDIO_PROGRAMS);
+const isServerByNameAlone = ({ grounds }: Accused): boolean => grounds.every(({ isByName }) => isByName);
 
 const inputOpen: Rule<Accused> = (_, { tree, grounds }) =>
-  grounds.every((code) => code in STDIO_PROGRAMS) &&
+  grounds.every(({ needsLostClient }) => needsLostClient) &&
   !hasLostClient(tree) &&
   'Its client is not known to have disconnected';
 
@@ -136,6 +131,8 @@ const browserWindow: Rule = ({ table }, suspect) =>
     ({ program }) => program.role === 'browser' && !program.browser.isHeadless,
   ) && 'It has a window, which someone may be using';
 
+const listenersOf = ({ listens = [], innerPorts = [] }: ProcessInfo) => [...listens, ...innerPorts];
+
 const listening: Rule = ({ table }, suspect) => {
   const { tree } = suspect;
   const servers = linksThatAre('server', table, suspect);
@@ -143,9 +140,9 @@ const listening: Rule = ({ table }, suspect) => {
     return 'It was started as an HTTP server, so it needs no parent';
   }
   const agentsPorts = linksThatAre('agent', table, suspect)
-    .flatMap(({ info }) => info.listens ?? [])
+    .flatMap(({ info }) => listenersOf(info))
     .filter((listener) => typeof listener === 'number');
-  const listens = servers.length > 0 ? tree.members.flatMap((member) => member.listens ?? []) : agentsPorts;
+  const listens = servers.length > 0 ? tree.members.flatMap(listenersOf) : agentsPorts;
   const isCutOff = servers.length > 0 ? hasLostClient(tree) : inputOf(tree) === 'peer-gone';
   return (
     listens.length > 0 && !isCutOff && `It listens on ${listens.map(formatListener).join(', ')}, so it may be shared`
@@ -161,9 +158,9 @@ const throughDaemon: Rule = ({ table }, { tree, tie }) => {
   );
 };
 
-/** A tool call that is still under way is what would use it. */
+/** Under Git Bash a running `npm test` can seem parentless. Once its agent's process is dead, nothing waits for it any more. */
 const isOfDeadProcess = (suspect: Accused): boolean =>
-  suspect.grounds.some((code) => code in REASONS_TO_END) &&
+  suspect.grounds.some(({ isOfSession }) => isOfSession) &&
   !!(suspect.tie?.session.owner ?? suspect.tie?.session.hasDeadPid);
 
 const gitBash: Rule<Accused> = ({ table }, suspect) =>

@@ -5,7 +5,7 @@ import { cleanText } from '../../text/clean';
 import type { Context } from '../context';
 import { examine, inspectOrigin, type Examination } from '../examine';
 import { surroundingsOf } from '../judge/candidates';
-import { whyNeeded } from '../judge/dependents';
+import { whyNeeded } from '../judge/guesses';
 import { wordingOf } from '../judge/index';
 import { whyBelowProtected, whySpared } from '../judge/ownership';
 import { subtreeOf } from '../judge/table';

@@ -63,7 +63,7 @@ export async function freeze(kill: Kill, choose: () => Victim[]): Promise<void> 
 /** Enlists what the victims have forked. True where a child is in an exec, and so has no command line to judge it by yet. */
 export async function lookAgain(kill: Kill): Promise<boolean> {
   // Quick is enough here: new processes, parents and whatever was signalled are always read anew.
-  const table = await listTable(kill, true).catch((error: unknown) => {
+  const table = await listTable(kill).catch((error: unknown) => {
     const warning = `Could not look for children forked meanwhile: ${messageOf(error)}`;
     if (!kill.warnings.includes(warning)) kill.warnings.push(warning);
   });

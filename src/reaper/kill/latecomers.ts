@@ -69,7 +69,7 @@ export function findLatecomers(
     if (victim && parent === table.find(victim.info) && parent) return victim;
     if (judged.get(info.pid)?.start === info.start) return undefined;
     // Windows keeps a dead parent's PID, but reissues it at any moment: only the victim's own lifetime counts.
-    if (table.snapshot.platform === 'win32') {
+    if (!table.snapshot.capabilities.adoptsOrphans) {
       return victim && !parent && info.start >= victim.info.start && info.start <= victim.seenAt ? victim : undefined;
     }
     // A parent that is new itself, and no victim, is one that is spared. An older one can only have adopted it.

@@ -7,7 +7,7 @@ import { identityKey } from '../judge/table';
 
 /** Holds for as long as they run. Rejects where it cannot be stored. */
 export async function keep(context: Context, processes: readonly Identity[]): Promise<void> {
-  const { clock, now } = (await listTable(context, true)).snapshot;
+  const { clock, now } = (await listTable(context)).snapshot;
   const kept = processes.map(({ pid, start }) => ({ clock, pid, start, since: now, isAnnounced: true, isKept: true }));
   await updateLeftovers(context.paths, clock, (entries) => [
     ...new Map([...entries, ...kept].map((entry) => [identityKey(entry), entry])).values(),
@@ -16,7 +16,7 @@ export async function keep(context: Context, processes: readonly Identity[]): Pr
 
 /** Give every member of a tree. Its entry goes whole, since one made during a session does not say when that ended. */
 export async function unkeep(context: Context, processes: readonly Identity[]): Promise<void> {
-  const { clock } = (await listTable(context, true)).snapshot;
+  const { clock } = (await listTable(context)).snapshot;
   const released = new Set(processes.map(identityKey));
   await updateLeftovers(context.paths, clock, (entries) =>
     entries.filter((entry) => !(entry.isKept && released.has(identityKey(entry)))),

@@ -101,10 +101,6 @@ export function mayBeApp({ entry, stem }: Invocation): boolean {
   return bundle === undefined || (letters(bundle) === letters(stem) && !entry.includes('/Application Support/'));
 }
 
-/** The kernel's names for programs that are no server or agent with any arguments, and of which a machine can run hundreds. */
-export const INERT = names(`sleep cat tail head tee less grep rg sed awk inotifywait ssh sshd agetty dbus-daemon
-  chrome chromium msedge brave firefox Isolated\\sWeb\\sCo Web\\sContent postgres nginx apache2 httpd php-fpm`);
-
 /** The system's own, of which it starts as many as it likes. */
 export const SYSTEM_PROGRAM =
   /^\/(?:System|Library\/Apple|usr\/(?:libexec|sbin)|sbin)\/|^(?:\/usr)?\/lib\w*\/(?!node_modules|jvm|python|postgresql)|\.(?:xpc|appex)\/|(?:^|\/)(?:bwrap|xdg-dbus-proxy)$|^[a-z]:\/Windows\/(?!.*\/(?:cmd|powershell)\.exe$)/i;

@@ -2,12 +2,12 @@
 import { posix } from 'node:path';
 import type { AgentMode } from '../../agents/hook-types';
 import type { AgentDescriptor } from '../../agents/types';
-import type { PlatformName, ProcessInfo } from '../../platform/types';
+import type { Capabilities, ProcessInfo } from '../../platform/types';
 import { AGENT_WORDS, agentRunBy } from './agents';
 import { browserOf, type Browser } from './browsers';
 import { isToldToBeNode, scriptRunByEditor } from './electron';
 import { parseInvocation, type Invocation } from './invocation';
-import { APP, INERT, isInAppFolder, knownProgramOf, mayBeApp, type KnownProgram } from './known';
+import { APP, isInAppFolder, knownProgramOf, mayBeApp, type KnownProgram } from './known';
 import { testRunnerOf } from './reporters';
 import { containerImageOf, hasWord, isServer, projectOf, SERVER_WORDS } from './servers';
 import { STDIO_WORDS, stdioKindOf, type StdioKind } from './stdio';
@@ -35,21 +35,21 @@ const MAX_NESTING = 6;
 const SERVING_WORDS = new RegExp([SERVER_WORDS, STDIO_WORDS, AGENT_WORDS].map(({ source }) => source).join('|'), 'i');
 
 /** A quick test that every server and agent passes, so that most processes need never be identified. */
-export const mayServe = (info: Pick<ProcessInfo, 'command' | 'executable' | 'shortName'>): boolean =>
-  !INERT.test(info.shortName ?? '') && (SERVING_WORDS.test(info.command) || SERVING_WORDS.test(info.executable ?? ''));
+export const mayServe = (info: Pick<ProcessInfo, 'command' | 'executable'>): boolean =>
+  SERVING_WORDS.test(info.command) || SERVING_WORDS.test(info.executable ?? '');
 
 type Described = Pick<ProcessInfo, 'command' | 'argv' | 'executable' | 'env'>;
 
-export function identify(info: Described, platform: PlatformName): Program {
-  const { words, areExact } = wordsOf(info, platform);
+export function identify(info: Described, system: Capabilities = {}): Program {
+  const { words, areExact } = wordsOf(info, system);
   const invocation = parseInvocation(words, areExact);
   return programOf(scriptRunByEditor(invocation, areExact, isToldToBeNode(info)) ?? invocation, 0);
 }
 
-function wordsOf(info: Described, platform: PlatformName): { words: readonly string[]; areExact: boolean } {
+function wordsOf(info: Described, system: Capabilities): { words: readonly string[]; areExact: boolean } {
   const command = info.command.slice(0, MAX_COMMAND);
   if (info.argv) return { words: info.argv, areExact: true };
-  if (platform !== 'win32') return { words: splitPlain(command, info.executable), areExact: false };
+  if (!system.hasWindowsQuoting) return { words: splitPlain(command, info.executable), areExact: false };
   const words = splitWindows(command);
   // Windows starts an unquoted path with spaces too, and a shortcut may name a desktop app by its bare file name.
   if (info.executable && words.length > 0 && !/[\\/]/.test(words[0] ?? '')) words[0] = info.executable;

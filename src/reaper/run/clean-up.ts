@@ -5,7 +5,7 @@ import type { KillResult } from '../../store/history';
 import type { Context } from '../context';
 import { inspectOrigin, listTable, placedByRules } from '../examine';
 import { surroundingsOf } from '../judge/candidates';
-import { whyNeeded } from '../judge/dependents';
+import { whyNeeded } from '../judge/guesses';
 import { identityKey } from '../judge/table';
 import { treeOf } from '../judge/trees';
 import { endTrees } from '../kill/index';

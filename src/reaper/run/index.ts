@@ -78,7 +78,7 @@ export async function runCommand(context: Context, argv: readonly string[], maxR
       .catch(warn('The session could not be closed'));
   }
   // A scan is what clears old session records away.
-  await examine(context, { config, isQuick: true }).catch(() => undefined);
+  await examine(context, { config }).catch(() => undefined);
   const code = exit?.code ?? TIMED_OUT;
   return {
     exitCode: code === 0 && !isClean ? 1 : code,

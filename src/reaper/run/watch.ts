@@ -22,7 +22,7 @@ export async function watch(
   const exited = command.exit.finally(() => stop.abort());
   const record = async (): Promise<void> => {
     const before = run.members.map(identityKey).join();
-    await findOffspring(context, await listTable(context, true), run);
+    await findOffspring(context, await listTable(context), run);
     if (run.members.map(identityKey).join() !== before) await recordMembers(context.paths, self, run.members);
   };
   // Most trees take their shape in the first moments.

@@ -35,7 +35,7 @@ export async function currentSessions(context: Context): Promise<CurrentSessions
     AGENTS.flatMap((agent) => readSessionFiles(context, agent, table, [])).some(
       (file) => !table.get(file.owner.pid) && isNewerThan(table, file),
     );
-  const table = old && !hasBirth(old) ? old : await listTable(context, true);
+  const table = old && !hasBirth(old) ? old : await listTable(context);
   const agents = table.mayServe.filter((info) => table.programOf(info).role === 'agent');
   await inspectOrigin(context, agents);
   const warnings: string[] = [];

@@ -6,7 +6,7 @@ import { homesOf } from '../../store/homes';
 import type { Context } from '../context';
 import { waysSeenByHook } from '../judge/detachment';
 import { REASONS_TO_END } from '../judge/reasons';
-import { reasonsFrom } from '../judge/rule';
+import { reasonsWithTraits } from '../judge/rule';
 import type { Facts, Suspect } from '../judge/types';
 import { DETACHING_WAYS, detachingWaysIn } from '../programs/detaching';
 
@@ -42,7 +42,7 @@ export async function readDetachingWays(context: Context, facts: Facts, suspects
 
 const mayBeEndedAsJob = (facts: Facts, suspect: Suspect): boolean =>
   suspect.tie?.session.state === 'crashed' ||
-  reasonsFrom(REASONS_TO_END, { ...facts, now: Number.MAX_VALUE }, suspect).length > 0;
+  reasonsWithTraits(REASONS_TO_END, { ...facts, now: Number.MAX_VALUE }, suspect).length > 0;
 
 async function waysIn(file: string, skipped?: RegExp): Promise<string[]> {
   const stats = fs.statSync(file);

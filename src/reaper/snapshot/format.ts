@@ -1,6 +1,7 @@
 // The snapshot file. Its times are wall-clock text, and every field but a process's PID may be missing.
 import * as v from 'valibot';
 import { SESSION_STATES } from '../../agents/types';
+import { ATTACHMENT_KINDS, PROBES } from '../../platform/types';
 
 export const SNAPSHOT_FORMAT = 1;
 export const MAX_SNAPSHOT_BYTES = 32_000_000;
@@ -33,6 +34,14 @@ const stream = maybe(oneOf(['peer-alive', 'peer-gone', 'null', 'terminal', 'file
 const variables = maybe(v.record(text, text, 'must be an object'));
 const identity = { pid, startedAt: maybe(moment) };
 
+const attachmentSchema = object({
+  kind: oneOf(ATTACHMENT_KINDS),
+  peers: list(pid),
+  hasUnseenPeer: flag,
+  sharers: maybe(list(pid)),
+  isErrorStream: flag,
+});
+
 const processSchema = object({
   ...identity,
   ppid: maybe(pid),
@@ -53,6 +62,7 @@ const processSchema = object({
   stdout: stream,
   stdoutPath: maybe(text),
   listens: maybe(list(v.union([amount, text], 'must be a port or a path'))),
+  innerPorts: maybe(list(amount)),
   clients: maybe(amount),
   service: maybe(text),
   detached: flag,
@@ -60,8 +70,10 @@ const processSchema = object({
   isFork: flag,
   hasWindow: flag,
   cpuPercent: maybe(amount),
+  cpuMs: maybe(amount),
   rssBytes: maybe(amount),
-  unread: maybe(list(oneOf(['environment', 'terminal', 'streams', 'sockets', 'service', 'detached', 'hangup']))),
+  attachments: maybe(list(attachmentSchema)),
+  unread: maybe(list(oneOf(PROBES))),
 });
 
 const sessionSchema = object({

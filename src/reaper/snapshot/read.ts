@@ -1,4 +1,5 @@
 import { readGivenText } from '../../files/read';
+import { CAPABILITIES } from '../../platform/capabilities';
 import type { Snapshot } from '../../platform/types';
 import type { Config } from '../../store/config';
 import { parseJsonc } from '../../store/jsonc';
@@ -6,7 +7,7 @@ import { resolvePaths } from '../../store/paths';
 import { InputError, messageOf } from '../../text/errors';
 import { configuredServers } from '../configured-servers';
 import type { Examination } from '../examine';
-import { decide, findSuspects } from '../judge/index';
+import { decide, findSuspects, propose } from '../judge/index';
 import { createTable, identityKey } from '../judge/table';
 import type { Facts, Session } from '../judge/types';
 import { recordedFiles, rulesOf } from '../rules';
@@ -42,6 +43,7 @@ export function parseSnapshot(text: string, file: string): Recording {
   return {
     snapshot: {
       platform,
+      capabilities: CAPABILITIES[platform],
       clock: 'file',
       now: takenAt,
       takenAt,
@@ -71,9 +73,10 @@ const timed = <T extends { startedAt?: number }>({ startedAt = NaN, ...rest }: T
 /** Judges a recording by its own platform, clock and user, and by this user's rules and server settings. */
 export function examineRecording(recording: Recording, config: Config, minAge?: number): Examination {
   const { snapshot, sessions, leftovers } = recording;
-  const configuredIn = configuredServers({ paths: resolvePaths(), env: process.env });
-  const rules = rulesOf(config, { minAge, files: recordedFiles(), configuredIn });
+  const files = recordedFiles();
+  const configuredIn = configuredServers({ paths: resolvePaths(), env: process.env }, files);
+  const rules = rulesOf(config, { minAge, files, configuredIn });
   const facts = { table: createTable(snapshot), sessions, rules, leftovers: leftovers ?? new Map() };
   const suspects = findSuspects(facts);
-  return { config, facts, suspects, verdicts: decide(facts, suspects), warnings: [] };
+  return { config, facts, suspects, verdicts: decide(facts, propose(facts, suspects)), warnings: [] };
 }

@@ -21,16 +21,13 @@ export function snapshotOf({ table, sessions, leftovers }: Facts): SnapshotFile 
     user: snapshot.user,
     selfPid: snapshot.selfPid,
     processes: snapshot.processes.map((row) => {
-      // A row may read these on demand, and then has no such fields to copy.
-      const { start, user, command, argv, ...info } = row;
+      const { start, ...info } = row;
       const isInspected = info.env !== undefined || info.stdout !== undefined;
       const detached = info.detached ?? (isInspected && isParentless(table, row) && showsDetachment(table, row));
       return {
         ...timed({ pid: info.pid, start }),
         ...info,
-        user,
-        ...cleanFields({ ...info, command, argv }),
-        shortName: undefined,
+        ...cleanFields(info),
         detached: detached || undefined,
       };
     }),

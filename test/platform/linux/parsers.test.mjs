@@ -80,8 +80,15 @@ test('reads the socket tables', () => {
     ['569812', { references: 3, isListening: false, isConnected: true, isStream: true }],
   ]);
   expect(parseTcpTable(TCP)).toEqual([
-    { inode: '501', local: '0100007F:1F90', remote: '00000000:0000', port: 8080, state: 'listening' },
-    { inode: '502', local: '0100007F:1F90', remote: '0100007F:C001', port: 8080, state: 'established' },
+    { inode: '501', local: '0100007F:1F90', remote: '00000000:0000', port: 8080, remotePort: 0, state: 'listening' },
+    {
+      inode: '502',
+      local: '0100007F:1F90',
+      remote: '0100007F:C001',
+      port: 8080,
+      remotePort: 49153,
+      state: 'established',
+    },
   ]);
 });
 

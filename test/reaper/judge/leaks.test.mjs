@@ -76,6 +76,43 @@ describe('a command that the user’s own settings start', () => {
     expect(alone('/usr/bin/node /other/notes.js serve', closed)).toBeUndefined();
   });
 
+  test.each([
+    ['node server.js', 'node /tools/server.js'],
+    ['./run serve', '/tools/run serve'],
+    ['python3 -m app', 'python3 -m app'],
+    ['go run .', 'go run .'],
+    ['cargo run', 'cargo run'],
+    ['poetry run serve', 'poetry run serve'],
+    ['npx nodemon app.js', 'node /x/node_modules/.bin/nodemon app.js'],
+    ['node -e require("./app")', 'node -e require("./app")'],
+  ])('"%s" is that of its own folder, and not a namesake', (line, running) => {
+    const [command, ...args] = line.split(' ');
+    settings('.gemini/settings.json', { mcpServers: { here: { command, args, cwd: '/tools' } } });
+    settings('.claude.json', { mcpServers: { anywhere: { command, args } } });
+    const verdicts = [
+      [line, '/tools'],
+      [running, '/tools'],
+      [line, '/shop'],
+      [running.replace('tools', 'shop'), '/shop'],
+    ];
+    expect(verdicts.map(([each, cwd]) => alone(each, { ...closed, cwd }))).toEqual([
+      'reap',
+      'reap',
+      undefined,
+      undefined,
+    ]);
+  });
+
+  test('is a package wherever that is installed, but no file of the same name', () => {
+    const mcpServers = { a: { command: 'uvx', args: ['notes'] }, b: { command: 'npx', args: ['@acme/wiki'] } };
+    settings('.gemini/settings.json', { mcpServers });
+    expect(alone('python3 /home/dev/.cache/uv/archive-v0/1/bin/notes', closed)).toBe('reap');
+    expect(alone('node /x/node_modules/@acme/wiki/dist/index.js', closed)).toBe('reap');
+    for (const own of ['./notes', 'python3 notes.py', '/shop/bin/wiki']) {
+      expect(alone(own, { ...closed, cwd: '/shop' })).toBeUndefined();
+    }
+  });
+
   test('is known below its wrappers, and a bare shell names nothing', () => {
     const mcpServers = { a: { command: 'npx', args: ['-y', 'repomix@2', 'watch'] }, b: { command: 'bash' }, c: 7 };
     settings('.gemini/settings.json', { mcpServers });

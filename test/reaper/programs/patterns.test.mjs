@@ -10,7 +10,7 @@ const LINKS = {
   '/home/dev/shop/app.py': '/home/dev/shop/app.py',
 };
 const files = { home: '/home/dev', realPath: (file) => LINKS[file] };
-const subject = (command, cwd) => [{ command, cwd }, identify({ command }, /\\/.test(command) ? 'win32' : 'linux')];
+const subject = (command, cwd) => [{ command, cwd }, identify({ command }, { hasWindowsQuoting: /\\/.test(command) })];
 const matches = (matcher, glob, command, cwd) => matcher([glob], files)(...subject(command, cwd)) === glob;
 
 test.each([

@@ -1,9 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { CAPABILITIES } from '../../../src/platform/capabilities.ts';
 import { identify, mayServe, unwrap } from '../../../src/reaper/programs/program.ts';
 
 const programOf = (command, platform = /\\/.test(command) ? 'win32' : 'linux') =>
-  unwrap(identify(Array.isArray(command) ? { command: command.join(' '), argv: command } : { command }, platform));
+  unwrap(
+    identify(
+      Array.isArray(command) ? { command: command.join(' '), argv: command } : { command },
+      CAPABILITIES[platform],
+    ),
+  );
 
 describe('a server, by name', () => {
   test.each([
@@ -147,7 +153,7 @@ test('any text is some program, on every platform', () => {
     ),
   );
   const check = (pieces, separator, platform) =>
-    typeof identify({ command: pieces.join(separator) }, platform).name === 'string';
+    typeof identify({ command: pieces.join(separator) }, CAPABILITIES[platform]).name === 'string';
   fc.assert(
     fc.property(fc.array(piece), fc.constantFrom(' ', ''), fc.constantFrom('linux', 'darwin', 'win32'), check),
     { seed: 1, numRuns: 3000 },
