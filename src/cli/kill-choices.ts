@@ -1,15 +1,15 @@
 // Turns what was said on the command line, or picked, into the processes to end.
 import type { Context } from '../reaper/context';
 import { foldJobs } from '../reaper/jobs';
-import type { Choice } from '../reaper/kill/chosen';
-import { selectFindings, type Selection } from '../reaper/kill/select';
+import { select, type Selection } from '../reaper/kill/select';
+import { processTarget, type Target } from '../reaper/kill/target';
 import { allListeners } from '../reaper/ports';
 import type { Job, Report } from '../reaper/report';
 import { scan } from '../reaper/scan';
 import { standingOf } from '../reaper/totals';
 import { describeFreePort } from '../reaper/wording';
 import { shorten } from '../text/clean';
-import type { Target } from './arguments';
+import type { Target as Argument } from './arguments';
 import { folderCell, memoryCell, nameCell, portsCell } from './cells';
 import { pickMany } from './prompts';
 import { renderTable } from './table';
@@ -19,35 +19,30 @@ const MAX_DESCRIPTION = 300;
 const PICKER_MARGIN = 4;
 
 export interface Chosen {
-  choices: Choice[];
+  targets: Target[];
   /** What to say where there are none. */
   none: string;
   warnings?: string[];
 }
 
-const choiceOf = ({ pid, start }: Choice): Choice => ({ pid, start });
-
-export async function chooseTargets(context: Context, targets: readonly Target[]): Promise<Chosen> {
-  const ports = targets.flatMap((target) => ('port' in target ? target.port : []));
+export async function chooseNamed(context: Context, named: readonly Argument[]): Promise<Chosen> {
+  const ports = named.flatMap((each) => ('port' in each ? each.port : []));
   const listeners = ports.length > 0 ? (await allListeners(context)).filter(({ port }) => ports.includes(port)) : [];
   return {
-    choices: [...targets.filter((target) => 'pid' in target), ...listeners.map(({ process }) => choiceOf(process))],
+    targets: [...named.filter((each) => 'pid' in each), ...listeners.map(({ process }) => process)].map(processTarget),
     none: 'Nothing to end.',
     warnings: ports.filter((port) => !listeners.some((each) => each.port === port)).map(describeFreePort),
   };
 }
 
-export async function chooseFindings(context: Context, selection: Selection): Promise<Chosen> {
-  const findings = selectFindings(await scan(context), selection);
-  return {
-    choices: findings.flatMap(({ processes }) => processes.slice(0, 1).map(choiceOf)),
-    none: 'Nothing that "orphan-reaper scan" lists fits that.',
-  };
+export async function chooseOrphans(context: Context, selection: Selection): Promise<Chosen> {
+  const { targets, passedOver } = await select(context, selection);
+  return { targets, none: 'No orphan that "orphan-reaper scan" lists fits that.', warnings: passedOver };
 }
 
 export async function chooseByHand(context: Context): Promise<Chosen> {
   const rows = pickableIn(await scan(context));
-  if (rows.length === 0) return { choices: [], none: 'No orphans found, and no session is running a job.' };
+  if (rows.length === 0) return { targets: [], none: 'No orphans found, and no session is running a job.' };
   const cells = rows.map(({ standing, name, job }) => [
     standing,
     String(job.root.pid),
@@ -62,9 +57,9 @@ export async function chooseByHand(context: Context): Promise<Chosen> {
     name: lines[index] ?? name,
     short: name,
     description: `${shorten(job.command, MAX_DESCRIPTION)}\n${shorten(why, MAX_DESCRIPTION)}`,
-    value: choiceOf(job.root),
+    value: processTarget(job.root),
   }));
-  return { choices: await pickMany('Kill which?', options), none: 'Nothing was chosen.' };
+  return { targets: await pickMany('Kill which?', options), none: 'Nothing was chosen.' };
 }
 
 /** Findings and then live sessions' jobs, each largest first. */

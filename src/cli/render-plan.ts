@@ -1,37 +1,60 @@
-import type { KillPlan, PlannedTree } from '../reaper/report';
-import { count } from '../text/format';
-import { nameCell, portsCell } from './cells';
+import type { KillPlan, PlannedProcess, PlannedTree } from '../reaper/kill/types';
+import { cautionsOf } from '../reaper/kill/wording';
+import { bytesOf } from '../reaper/totals';
+import { count, formatBytes } from '../text/format';
+import { memoryCell, nameCell, portsCell } from './cells';
 import { colors } from './output';
 import { paintVerdict } from './render-findings';
 import { renderTable, wrap, type TableRow } from './table';
 
 const NOTE_INDENT = 10;
+/** Deeper processes are drawn at this depth, so that a long chain leaves room for the other columns. */
+const MAX_DEPTH = 8;
 
 /** Every process that would end, and under each tree what speaks against that. */
-export function renderPlan({ trees, refused }: KillPlan): string[] {
+export function renderPlan({ trees, refused, spared }: KillPlan): string[] {
+  const header = ['VERDICT', 'PID', 'NAME', 'MEMORY', 'PORTS', 'COMMAND'];
   return [
-    ...(trees.length > 0 ? [renderTable(['VERDICT', 'PID', 'NAME', 'PORTS', 'COMMAND'], trees.flatMap(rowsOf))] : []),
-    ...refused.map(({ name, pid, reasons }) => `Will not be killed: ${name} (${pid}). ${reasons.join('. ')}.`),
+    ...(trees.length > 0 ? [renderTable(header, trees.flatMap(rowsOf))] : []),
+    ...[...refused, ...spared].map(
+      ({ name, pid, reasons }) => `Will not be killed: ${name} (${pid}). ${reasons.join('. ')}.`,
+    ),
   ];
 }
 
-/** "3 processes". */
-export const sizeOf = ({ trees }: KillPlan): string =>
-  count(trees.flatMap(({ members }) => members).length, 'process', 'processes');
+/** "3 processes holding 120 MB". */
+export function sizeOf({ trees }: KillPlan): string {
+  const [processes, bytes] = [trees.flatMap(({ members }) => members), bytesOf(trees)];
+  return `${count(processes.length, 'process', 'processes')}${bytes > 0 ? ` holding ${formatBytes(bytes)}` : ''}`;
+}
 
-function rowsOf({ standing, name, members, objections, restarter }: PlannedTree): TableRow[] {
-  const notes = [
-    ...objections.map(({ text }) => `${text}.`),
-    ...(restarter ? [`${restarter.name} (${restarter.pid}) may start ${name} again.`] : []),
-  ];
+function rowsOf(tree: PlannedTree): TableRow[] {
+  const { standing, members, objections } = tree;
+  const notes = [...objections.map(({ text }) => `${text}.`), ...cautionsOf(tree)];
+  const branches = branchesOf(members);
   return [
     ...members.map((member, index) => [
       index === 0 ? paintVerdict(standing === 'none' ? 'unlisted' : standing) : '',
       String(member.pid),
-      (index === 0 ? '' : '└ ') + nameCell(member.name),
+      (branches[index] ?? '') + nameCell(member.name),
+      memoryCell(member.memoryBytes),
       portsCell(member.listens),
-      member.command ?? '',
+      member.command,
     ]),
     ...(notes.length > 0 ? wrap(notes.join(' '), NOTE_INDENT).map((line) => colors.dim(line)) : []),
   ];
+}
+
+/** The lines before each name, such as "│ └ ". They are drawn from the bottom, where it is known which go on. */
+function branchesOf(members: readonly PlannedProcess[]): string[] {
+  let goesOn: boolean[] = [];
+  const fromBottom = members.toReversed().map((member) => {
+    const level = Math.min(member.depth, MAX_DEPTH) - 1;
+    if (level < 0) return '';
+    const above = Array.from({ length: level }, (_, each) => goesOn[each] ?? false);
+    const branch = above.map((isOpen) => (isOpen ? '│ ' : '  ')).join('') + (goesOn[level] ? '├ ' : '└ ');
+    goesOn = [...above, true];
+    return branch;
+  });
+  return fromBottom.reverse();
 }

@@ -1,24 +1,33 @@
+import { resultsByJob } from '../reaper/kill/results';
 import type { KillResult } from '../reaper/report';
 import { isFailure, totalsOf } from '../reaper/totals';
 import { count, formatBytes } from '../text/format';
+import { groupBy } from '../text/group';
+import { memoryCell, nameCell, portsCell } from './cells';
 import { colors } from './output';
-import { renderTable } from './table';
+import { renderTable, wrap, type TableRow } from './table';
+
+const NOTE_INDENT = 9;
 
 export function paintOutcome(outcome: string): string {
   if (isFailure({ outcome })) return colors.red(outcome);
   return outcome === 'skipped' ? colors.yellow(outcome) : colors.green(outcome);
 }
 
-/** A tree's processes share their reasons, which are given once. */
+/** A row for each job. Jobs that were ended for the same reason have it once, below them. */
 export function renderResults(results: readonly KillResult[]): string {
-  const whys = results.map(({ reasons }) => reasons.join('. '));
-  const rows = results.map(({ outcome, pid, name }, index) => [
-    paintOutcome(outcome),
-    String(pid),
-    name,
-    whys[index] === whys[index - 1] ? 'The same' : (whys[index] ?? ''),
+  const groups = groupBy(resultsByJob(results), ({ reasons }) => reasons.map((reason) => `${reason}.`).join(' '));
+  const rows = [...groups].flatMap(([why, jobs]): TableRow[] => [
+    ...jobs.map(({ outcome, pid, name, processes, memoryBytes, listens }) => [
+      paintOutcome(outcome),
+      String(pid),
+      nameCell(name) + (processes > 1 ? ` (${processes} processes)` : ''),
+      memoryCell(memoryBytes),
+      portsCell(listens),
+    ]),
+    ...wrap(why, NOTE_INDENT).map((line) => colors.dim(line)),
   ]);
-  return renderTable(['OUTCOME', 'PID', 'NAME', 'WHY'], rows);
+  return renderTable(['OUTCOME', 'PID', 'NAME', 'MEMORY', 'PORTS'], rows);
 }
 
 /** "Ended 3 processes that held 120 MB." */

@@ -168,25 +168,6 @@ export interface NamedProcess extends Identity {
   name: string;
 }
 
-/** A chosen process, with all that would end with it. */
-export interface PlannedTree extends NamedProcess {
-  /** `due`: a later sweep ends it. `none`: it is not listed. */
-  standing: 'reap' | 'due' | 'review' | 'none';
-  /** Why a sweep would not end it now. */
-  objections: Reason[];
-  members: (NamedProcess & Partial<Pick<ProcessView, 'command' | 'listens'>>)[];
-  /** The program above it that would start it again. */
-  restarter?: NamedProcess;
-  /** The top of its finding or of its restarter, where that is another process and may be ended. */
-  top?: NamedProcess;
-}
-
-export interface KillPlan {
-  trees: PlannedTree[];
-  /** The choices that have gone, or are never touched. */
-  refused: KillResult[];
-}
-
 /** A running process that a rule matches. */
 export interface RuleMatch extends NamedProcess {
   cwd?: string;

@@ -9,7 +9,7 @@ import { examine, inspectOrigin, listTable } from './examine';
 import { whyLeftAlone } from './explain';
 import { PLUMBING } from './jobs';
 import { leavesOf } from './judge/trees';
-import type { Choice } from './kill/chosen';
+import type { Choice } from './kill/target';
 import { commandPatternFor, nameCommand, nameJob, patternFor, type JobNaming } from './programs/naming';
 import type { RuleMatch } from './report';
 import { localFiles, rulesOf } from './rules';

@@ -73,7 +73,7 @@ export async function measureScans(world, orphans) {
 
 /** Until every process of the tree is confirmed dead. */
 export function measureKills(world) {
-  const { createContext, killChosen } = loadReaper();
+  const { createContext, end: endTargets } = loadReaper();
   const context = createContext(world.env);
   const ending = (name, end) => async () => {
     const { pid } = await startTree(world, 49);
@@ -87,7 +87,7 @@ export function measureKills(world) {
     return { [name]: performance.now() - start };
   };
   return alternate(7, [
-    ending('kill', (pid) => killChosen(context, [{ pid }])),
+    ending('kill', (pid) => endTargets(context, [{ kind: 'process', id: String(pid) }])),
     ending('treeKill', promisify(treeKill)),
   ]);
 }

@@ -63,6 +63,56 @@ describe.runIf(isLinux)('kill', () => {
     expect(alive(second, sessions[1])).toEqual([false, true]);
   });
 
+  test('--session, --in and --review leave a suspended agent, its jobs and a live agent’s surplus servers', async () => {
+    const world = newWorld();
+    const servers = `for (let copy = 0; copy < 6; copy += 1) {
+      const [file, ...args] = ${JSON.stringify(world.server())};
+      require('node:child_process').spawn(file, args, { env: { ...process.env, READY: 'copy' + copy } });
+    }`;
+    const suspended = await world.start([process.execPath, world.write('a/claude')]);
+    const crowded = await world.start([process.execPath, world.write('b/claude', idle(servers))]);
+    for (let copy = 0; copy < 6; copy += 1) await world.ready(`copy${copy}`);
+    process.kill(suspended.pid, 'SIGSTOP');
+    const before = world.members();
+    for (const args of [
+      ['--session', String(suspended.pid)],
+      ['--session', String(crowded.pid)],
+      ['--in', '.'],
+      ['--review'],
+    ]) {
+      const { results, warnings } = await world.json(['kill', ...args]);
+      expect(results).toEqual([]);
+      expect(warnings.join()).toMatch(/ stays, as /);
+    }
+    expect(world.members()).toEqual(before);
+  });
+
+  test('a preview is a tree with memory, and a result names the job once', async () => {
+    const world = newWorld();
+    const workers = `for (const _ of 'abc') require('node:child_process').spawn('sleep', ['600']);`;
+    world.write('web.js', idle(workers));
+    const { child } = await world.start(['bash', '-c', 'sleep 601 & node web.js; exit']);
+    const { stdout } = await world.reaper(['kill', '--dry-run', String(child.pid)]);
+    expect(stdout).toMatch(/ ├ sleep .*\n.* └ web\.js +[\d.]+ MB.*\n.*\d {4}├ sleep.*\n.*├ sleep.*\n.*\d {4}└ sleep/);
+    const lines = (await world.reaper(['kill', String(child.pid)])).stdout.split('\n');
+    expect(lines.slice(1, 4)).toEqual([
+      expect.stringMatching(/^killed +\d+ +web\.js \(6 processes\) +[\d.]+ MB$/),
+      expect.stringMatching(/^ +It was chosen by hand\.$/),
+      '',
+    ]);
+  });
+
+  test.each([
+    ['until true; do sleep 1; done; node app.js; exit', undefined],
+    ['node app.js --port 1; echo --watch', undefined],
+    ['while :; do node app.js; done', 'bash'],
+  ])('what may start it again in `%s`: %s', async (line, name) => {
+    const world = newWorld();
+    world.write('app.js');
+    const { pid } = await world.start(['bash', '-c', line]);
+    expect((await world.json(['kill', '--dry-run', String(pid)])).trees[0].restarter?.name).toBe(name);
+  });
+
   test.each([
     [[], 'The picker needs a terminal'],
     [['--session', 'nobody'], 'No session is "nobody"'],
@@ -86,7 +136,7 @@ describe.runIf(isLinux && isInstalled('script'))('kill on a terminal', () => {
     for (const answer of ['\r', '\x03', 'y\r']) {
       expect(alive(orphan)).toEqual([true]);
       const terminal = onTerminal(world, ['kill', '--review']);
-      await terminal.shows(new RegExp(`${orphan.pid} +mcp-server-memory[^]*Kill 1 process\\? \\[y/N\\]`));
+      await terminal.shows(new RegExp(`${orphan.pid} +mcp-server-memory[^]*Kill 1 process holding .*\\? \\[y/N\\]`));
       terminal.type(answer);
       expect(await terminal.code).toBe(0);
       expect(terminal.screen()).toContain(answer === 'y\r' ? 'Ended 1 process' : 'Nothing was ended.');
@@ -108,7 +158,7 @@ describe.runIf(isLinux && isInstalled('script'))('kill on a terminal', () => {
     const grows = `process.on('SIGUSR2', () => require('node:child_process').spawn('sleep', ['600']));`;
     const orphan = await world.strand(world.server('notes-mcp', grows));
     const terminal = onTerminal(world, ['kill', '--review']);
-    await terminal.shows(/Kill 1 process\?/);
+    await terminal.shows(/Kill 1 process holding/);
     process.kill(orphan.pid, 'SIGUSR2');
     await until('its child runs', () => orphan.members().length === 2);
     terminal.type('y\r');
@@ -138,7 +188,7 @@ describe.runIf(isLinux && isInstalled('script'))('kill on a terminal', () => {
     terminal.type(' \x1b[B ');
     await terminal.shows(/(?:◉|\(\*\)).*middle-mcp/);
     terminal.type('\r');
-    await terminal.shows(/Kill 2 processes\?/);
+    await terminal.shows(/Kill 2 processes holding/);
     terminal.type('yes\r');
     expect(await terminal.code).toBe(0);
     expect(alive(...orphans)).toEqual([true, false, false]);

@@ -24,7 +24,7 @@ export function bundleSource(contents, folder) {
   return outfile;
 }
 
-export const loadReaper = () => loadSource('reaper/context', 'reaper/scan', 'reaper/sweep', 'reaper/kill/chosen');
+export const loadReaper = () => loadSource('reaper/context', 'reaper/scan', 'reaper/sweep', 'reaper/kill/flow');
 
 /** All that these files in src export. */
 export function loadSource(...names) {

@@ -14,10 +14,11 @@ import { writeSession } from './claude-home.mjs';
 const AGENT = `
   const { spawn } = require('node:child_process');
   process.on('disconnect', () => process.exit());
-  process.on('message', ({ output, env }) => {
+  process.on('message', ({ output, env, line }) => {
     const stdio = ['pipe', require('node:fs').openSync(output, 'w'), 'ignore'];
     const script = 'process.stdin.resume().on("end", () => process.exit())';
-    process.send(spawn(process.execPath, ['-e', script], { stdio, env: { ...process.env, ...env } }).pid);
+    const [file, ...args] = line ? ['bash', '-c', line] : [process.execPath, '-e', script];
+    process.send(spawn(file, args, { stdio, env: { ...process.env, ...env } }).pid);
   });
   process.send(0);`;
 
@@ -52,10 +53,14 @@ export async function setUpSubagents(settings) {
         ...input,
       }),
     /** Gives the PID. */
-    async shell(taskId) {
+    async shell(taskId, line, more) {
       const output = path.join(home, 'claude-0', 'project', session.id, 'tasks', `${taskId}.output`);
       fs.mkdirSync(path.dirname(output), { recursive: true });
-      agent.send({ output, env: { CLAUDECODE: '1', CLAUDE_PID: `${agent.pid}`, CLAUDE_CODE_SESSION_ID: session.id } });
+      agent.send({
+        output,
+        line,
+        env: { ...more, CLAUDECODE: '1', CLAUDE_PID: `${agent.pid}`, CLAUDE_CODE_SESSION_ID: session.id },
+      });
       return (await once(agent, 'message'))[0];
     },
   };

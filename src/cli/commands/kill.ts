@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { createContext, type Context } from '../../reaper/context';
-import type { Choice, ChosenKill } from '../../reaper/kill/chosen';
 import type { Selection } from '../../reaper/kill/select';
+import type { Ask } from '../../reaper/kill/types';
 import { isFailure } from '../../reaper/totals';
 import { InputError } from '../../text/errors';
 import { targetArgument, type Target } from '../arguments';
@@ -15,7 +15,7 @@ interface KillOptions extends JsonOption, Selection {
   yes?: boolean;
 }
 
-const loadKill = () => import('../../reaper/kill/chosen');
+const loadFlow = () => import('../../reaper/kill/flow');
 const loadPrompts = () => import('../prompts');
 
 export function register(program: Command): void {
@@ -24,9 +24,9 @@ export function register(program: Command): void {
       ...(targets ?? []),
       targetArgument(text),
     ])
-    .option('--session <key>', 'the findings of this session, by its key, name or PID')
-    .option('--in <folder>', 'the findings that work in this folder or below it')
-    .option('--review', 'the findings that a sweep leaves for review')
+    .option('--session <key>', 'the orphans of this session, by its key, name or PID')
+    .option('--in <folder>', 'the orphans that work in this folder or below it')
+    .option('--review', 'the orphans that a sweep leaves for review')
     .option('--dry-run', 'only show what would be ended')
     .option('-y, --yes', 'do not ask')
     .action(async (targets: Target[], options: KillOptions) => {
@@ -39,54 +39,43 @@ export function register(program: Command): void {
 }
 
 async function choose(context: Context, targets: Target[], selection: Selection, canAsk: boolean): Promise<Chosen> {
-  const { chooseByHand, chooseFindings, chooseTargets } = await import('../kill-choices');
+  const { chooseByHand, chooseNamed, chooseOrphans } = await import('../kill-choices');
   const hasSelection = (selection.session ?? selection.in ?? selection.review) !== undefined;
   if (targets.length > 0 && hasSelection) {
     throw new InputError('Give either PIDs and ports, or --session, --in and --review');
   }
-  if (targets.length > 0) return chooseTargets(context, targets);
-  if (hasSelection) return chooseFindings(context, selection);
+  if (targets.length > 0) return chooseNamed(context, targets);
+  if (hasSelection) return chooseOrphans(context, selection);
   if (canAsk) return chooseByHand(context);
   throw new InputError('Say what to kill: a PID, a :PORT, --session, --in or --review. The picker needs a terminal');
 }
 
-async function preview(context: Context, { choices, none, warnings = [] }: Chosen, options: JsonOption): Promise<void> {
-  const plan = await (await loadKill()).planKill(context, choices);
+async function preview(context: Context, { targets, none, warnings = [] }: Chosen, options: JsonOption): Promise<void> {
+  const plan = await (await loadFlow()).plan(context, targets);
   printWarnings(warnings);
   present(options, { dryRun: true, results: [], ...plan, warnings }, () =>
-    choices.length === 0 ? [none] : [...renderPlan(plan), '', `Would end ${sizeOf(plan)}.`],
+    targets.length === 0 ? [none] : [...renderPlan(plan), '', `Would end ${sizeOf(plan)}.`],
   );
 }
 
 async function carryOut(context: Context, chosen: Chosen, options: JsonOption, mustAsk: boolean): Promise<void> {
-  const { choices, none } = chosen;
-  const kill = mustAsk ? askAndKill : (await loadKill()).killChosen;
-  const done = choices.length > 0 ? await kill(context, choices) : undefined;
-  const [results, warnings] = [done?.results ?? [], [...(chosen.warnings ?? []), ...(done?.warnings ?? [])]];
+  const { targets, none, warnings: early = [] } = chosen;
+  printWarnings(early);
+  const { end } = await loadFlow();
+  const { isDeclined, results, warnings } = await end(context, targets, { ask: mustAsk ? ask : undefined });
   printWarnings(warnings);
-  present(options, { dryRun: false, results, warnings }, () => {
-    if (done) return [renderResults(results), '', summarizeResults(results)];
-    return [choices.length > 0 ? 'Nothing was ended.' : none];
+  present(options, { dryRun: false, results, warnings: [...early, ...warnings] }, () => {
+    if (isDeclined) return ['Nothing was ended.'];
+    return targets.length > 0 ? [renderResults(results), '', summarizeResults(results)] : [none];
   });
-  const wasChosen = new Set(choices.map(({ pid }) => pid));
+  const wasChosen = new Set(targets.map(({ id }) => parseInt(id)));
   if (results.some((result) => isFailure(result) || (result.outcome === 'skipped' && wasChosen.has(result.pid)))) {
     process.exitCode = 1;
   }
 }
 
-/** Undefined where the person declines. They are asked again whenever more would end than they agreed to. */
-async function askAndKill(context: Context, choices: readonly Choice[]): Promise<ChosenKill | undefined> {
-  const [{ killChosen, planKill }, { confirm }] = await Promise.all([loadKill(), loadPrompts()]);
-  for (let plan = await planKill(context, choices), isAgain = false; ; isAgain = true) {
-    const lines = [
-      ...(isAgain ? ['That has changed meanwhile, so nothing was ended yet.', ''] : []),
-      ...renderPlan(plan),
-    ];
-    // A tree that never stops growing could otherwise never be agreed to.
-    const question = `Kill ${sizeOf(plan)}${isAgain ? ', and whatever they start meanwhile' : ''}?`;
-    if (plan.trees.length > 0 && !(await confirm(lines, question))) return undefined;
-    const done = await killChosen(context, choices, { confirmed: plan, mayGrow: isAgain });
-    if (!done.changed) return done;
-    plan = done.changed;
-  }
-}
+const ask: Ask = async (plan, isAgain) =>
+  (await loadPrompts()).confirm(
+    [...(isAgain ? ['That has changed meanwhile, so nothing was ended yet.', ''] : []), ...renderPlan(plan)],
+    `Kill ${sizeOf(plan)}${isAgain ? ', and whatever they start meanwhile' : ''}?`,
+  );

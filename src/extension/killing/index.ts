@@ -1,10 +1,11 @@
 import os from 'node:os';
 import type { Identity } from '../../platform/types';
-import type { KillPlan } from '../../reaper/report';
+import { processTarget, type Target } from '../../reaper/kill/target';
+import type { Ask } from '../../reaper/kill/types';
 import type { App, CommandHandler } from '../app';
-import { ask, flash, notify, runs, withProgress, type Question } from '../ui/notify';
+import { ask, flash, notify, runs, withProgress } from '../ui/notify';
 import { isSecondClick, mayBeMisaimed, targetsOf } from '../ui/rows';
-import { killQuestion, killSummary, needsNoQuestion, type Summary } from './text';
+import { endingSummary, needsNoQuestion, questionOn, type Summary } from './text';
 
 /** A slow connection can stretch a double-click, so a kill that comes this soon after another always asks. */
 const HASTY_MS = 1500;
@@ -37,48 +38,40 @@ async function killRows(...[app, asking, row, selection]: Parameters<typeof targ
   await killProcesses(app, await targetsOf(app, asking, row, selection), { mustAsk });
 }
 
-interface KillOptions {
+/** Each with its descendants. */
+export const killProcesses = (app: App, chosen: Identity[], options?: EndOptions): Promise<void> =>
+  endTargets(app, chosen.map(processTarget), options);
+
+interface EndOptions {
   mustAsk?: boolean;
-  /** In place of the usual question. */
-  wording?: { question(plan: KillPlan): Question; button: string };
 }
 
-const USUAL = { question: (plan: KillPlan) => killQuestion(plan, os.hostname()), button: 'Kill' };
-
-/** Each with its descendants. It asks first, unless this is one whole tree that a sweep would end anyway. */
-export async function killProcesses(
-  app: App,
-  chosen: Identity[],
-  { mustAsk = false, wording }: KillOptions = {},
-): Promise<void> {
-  if (chosen.length === 0) return;
+/** It asks first, unless this is one whole tree that a sweep would end anyway. */
+export async function endTargets(app: App, targets: Target[], { mustAsk = false }: EndOptions = {}): Promise<void> {
+  if (targets.length === 0) return;
   const isHasty = killsUnderWay > 0 || performance.now() - lastKillAt < HASTY_MS;
+  let instead: Identity | undefined;
+  const confirm: Ask = async (plan, isAgain) => {
+    if (!mustAsk && !isHasty && !isAgain && needsNoQuestion(plan)) return true;
+    const { message, detail, button } = questionOn(plan, os.hostname());
+    const top = plan.targets.length === 0 && plan.trees.length === 1 ? plan.trees[0]?.top : undefined;
+    const wider = top ? [`Kill from ${top.name} Down…`] : [];
+    const answer = await ask({ message, detail: isAgain ? `${CHANGED}\n\n${detail}` : detail }, button, ...wider);
+    if (answer !== undefined && wider.includes(answer)) instead = top;
+    return answer === button;
+  };
+
   killsUnderWay += 1;
   try {
-    await confirmAndKill(app, chosen, { mustAsk: mustAsk || isHasty, wording });
+    const ending = await withProgress(app.call('end', targets, confirm));
+    const summary = endingSummary(ending);
+    if (instead) await killProcesses(app, [instead], { mustAsk: true });
+    else if (summary.isWarning || ending.warnings.length > 0) announce(summary, ending.warnings);
+    else if (!ending.isDeclined) flash(summary.message);
   } finally {
     killsUnderWay -= 1;
     lastKillAt = performance.now();
   }
-}
-
-/** What is confirmed is what dies: the question comes from a fresh look, and comes again where another differs. */
-async function confirmAndKill(app: App, chosen: Identity[], options: KillOptions, changed?: KillPlan): Promise<void> {
-  const { mustAsk = false, wording = USUAL } = options;
-  const plan = changed ?? (await withProgress(app.call('planKill', chosen)));
-  if (plan.trees.length > 0 && (mustAsk || !needsNoQuestion(plan))) {
-    const { message, detail } = wording.question(plan);
-    const top = wording === USUAL && plan.trees.length === 1 ? plan.trees[0]?.top : undefined;
-    const buttons = [wording.button, ...(top ? [`Kill from ${top.name} Down…`] : [])];
-    const answer = await ask({ message, detail: changed ? `${CHANGED}\n\n${detail}` : detail }, ...buttons);
-    if (top && answer === buttons[1]) await confirmAndKill(app, [top], { mustAsk: true });
-    if (answer !== wording.button) return;
-  }
-  const done = await withProgress(app.call('kill', chosen, { confirmed: plan, mayGrow: changed !== undefined }));
-  const summary = killSummary(done.results);
-  if (done.changed) await confirmAndKill(app, chosen, { mustAsk: true, wording }, done.changed);
-  else if (summary.isWarning || done.warnings.length > 0) announce(summary, done.warnings);
-  else flash(summary.message);
 }
 
 export function announce({ message, hasEnded, isWarning }: Summary, warnings: string[]): void {

@@ -1,9 +1,14 @@
-import type { KillPlan, KillResult, PlannedTree, SessionView, Sweep } from '../../reaper/report';
-import { totalsOf } from '../../reaper/totals';
+import { resultsByJob } from '../../reaper/kill/results';
+import type { TargetKind } from '../../reaper/kill/target';
+import type { Ending, KillPlan, PlannedTarget, PlannedTree } from '../../reaper/kill/types';
+import { cautionsOf } from '../../reaper/kill/wording';
+import type { KillResult, Sweep } from '../../reaper/report';
+import { isFailure, totalsOf } from '../../reaper/totals';
 import { count } from '../../text/format';
 import { groupBy } from '../../text/group';
 import type { Question } from '../ui/notify';
-import { atMost, bullets, dotted, formatAge, formatMemory, lines, memoryOf, tally } from '../ui/words';
+import { atMost, bullets, dotted, formatAge, lines, memoryOf, tally } from '../ui/words';
+import { copiesOf, outlineOf, processesIn } from './outline';
 
 export interface Summary {
   message: string;
@@ -12,73 +17,59 @@ export interface Summary {
   isWarning: boolean;
 }
 
-const processes = (n: number) => count(n, 'process', 'processes');
-
 /** Only one whole tree that a sweep would end anyway is killed without a question. */
-export const needsNoQuestion = ({ trees: [tree, ...others] }: KillPlan): boolean =>
-  tree?.standing === 'reap' && !tree.top && others.length === 0;
+export const needsNoQuestion = ({ targets, trees: [tree, ...others] }: KillPlan): boolean =>
+  targets.length === 0 && tree?.standing === 'reap' && !tree.top && others.length === 0;
 
-/** "vite (PID 7)", "2 × vite (PID 7, 9)". */
-const copiesOf = (members: readonly { pid: number; name: string }[]): string[] =>
-  [...groupBy(members, ({ name }) => name)].map(([name, group]) => {
-    const pids = atMost(
-      group.map(({ pid }) => String(pid)),
-      4,
-    ).join(', ');
-    return `${group.length > 1 ? `${group.length} × ` : ''}${name} (PID ${pids})`;
-  });
+const section = (heading: string, items: string[]): string[] => (items.length > 0 ? [lines(heading, ...items)] : []);
 
-const membersOf = (trees: readonly PlannedTree[]) => trees.flatMap(({ members }) => members);
+const WORDS: Record<TargetKind, { verb: string; noun: string; button: string }> = {
+  process: { verb: 'Kill', noun: 'job', button: 'Kill' },
+  session: { verb: 'End', noun: 'session', button: 'End Session' },
+  subagent: { verb: 'Stop', noun: 'subagent', button: 'Stop Subagent' },
+};
 
-const section = (heading: string, items: string[]): string[] =>
-  items.length > 0 ? [lines(heading, ...bullets(atMost(items, 12)))] : [];
-
-const refusals = (refused: readonly KillResult[]): string[] =>
-  section(
-    'Will not be killed:',
-    refused.map(({ name, pid, reasons }) => `${name} (PID ${pid}). ${reasons.join('. ')}.`),
-  );
-
-/** What a sweep would spare comes first, each with its reason, since that is what the person has to decide on. */
-export function killQuestion({ trees, refused }: KillPlan, machine: string): Question {
-  const withStanding = (...standings: PlannedTree['standing'][]) =>
-    trees.filter(({ standing }) => standings.includes(standing));
-  const doubts = [
-    ...groupBy(withStanding('review', 'none'), ({ objections }) => objections.map(({ text }) => text).join('. ')),
-  ];
-  const spared = doubts.map(([why, group]) => `${atMost(copiesOf(membersOf(group)), 8).join(', ')}. ${why}.`);
-  const restarts = trees.flatMap(({ name, restarter }) =>
-    restarter ? `${copiesOf([restarter]).join()} may start ${name} again.` : [],
-  );
-  return {
-    message: `Kill ${processes(membersOf(trees).length)} on ${machine}?`,
-    detail: [
-      ...section('A sweep would leave alone:', spared),
-      ...atMost([...new Set(restarts)], 3),
-      ...section('A later sweep would end:', copiesOf(membersOf(withStanding('due')))),
-      ...section('Abandoned:', copiesOf(membersOf(withStanding('reap')))),
-      ...refusals(refused),
-    ].join('\n\n'),
-  };
+export function questionOn(plan: KillPlan, machine: string): Question & { button: string } {
+  const { targets, trees, refused, spared } = plan;
+  const stays = [...refused, ...spared].map(({ name, pid, reasons }) => `${name} (PID ${pid}). ${reasons.join('. ')}.`);
+  const detail = [
+    ...(targets.length > 0 ? describeTargets(plan) : describeTrees(trees)),
+    ...atMost([...new Set(trees.flatMap(cautionsOf))], 3),
+    ...section('Will not be killed:', bullets(atMost(stays, 12))),
+  ].join('\n\n');
+  const [first, ...others] = targets;
+  if (!first) return { message: `Kill ${processesIn(trees)} on ${machine}?`, detail, button: WORDS.process.button };
+  const { verb, noun, button } = WORDS[first.kind];
+  return others.length === 0
+    ? { message: `${verb} the ${noun} "${first.name}" on ${machine}?`, detail, button }
+    : { message: `${verb} ${count(targets.length, noun)} on ${machine}?`, detail, button: `${button}s` };
 }
 
-export function endQuestion(sessions: readonly SessionView[], { trees, refused }: KillPlan, machine: string): Question {
-  const [only] = sessions.length === 1 ? sessions : [];
-  const describe = ({ name, label, idleMs, memoryBytes }: SessionView) =>
+/** What a sweep would spare comes first, each with its reason, since that is what the person has to decide on. */
+function describeTrees(trees: readonly PlannedTree[]): string[] {
+  const those = (...standings: PlannedTree['standing'][]) =>
+    trees.filter(({ standing }) => standings.includes(standing));
+  const objectionsTo = ({ objections }: PlannedTree): string => objections.map(({ text }) => text).join('. ');
+  return [
+    ...section('A sweep would leave alone:', outlineOf(those('review', 'none'), objectionsTo)),
+    ...section('Zombies that a later sweep would end:', outlineOf(those('due'))),
+    ...section('Zombies:', outlineOf(those('reap'))),
+  ];
+}
+
+function describeTargets({ targets, trees }: KillPlan): string[] {
+  const describe = ({ id, name, label, idleMs }: PlannedTarget): string =>
     dotted(
       name,
       label,
-      formatMemory(memoryBytes),
+      memoryOf(trees.filter(({ partOf }) => partOf === id)),
       idleMs === undefined ? 'may be at work' : `idle ${formatAge(idleMs)}`,
     );
-  return {
-    message: `End ${only ? `the session "${only.name}"` : `${sessions.length} sessions`} on ${machine}?`,
-    detail: [
-      lines(...atMost(sessions.map(describe), 12)),
-      ...section(`This ends ${processes(membersOf(trees).length)}:`, copiesOf(membersOf(trees))),
-      ...refusals(refused),
-    ].join('\n\n'),
-  };
+  return [
+    lines(...atMost(targets.map(describe), 12)),
+    ...section(`This ends ${processesIn(trees)}:`, outlineOf(trees)),
+    [...new Set(targets.flatMap(({ note }) => note ?? [])), 'Protected processes stay.'].join(' '),
+  ];
 }
 
 /** Undefined where the sweep neither ended anything nor failed to. */
@@ -87,16 +78,17 @@ export function sweepSummary(sweep: Sweep): Summary | undefined {
   return summaryOf(`Swept up ${count(ended.length, 'orphan')}`, ended, killed, failed);
 }
 
-export function killSummary(results: readonly KillResult[]): Summary {
-  const { killed, failed } = totalsOf({ results });
-  const left = [...failed, ...results.filter(({ outcome }) => outcome === 'skipped')];
-  return (
-    summaryOf(`Killed ${processes(killed.length)}`, killed, killed, left) ?? {
-      message: 'It had already ended.',
-      hasEnded: false,
-      isWarning: false,
-    }
-  );
+export function endingSummary({ results, targets }: Pick<Ending, 'results' | 'targets'>): Summary {
+  const { killed } = totalsOf({ results });
+  const jobs = resultsByJob(results).filter(({ outcome }) => outcome === 'killed');
+  const left = results.filter((result) => isFailure(result) || result.outcome === 'skipped');
+  const summary = summaryOf(`Killed ${count(killed.length, 'process', 'processes')}`, jobs, killed, left);
+  const sentences = [summary?.message ?? [], ...targets.map(({ message }) => message)].flat();
+  return {
+    message: sentences.join(' ') || 'It had already ended.',
+    hasEnded: killed.length > 0,
+    isWarning: left.length > 0 || targets.some((target) => target.isFailure),
+  };
 }
 
 const FAILURES: Partial<Record<KillResult['outcome'], string>> = { denied: 'Not allowed to end', skipped: 'Spared' };

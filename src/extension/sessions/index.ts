@@ -1,11 +1,8 @@
 // What can be done with a live session.
-import os from 'node:os';
 import * as vscode from 'vscode';
 import type { Identity } from '../../platform/types';
-import type { SessionView } from '../../reaper/report';
 import type { App, CommandHandler } from '../app';
-import { killProcesses } from '../killing';
-import { endQuestion } from '../killing/text';
+import { endTargets } from '../killing';
 import { flash, notify, withProgress } from '../ui/notify';
 import { isSecondClick, subjectsOf } from '../ui/rows';
 
@@ -54,18 +51,8 @@ export async function endSessions(app: App, chosen: readonly { owner: Identity }
     chosen.map(({ owner }) => owner),
   );
   if (sessions.length === 0) flash('It has ended.');
-  await killProcesses(app, sessions.flatMap(topsOf), {
-    mustAsk: true,
-    wording: {
-      question: (plan) => endQuestion(sessions, plan, os.hostname()),
-      button: sessions.length > 1 ? 'End Sessions' : 'End Session',
-    },
-  });
-}
-
-/** The agent, and those of its jobs that no longer run below it. */
-function topsOf({ owner, processes }: SessionView): Identity[] {
-  if (!owner) return [];
-  const pids = new Set([owner, ...processes].map(({ pid }) => pid));
-  return [owner, ...processes.filter(({ ppid }) => !pids.has(ppid))].map(({ pid, start }) => ({ pid, start }));
+  await endTargets(
+    app,
+    sessions.map(({ key }) => ({ kind: 'session', id: key })),
+  );
 }

@@ -1,5 +1,6 @@
 import type { Context } from '../../reaper/context';
 import { closeWindow, noteTerminals, openWindow } from '../../reaper/window';
+import { serveEnding } from './calls/ending';
 import { serveExploring } from './calls/exploring';
 import { serveLeftovers } from './calls/leftovers';
 import { serveRows } from './calls/rows';
@@ -25,6 +26,7 @@ export function createApi(context: Context, monitor: Monitor): Served<Api> {
 
   const serving = { context, monitor, changing };
   return {
+    ...serveEnding(serving),
     ...serveExploring(serving),
     ...serveLeftovers(serving),
     ...serveRows(serving),

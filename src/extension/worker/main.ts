@@ -5,15 +5,27 @@ import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
 import { createApi } from './api';
 import { createMonitor } from './monitor';
-import type { Reply, Request, WindowState, WorkerEvent } from './protocol';
+import type { Answer, Question, Reply, Request, WindowState, WorkerEvent } from './protocol';
 
-const post = (message: Reply | WorkerEvent) => parentPort?.postMessage(message);
+const post = (message: Reply | Question | WorkerEvent) => parentPort?.postMessage(message);
 
 const context = createContext();
 const monitor = createMonitor(context, workerData as WindowState, post);
 const api = createApi(context, monitor);
 
-async function answer({ id, method, args }: Request): Promise<void> {
+/** By the id of the request that waits. */
+const waiting = new Map<number, (answer: unknown) => void>();
+
+const askerOf =
+  (id: number) =>
+  (...args: unknown[]) =>
+    new Promise((resolve) => {
+      waiting.set(id, resolve);
+      post({ type: 'question', id, args });
+    }).finally(() => waiting.delete(id));
+
+async function serve({ id, method, args, canAsk }: Request): Promise<void> {
+  if (canAsk) args.push(askerOf(id));
   try {
     post({ type: 'reply', id, value: await (api[method] as (...values: unknown[]) => unknown)(...args) });
   } catch (error) {
@@ -21,4 +33,7 @@ async function answer({ id, method, args }: Request): Promise<void> {
   }
 }
 
-parentPort?.on('message', (request: Request) => void answer(request));
+parentPort?.on('message', (message: Request | Answer) => {
+  if ('answer' in message) waiting.get(message.id)?.(message.answer);
+  else void serve(message);
+});

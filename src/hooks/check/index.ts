@@ -1,6 +1,7 @@
 // What /check runs.
 import type { Context } from '../../reaper/context';
-import { killChosen } from '../../reaper/kill/chosen';
+import { end } from '../../reaper/kill/flow';
+import type { Target } from '../../reaper/kill/target';
 import { scan } from '../../reaper/scan';
 import { listSubagents, renderSubagents, stopSubagent } from '../../reaper/subagents';
 import { isFailure } from '../../reaper/totals';
@@ -32,8 +33,8 @@ export async function killForCheck(context: Context, ids: readonly string[]): Pr
   if (ids.length === 0) throw new InputError('Name the findings to kill by their ids.');
   const chosen = (await scan(context)).findings.filter(({ id, killable }) => killable && ids.includes(id));
   const unknown = ids.filter((id) => !chosen.some((finding) => finding.id === id));
-  const processes = chosen.flatMap((finding) => finding.processes);
-  const { results, warnings } = await killChosen(context, processes, { reason: 'Chosen in /check' });
+  const targets = chosen.map(({ id }): Target => ({ kind: 'process', id }));
+  const { results, warnings } = await end(context, targets, { reason: 'Chosen in /check' });
   return {
     text: [
       ...results.map(({ pid, name, outcome }) => `PID ${pid} (${name}): ${outcome}`),

@@ -58,8 +58,8 @@ async function checkLimits(call: HookCall, id: string): Promise<string | undefin
 /** What goes with a halt: its subtree is marked, its shells are ended, and history is told once. */
 async function carryOut(call: HookCall, id: string, cause: { reason: string; trigger: string }): Promise<void> {
   const { context, event } = call;
-  const { endShells, markSubtree, recordStops } = await import('../../reaper/subagents/stop');
-  const { findShells } = await import('../../reaper/subagents/shells');
+  const { markSubtree, recordStops } = await import('../../reaper/subagents/marks');
+  const { endShells } = await import('../../reaper/subagents/stop');
   const self = await find(call, id);
   if (!self) return;
   const isNew = (!self.mark || self.mark.isOver) && (await markSubtree(context, self, cause));
@@ -67,8 +67,5 @@ async function carryOut(call: HookCall, id: string, cause: { reason: string; tri
   if (isHalting(call) ? isFirst : isNew) {
     await recordStops(context.paths, [self], isHalting(call) ? 'stopped' : 'stop-requested', cause);
   }
-  await endShells(context, await findShells(context, subtreeOf(self), event.startedTask), {
-    id,
-    trigger: cause.trigger,
-  });
+  await endShells(context, subtreeOf(self), { id, trigger: cause.trigger, justStarted: event.startedTask });
 }

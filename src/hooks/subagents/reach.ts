@@ -1,6 +1,6 @@
 // Whether a stop can be enforced: our hook on tool calls is in the agent's settings, can start, and is not switched off.
 import { tryReadText } from '../../files/read';
-import type { Reach } from '../../reaper/subagents/stop';
+import type { Reach } from '../../reaper/subagents/types';
 import { readRuntime } from '../../store/runtime';
 import { cleanText } from '../../text/clean';
 import { asFields, type Fields } from '../../text/fields';

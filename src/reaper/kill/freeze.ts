@@ -4,12 +4,11 @@ import type { ProcessInfo } from '../../platform/types';
 import { messageOf } from '../../text/errors';
 import { inspectOrigin, listTable } from '../examine';
 import { needsFolder } from '../judge/candidates';
-import { whySpared } from '../judge/ownership';
 import { describe, subtreeOf, type Table } from '../judge/table';
 import { describeVictim } from './describe';
 import { findLatecomers, isInGroups, newestPidOf } from './latecomers';
 import { send } from './signals';
-import { pendingOf, type EndedTree, type Kill, type Order, type Victim } from './victims';
+import { pendingOf, whyStaying, type EndedTree, type Kill, type Order, type Victim } from './victims';
 
 const EXEC_MS = 25;
 /** A tree that still forks faster than it is frozen after this many rounds is left to the next sweep. */
@@ -34,7 +33,7 @@ export function enlist(kill: Kill, table: Table, { members, reasons }: Order, tr
   const added = members.flatMap((info): Victim[] => [
     victimOf(info),
     ...table.childrenOf(info).flatMap((child): Victim[] => {
-      const spared = whySpared({ table, rules: kill.facts.rules }, child);
+      const spared = whyStaying({ table, rules: kill.facts.rules }, kill.left, child);
       return spared ? [{ ...victimOf(child), reasons: [spared], outcome: 'skipped' }] : [];
     }),
   ]);
@@ -87,13 +86,13 @@ export async function lookAgain(kill: Kill): Promise<boolean> {
 
   // While it waited for its turn, a launch script may have become the protected program that it starts.
   for (const { victim, info } of changed) {
-    const spared = whySpared({ table, rules }, info);
+    const spared = whyStaying({ table, rules }, kill.left, info);
     if (!spared) continue;
     if (victim.isStopped) await send(kill, [victim], 'SIGCONT');
     Object.assign(victim, { outcome: 'skipped', reasons: [spared] });
   }
 
-  const isSpared = (info: ProcessInfo): boolean => whySpared({ table, rules }, info) !== undefined;
+  const isSpared = (info: ProcessInfo): boolean => whyStaying({ table, rules }, kill.left, info) !== undefined;
   const fresh = latecomers.flatMap(([info, forebear]) => {
     if (isSpared(info)) return [];
     if (!isInGroups(info, kill.groups)) forebear.looseForks += 1;

@@ -11,13 +11,14 @@ import { openJournal } from './journal';
 import { exclusiveGroupsOf, newestPidOf } from './latecomers';
 import { describeJobs } from './origin';
 import { findRelays } from './relays';
-import { pendingOf, type Kill, type Order } from './victims';
+import { pendingOf, type Kill, type Left, type Order } from './victims';
 
 export interface KillOptions {
   grace: number;
   /** What the history names as the cause. */
   trigger: string;
   warnings: string[];
+  left?: Left;
   /** Called after the first TERM. */
   onSignalled?: () => void;
 }
@@ -27,7 +28,7 @@ export async function endTrees(
   context: Context,
   facts: Facts,
   orders: readonly Order[],
-  { grace, trigger, warnings, onSignalled }: KillOptions,
+  { grace, trigger, warnings, left = new Map(), onSignalled }: KillOptions,
 ): Promise<KillResult[]> {
   const { platform, paths } = context;
   const { table } = facts;
@@ -44,10 +45,12 @@ export async function endTrees(
     const kill: Kill = {
       platform,
       facts,
+      left,
       victims: [],
       groups: new Set(),
       relays: findRelays(
         facts,
+        left,
         orders.flatMap(({ members }) => members),
       ),
       now,

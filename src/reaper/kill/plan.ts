@@ -1,13 +1,36 @@
 // What a person is told before a kill, and whether that still holds when they have agreed.
 import type { ProcessInfo } from '../../platform/types';
+import { groupBy } from '../../text/group';
 import type { Examination } from '../examine';
-import { whyBelowProtected, whySpared } from '../judge/ownership';
+import { foldJobs } from '../jobs';
 import { describeTie, isLiveSessionsJob } from '../judge/standing';
 import { describe, identityKey, type Table } from '../judge/table';
-import { topOf } from '../judge/trees';
-import { restartsItsChild } from '../programs/known';
-import type { KillPlan, NamedProcess, PlannedTree, Reason } from '../report';
+import { isWrapper, topOf } from '../judge/trees';
+import type { NamedProcess, Reason } from '../report';
+import { bytesOf } from '../totals';
 import { cleanReasons, textsOf, viewProcess } from '../views';
+import type { Found } from './kinds/kind';
+import { findRelays } from './relays';
+import { whyRefused, type Resolved } from './resolve';
+import { restarterOf } from './restarter';
+import type { Target } from './target';
+import type { KillPlan, PlannedProcess, PlannedTree } from './types';
+
+type Members = Resolved['trees'][number]['members'];
+
+export function planOf(resolved: Resolved, targets: ReadonlyMap<Found, Target>): KillPlan {
+  const { examination, trees, refused, spared, left } = resolved;
+  const doomed = trees.flatMap(({ members }) => members);
+  const relays = examination ? findRelays(examination.facts, left, doomed) : new Set<ProcessInfo>();
+  return {
+    targets: [...targets].flatMap(([{ shown }, target]) => (shown ? { ...target, ...shown } : [])),
+    trees: trees.flatMap(({ members, found }) =>
+      examination ? { ...viewTree(examination, members, relays), partOf: found.shown && targets.get(found)?.id } : [],
+    ),
+    refused: refused.map(({ result }) => result),
+    spared: spared.map(({ result }) => result),
+  };
+}
 
 const named = (table: Table, info: ProcessInfo): NamedProcess => ({
   pid: info.pid,
@@ -15,27 +38,46 @@ const named = (table: Table, info: ProcessInfo): NamedProcess => ({
   name: textsOf(table, info).name,
 });
 
-export function viewPlannedTree(examination: Examination, members: [ProcessInfo, ...ProcessInfo[]]): PlannedTree {
+function viewTree(examination: Examination, members: Members, relays: ReadonlySet<ProcessInfo>): PlannedTree {
   const { facts, verdicts } = examination;
   const { table } = facts;
   const [root] = members;
   const verdict = verdicts.find(({ tree }) => tree.members.includes(root));
   const restarter = restarterOf(table, root);
   const top = restarter && !verdict ? topOf(table, restarter) : verdict?.tree.root;
-  const mayEndTop = top && top !== root && !(whySpared(facts, top) ?? whyBelowProtected(facts, top));
+  const living = depthFirst(table, members).map(([info, depth]) => ({ ...viewProcess(facts, info), depth }));
+  const [job] = foldJobs(living);
+  // Windows cannot ask any program to exit, and a wrapper has nothing to clean up.
+  const forced = table.snapshot.platform === 'win32' ? [] : members.filter((info) => relays.has(info));
   return {
     ...named(table, root),
+    job: named(table, table.get(job?.program.pid ?? NaN) ?? root),
+    memoryBytes: bytesOf(living),
     standing: verdict?.dueAt === undefined ? (verdict?.verdict ?? 'none') : 'due',
     objections: cleanReasons(objectionsTo(examination, root)),
-    members: members
-      .filter(({ state }) => state !== 'zombie')
-      .map((info) => {
-        const { command, commandLine, listens } = viewProcess(facts, info);
-        return { ...named(table, info), command: commandLine ?? command, listens };
-      }),
+    members: living.map((view): PlannedProcess => {
+      const { pid, start, name, depth, listens, memoryBytes } = view;
+      const command = view.commandLine ?? view.command;
+      return { pid, start, name, depth, command, listens, memoryBytes, isWrapper: view.isWrapper };
+    }),
     restarter: restarter && named(table, restarter),
-    top: mayEndTop ? named(table, top) : undefined,
+    top: top && top !== root && !whyRefused(facts, [top]) ? named(table, top) : undefined,
+    forced: forced.flatMap((info) => (isWrapper(table, info) ? [] : named(table, info))),
   };
+}
+
+/** The living members, each with its depth. */
+function depthFirst(table: Table, members: Members): [ProcessInfo, number][] {
+  const unseen = new Set(members.filter(({ state }) => state !== 'zombie'));
+  const ordered: [ProcessInfo, number][] = [];
+  const stack: typeof ordered = [[members[0], 0]];
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    const [info, depth] = next;
+    if (!unseen.delete(info)) continue;
+    ordered.push(next);
+    for (const child of table.childrenOf(info).toReversed()) stack.push([child, depth + 1]);
+  }
+  return ordered;
 }
 
 /** Why a sweep would not end it now. */
@@ -50,26 +92,18 @@ function objectionsTo({ facts: { table }, suspects, verdicts }: Examination, inf
   return [{ code: 'not-listed', text: owner ? `It runs below ${describe(table, owner)}` : 'It is not listed' }];
 }
 
-/** The parent, above any wrappers, if it is one that starts its child again. */
-function restarterOf(table: Table, info: ProcessInfo): ProcessInfo | undefined {
-  for (const ancestor of table.ancestorsOf(info)) {
-    const { role, invocation } = table.programOf(ancestor);
-    if (restartsItsChild(invocation, ancestor.command)) return ancestor;
-    if (role !== 'wrapper') return undefined;
-  }
-  return undefined;
-}
-
 /** A new objection, or a process of a kind or in a number that was not named. A loop's next `sleep` is no news. */
-export function goesBeyond(plan: KillPlan, confirmed: KillPlan, mayGrow = false): boolean {
-  const agreed = new Map(confirmed.trees.map((tree) => [identityKey(tree), tree]));
-  return plan.trees.some((tree) => {
-    const before = agreed.get(identityKey(tree));
-    const isNew = ({ code }: Reason): boolean => !before?.objections.some((known) => known.code === code);
-    if (!before || tree.objections.some(isNew)) return true;
-    const names = new Set(before.members.map(({ name }) => name));
-    return (
-      !mayGrow && (tree.members.length > before.members.length || tree.members.some(({ name }) => !names.has(name)))
-    );
+export function goesBeyond(plan: KillPlan, agreed: KillPlan, mayGrow: boolean): boolean {
+  const byChoice = ({ trees }: KillPlan) => groupBy(trees, (tree) => tree.partOf ?? identityKey(tree));
+  const before = byChoice(agreed);
+  return [...byChoice(plan)].some(([choice, trees]) => {
+    const known = before.get(choice) ?? [];
+    if (known.length === 0 && !agreed.targets.some(({ id }) => id === choice)) return true;
+    const codes = new Set(known.flatMap(({ objections }) => objections.map(({ code }) => code)));
+    // Whoever ends a session knows that a sweep would not end its jobs.
+    if (trees.some(({ partOf, objections }) => !partOf && objections.some(({ code }) => !codes.has(code)))) return true;
+    const [members, named] = [trees.flatMap((tree) => tree.members), known.flatMap((tree) => tree.members)];
+    const names = new Set(named.map(({ name }) => name));
+    return !mayGrow && (members.length > named.length || members.some(({ name }) => !names.has(name)));
   });
 }

@@ -1,11 +1,20 @@
-// Picks findings for a kill by what they have in common. What is not listed is never picked.
+// Picks orphans for a kill by what they have in common. What is not listed, or still has an owner, is never picked.
 import fs from 'node:fs';
 import path from 'node:path';
+import { cleanText } from '../../text/clean';
 import { InputError } from '../../text/errors';
-import { foldJobs } from '../jobs';
-import type { Finding, Report, SessionView } from '../report';
+import type { Context } from '../context';
+import { examine, type Examination } from '../examine';
+import { holdingsOf } from '../holdings';
+import { isLiveSessionsJob } from '../judge/standing';
+import { describe, identityKey } from '../judge/table';
+import type { Facts, Session, Verdict } from '../judge/types';
+import { normalize } from '../programs/invocation';
+import { worksIn } from '../programs/places';
+import { viewSessions } from '../session-views';
+import { processTarget, type Target } from './target';
 
-/** A finding must meet all that are given. */
+/** An orphan must meet all that are given. */
 export interface Selection {
   /** A session's key, name or id, or its owner's PID. */
   session?: string;
@@ -14,21 +23,56 @@ export interface Selection {
   review?: boolean;
 }
 
-export function selectFindings({ findings, sessions }: Report, selection: Selection): Finding[] {
-  const session = selection.session === undefined ? undefined : findSession(sessions, selection.session);
-  const isInFolder = selection.in === undefined ? undefined : folderTest(selection.in, findings);
-  return findings.filter(
-    (finding) =>
-      finding.killable &&
-      (!session || finding.session === session.key) &&
-      (!isInFolder || isInFolder(finding)) &&
-      (!selection.review || finding.verdict === 'review'),
-  );
+export interface Selected {
+  targets: Target[];
+  /** One sentence for each listed job that fits, but is not picked. */
+  passedOver: string[];
 }
 
-function findSession(sessions: readonly SessionView[], text: string): SessionView {
-  const [found, ...others] = sessions.filter(({ key, name, ids, owner }) =>
-    [key, name, ...ids, ...(owner ? [String(owner.pid)] : [])].includes(text),
+export async function select(context: Context, selection: Selection): Promise<Selected> {
+  const examination = await examine(context);
+  const { facts } = examination;
+  const listed = examination.verdicts.filter(({ kind }) => kind !== 'defunct');
+  const session = selection.session === undefined ? undefined : sessionCalled(examination, selection.session);
+  if (selection.in !== undefined) await context.platform.inspectUsage(listed.map(({ tree }) => tree.lead));
+  const isInFolder = selection.in === undefined ? undefined : folderTest(selection.in, listed);
+  const fitting = listed.filter(
+    (verdict) =>
+      (!session || verdict.tie?.session.key === session.key) &&
+      (!isInFolder || isInFolder(verdict)) &&
+      (!selection.review || verdict.verdict === 'review'),
+  );
+
+  const selected: Selected = { targets: [], passedOver: [] };
+  for (const verdict of fitting) {
+    const { root, lead } = verdict.tree;
+    const why = whyNotPicked(facts, verdict, session);
+    if (why === undefined) selected.targets.push(processTarget(root));
+    else selected.passedOver.push(cleanText(`${describe(facts.table, lead)} ${why}. "kill ${root.pid}" ends it.`));
+  }
+  return selected;
+}
+
+/** A suspended agent and a live one's surplus servers are listed too, but nobody means them by "this folder's orphans". */
+function whyNotPicked(facts: Facts, verdict: Verdict, asked?: Session): string | undefined {
+  const { table, sessions, leftovers } = facts;
+  const { members } = verdict.tree;
+  const runsHere = ({ state, owner }: Session): boolean =>
+    state === 'live' && members.some(({ pid, start }) => pid === owner?.pid && start === owner.start);
+  const isZombie = verdict.verdict === 'reap' || verdict.dueAt !== undefined;
+  if ((asked && runsHere(asked)) || (!isZombie && sessions.some(runsHere))) return 'stays, as a session runs in it';
+  if (!verdict.orphaned || (!isZombie && isLiveSessionsJob(table, verdict))) return 'stays, as it still has an owner';
+  return members.some((info) => leftovers?.get(identityKey(info))?.isKept)
+    ? 'stays, as you chose to keep it'
+    : undefined;
+}
+
+/** A person types the name that they were shown. */
+function sessionCalled(examination: Examination, text: string): Session {
+  const holdings = holdingsOf(examination);
+  const names = new Map(viewSessions(examination.facts, holdings, 0).map(({ key, name }) => [key, name]));
+  const [found, ...others] = [...holdings.keys()].filter(({ key, ids, owner, isShared }) =>
+    [key, names.get(key), ...ids, ...(owner && !isShared ? [String(owner.pid)] : [])].includes(text),
   );
   if (!found) throw new InputError(`No session is "${text}". "orphan-reaper sessions" lists them`);
   if (others.length > 0) {
@@ -39,21 +83,12 @@ function findSession(sessions: readonly SessionView[], text: string): SessionVie
   return found;
 }
 
-function folderTest(text: string, findings: readonly Finding[]): (finding: Finding) => boolean {
+function folderTest(text: string, listed: readonly Verdict[]): (verdict: Verdict) => boolean {
   // An unset shell variable must not stand for the current folder.
   if (text === '') throw new InputError('The folder must not be empty');
   const exists = fs.statSync(text, { throwIfNoEntry: false })?.isDirectory();
   const folders = [path.resolve(text), ...(exists ? [fs.realpathSync.native(text)] : [])];
-  const isInFolder = ({ processes }: Finding): boolean => {
-    // Linux marks a working folder that has been removed, as a finished worktree is.
-    const cwd = foldJobs(processes)[0]?.program.cwd?.replace(/ \(deleted\)$/, '');
-    return cwd !== undefined && folders.some((folder) => isWithin(folder, cwd));
-  };
-  if (!exists && !findings.some(isInFolder)) throw new InputError(`${text} is not a folder`);
+  const isInFolder = ({ tree }: Verdict): boolean => folders.some((folder) => worksIn(tree.lead, normalize(folder)));
+  if (!exists && !listed.some(isInFolder)) throw new InputError(`${text} is not a folder`);
   return isInFolder;
-}
-
-function isWithin(folder: string, file: string): boolean {
-  const relative = path.relative(folder, file);
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }

@@ -11,3 +11,14 @@ export interface Target {
    */
   id: string;
 }
+
+/** Give `start` wherever the choice was made from an earlier scan. */
+export interface Choice {
+  pid: number;
+  start?: number;
+}
+
+export const processTarget = ({ pid, start }: Choice): Target => ({
+  kind: 'process',
+  id: start === undefined ? String(pid) : `${pid}-${start}`,
+});

@@ -1,6 +1,7 @@
 import type { Platform, ProcessInfo } from '../../platform/types';
 import type { KillResult, Outcome } from '../../store/history';
-import type { Table } from '../judge/table';
+import { whySpared } from '../judge/ownership';
+import { identityKey, type Table } from '../judge/table';
 import type { Facts } from '../judge/types';
 import type { ThawGuard } from './interruption';
 import type { Journal } from './journal';
@@ -12,6 +13,13 @@ export interface Order {
   /** Its listeners have been read already. */
   isInspected?: boolean;
 }
+
+/** By identity: why a process stays that could be ended, such as a subagent's `nohup` job. */
+export type Left = ReadonlyMap<string, string>;
+
+/** Why a kill leaves a process, and all below it. */
+export const whyStaying = (facts: Pick<Facts, 'table' | 'rules'>, left: Left, info: ProcessInfo): string | undefined =>
+  whySpared(facts, info) ?? left.get(identityKey(info));
 
 export type EndedTree = Pick<KillResult, 'root' | 'job'>;
 
@@ -44,6 +52,7 @@ export interface Victim {
 export interface Kill {
   platform: Platform;
   facts: Facts;
+  left: Left;
   victims: Victim[];
   /** The process groups and sessions that hold nothing but victims. */
   groups: ReadonlySet<number>;

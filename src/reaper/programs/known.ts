@@ -122,9 +122,8 @@ export const LAUNCHING_INIT = names('tini tini-static docker-init dumb-init cata
 const RESTARTER =
   names(`nodemon node-dev ts-node-dev forever supervisord? pm2\\S* PM2 runsv s6-supervise circusd overmind
   process-compose watchexec watchmedo watchfiles entr air reflex cargo-watch bacon rerun gunicorn`);
-const RESTARTING_COMMAND =
-  / (?:--watch|--reload|--hot|--restart-tries|watch|runserver)(?:[ =]|$)|\b(?:while|until)\b.*\bdo\b/s;
+const RESTARTING_COMMAND = / (?:--watch|--reload|--hot|--restart-tries|watch|runserver)(?:[ =]|$)/;
 
-/** A supervisor, a file watcher or a shell's loop. */
+/** A supervisor or a file watcher. */
 export const restartsItsChild = ({ stem, package: name = '' }: Invocation, command: string): boolean =>
   RESTARTER.test(stem) || RESTARTER.test(name) || RESTARTING_COMMAND.test(command.slice(0, 4000));

@@ -1,6 +1,7 @@
 // Every change to a session's record.
 import type { Identity } from '../../platform/types';
 import type { Paths } from '../../store/paths';
+import { markEnded, markOpen } from '../../store/session-marks';
 import {
   MAX_PROCESSES,
   updateSession,
@@ -10,6 +11,7 @@ import {
 } from '../../store/sessions';
 import { cleanText } from '../../text/clean';
 import { identityKey, type Table } from '../judge/table';
+import type { Session } from '../judge/types';
 import type { ResolvedSession } from './resolve';
 
 /** A busy record is being written by someone who saw as much, and the next look tries again. */
@@ -63,6 +65,15 @@ export async function recordStart(
 
 export const recordCrash = (paths: Paths, who: SessionOwner) =>
   updateSession(paths, who, (record) => (record.crashed = true));
+
+/** Before a person's kill of its agent, which may get no chance to say that this is no crash. */
+export async function recordEndedByHand(paths: Paths, { snapshot: { clock } }: Table, session: Session) {
+  const { kind, owner } = session;
+  if (!owner) return;
+  const key = await updateSession(paths, { kind, clock, owner }, (record) => fillIn(record, session));
+  markOpen(paths, key);
+  markEnded(paths, key);
+}
 
 export const recordTerminals = (paths: Paths, who: SessionOwner, table: Table, shells: readonly Identity[]) =>
   updateSession(paths, who, (record) => {

@@ -30,7 +30,7 @@ export async function noticesOf(
   const defiant = members.filter(({ view }) => view.stopFailure);
   if (overdue.length > 0 || burst.length > 0) await price?.();
   const [{ agent, sessionId, owner, view }] = members;
-  const place = { sessionIds: [sessionId], owner, workspace: view.workspace };
+  const place = { sessionIds: [sessionId], owner, session: view.session, workspace: view.workspace };
   return [
     overdue.length > 0 && overdueNotice(agent, overdue),
     burst.length > 0 && fanOutNotice(agent, sessionId, burst),

@@ -1,10 +1,13 @@
 // The processes that are a subagent's own. Nothing less than its agent's word ties a process to a subagent.
 import type { AgentDescriptor } from '../../agents/types';
-import type { Identity, ProcessInfo } from '../../platform/types';
+import type { ProcessInfo } from '../../platform/types';
 import { groupBy } from '../../text/group';
 import type { Context } from '../context';
-import { inspectOrigin, listTable } from '../examine';
+import { inspectOrigin } from '../examine';
 import { identityKey, type Table } from '../judge/table';
+import type { Found, Look } from '../kill/kinds/kind';
+import { topsAmong } from '../kill/tops';
+import { detachedAmong } from './detached';
 import { isProcessOf } from './hosts';
 import type { Subagent } from './subagent';
 
@@ -20,17 +23,23 @@ const taskOf = (agent: AgentDescriptor, info: ProcessInfo): string | undefined =
 const shellTasksOf = ({ progress, children }: Subagent): string[] =>
   progress.tasks.filter((task) => !children.some(({ view }) => view.id === task));
 
-/** The roots of these subagents' shells, from a fresh listing. */
-export async function findShells(
-  context: Context,
-  subagents: readonly Subagent[],
-  justStarted?: string,
-): Promise<Identity[]> {
+export interface ShellCause {
+  /** The subagent at the top of the stop. */
+  id: string;
+  trigger: string;
+  /** A task that is too new to be in a transcript. */
+  justStarted?: string;
+}
+
+/** These subagents' shells, without what was meant to outlive them. */
+export async function findShells(look: Look, subagents: readonly Subagent[], cause: ShellCause): Promise<Found> {
+  const { id, trigger, justStarted } = cause;
   const agent = subagents[0]?.agent;
   const tasks = new Set([...subagents.flatMap(shellTasksOf), ...(justStarted ? [justStarted] : [])]);
-  if (!agent || tasks.size === 0) return [];
+  if (!agent || tasks.size === 0) return { roots: [] };
 
-  const table = await listTable(context);
+  const examination = await look.examine();
+  const { table } = examination.facts;
   const { now, takenAt } = table.snapshot;
   const since = Math.min(...subagents.map(({ startedAt }) => startedAt)) - MARGIN_MS - takenAt + now;
   const mayBeShell = (info: ProcessInfo): boolean =>
@@ -38,10 +47,16 @@ export async function findShells(
   const candidates = table.own(
     (info) => info.start > since && info.state !== 'zombie' && !table.isSelf(info) && mayBeShell(info),
   );
-  await inspectOrigin(context, candidates);
-  const matches = candidates.filter((info) => tasks.has(taskOf(agent, info) ?? ''));
-  const pids = new Set(matches.map(({ pid }) => pid));
-  return matches.flatMap(({ pid, ppid, start }) => (pids.has(ppid) ? [] : { pid, start }));
+  await inspectOrigin(look.context, candidates);
+  const roots = topsAmong(
+    table,
+    candidates.filter((info) => tasks.has(taskOf(agent, info) ?? '')),
+  );
+  return {
+    roots,
+    left: await detachedAmong(look.context, examination, roots),
+    cause: { reason: `A background shell in the stopped subtree of subagent ${id}`, trigger },
+  };
 }
 
 /** Gives the function that fills in `shells`. It looks only at the agents' own children, and at each of them once. */

@@ -72,8 +72,9 @@ export interface SubagentNotice {
   /** What it is announced once for: the subagents concerned, or for a fan-out the session. */
   keys: string[];
   sessionIds: string[];
-  /** The agent process. */
+  /** The agent process, and the key of its session. */
   owner?: Identity;
+  session?: string;
   workspace?: string;
 }
 
@@ -87,6 +88,9 @@ export interface SubagentReport {
   warnings: string[];
 }
 
+/** Whether our hooks run in an agent's session: they do, they are not installed, or this is why they do not. */
+export type Reach = (agent: string, workspace?: string, home?: string) => boolean | { obstacle: string };
+
 export interface SubagentStop {
   /** `needs-hooks` and `not-running` changed nothing. */
   outcome: 'stopping' | 'stopped' | 'needs-hooks' | 'not-running';
@@ -96,6 +100,8 @@ export interface SubagentStop {
   unconnected?: string;
   /** Where the stop cannot be promised: the agent process, whose end would stop it. */
   owner?: Identity;
+  /** With `owner`: the key of its session. */
+  session?: string;
   /** The subagents that were running, and will stop at their next tool call. */
   subagentIds: string[];
   /** The processes of the subtree's background shells. */

@@ -54,10 +54,7 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
     await window.run('Kill…');
     await window.page.locator('.quick-input-header').getByRole('checkbox').click();
     await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-    assert.match(
-      await window.dialog.innerText(),
-      /leave alone:\s+• a-mcp .*1 connected client\.\s+Abandoned:\s+• b-mcp/,
-    );
+    assert.match(await window.dialog.innerText(), /leave alone:\s+• a-mcp .*1 connected client\.\s+Zombies:\s+• b-mcp/);
     await connect(t, late);
     await window.press('Kill');
     await window.dialog.getByText('This has changed').waitFor();

@@ -2,13 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { createContext } from '../../../src/reaper/context.ts';
-import { killChosen, planKill } from '../../../src/reaper/kill/chosen.ts';
+import { end } from '../../../src/reaper/kill/flow.ts';
+import { processTarget } from '../../../src/reaper/kill/target.ts';
 import { readHistory } from '../../../src/store/history.ts';
 import { isLinux, newWorld } from '../../support/live.mjs';
 import { until } from '../../support/until.mjs';
 import { idle, isAlive, statOf } from '../../support/world.mjs';
 
 const node = process.execPath;
+const kill = (context, chosen) => end(context, chosen.map(processTarget));
 const SPAWN = `const spawn = () => require('node:child_process').spawn('sleep', ['600'], { stdio: 'ignore' });`;
 
 async function setUp(code, { config = { grace: '300ms' }, ...options } = {}) {
@@ -34,7 +36,7 @@ describe.runIf(isLinux)('ending a tree', () => {
       { config: { grace: '1m' } },
     );
     process.kill(pid, 'SIGSTOP');
-    expect((await killChosen(context, [{ pid }])).results).toMatchObject([{ pid, outcome: 'killed' }]);
+    expect((await kill(context, [{ pid }])).results).toMatchObject([{ pid, outcome: 'killed' }]);
     expect(fs.existsSync(path.join(world.home, 'tidied'))).toBe(true);
   });
 
@@ -43,7 +45,7 @@ describe.runIf(isLinux)('ending a tree', () => {
       `process.on('SIGTERM', () => { spawn(); spawn(); spawn(); process.exit(); });`,
       { detached: true, config: {} },
     );
-    const { results } = await killChosen(context, [{ pid }]);
+    const { results } = await kill(context, [{ pid }]);
     expect(members()).toEqual([]);
     expect(results.map(({ outcome }) => outcome)).toEqual(Array(4).fill('killed'));
   });
@@ -58,14 +60,14 @@ describe.runIf(isLinux)('ending a tree', () => {
         `${handler} let left = 300; setInterval(() => left-- > 0 && spawn(), 3);`,
       );
       await until('it has forked', () => members().length > 5);
-      await killChosen(context, [{ pid }]);
+      await kill(context, [{ pid }]);
       expect(members()).toEqual([]);
     },
   );
 
   test('leaves a protected descendant running', async () => {
     const { members, pid, context } = await setUp('spawn();', { config: { protect: ['sleep'] }, detached: true });
-    const { results } = await killChosen(context, [{ pid }]);
+    const { results } = await kill(context, [{ pid }]);
     expect(results).toMatchObject([
       { pid, outcome: 'killed' },
       { name: 'sleep', outcome: 'skipped', reasons: ['It is protected by "sleep"'] },
@@ -87,7 +89,7 @@ describe.runIf(isLinux)('ending a tree', () => {
     );
     world.write('dev.sh', `sleep 600 & "${node}" ${db} & wait`);
     const { pid, child, members } = await world.start(['bash', '-c', line], { stdio: 'ignore', detached: true });
-    await killChosen(createContext(world.env), [{ pid: child.pid }]);
+    await kill(createContext(world.env), [{ pid: child.pid }]);
     process.kill(pid, 'SIGUSR2');
     await world.ready('answer');
     expect(members()).toEqual([pid]);
@@ -96,28 +98,18 @@ describe.runIf(isLinux)('ending a tree', () => {
   test('refuses what runs below a protected program, and a parent that a protected child needs', async () => {
     const below = await setUp('spawn();', { config: { protect: ['victim.js'] } });
     const child = below.members().find((pid) => pid !== below.pid);
-    expect((await killChosen(below.context, [{ pid: child }])).results).toMatchObject([
+    expect((await kill(below.context, [{ pid: child }])).results).toMatchObject([
       { outcome: 'skipped', reasons: [expect.stringMatching(/^It runs below victim\.js/)] },
     ]);
     const above = await setUp(`require('node:child_process').spawn('cat');`, { config: { protect: ['cat'] } });
-    expect((await killChosen(above.context, [{ pid: above.pid }])).results).toMatchObject([{ outcome: 'skipped' }]);
+    expect((await kill(above.context, [{ pid: above.pid }])).results).toMatchObject([{ outcome: 'skipped' }]);
     expect([below.members().length, above.members().length]).toEqual([2, 2]);
-  });
-
-  test('signals nothing beyond the plan that was confirmed', async () => {
-    const { members, pid, context } = await setUp(`process.on('SIGUSR2', spawn);`);
-    const confirmed = await planKill(context, [{ pid }]);
-    process.kill(pid, 'SIGUSR2');
-    await until('it has a child', () => members().length === 2);
-    const { results, changed } = await killChosen(context, [{ pid }], { confirmed });
-    expect([results, changed.trees[0].members.length, members().length]).toEqual([[], 2, 2]);
-    expect((await killChosen(context, [{ pid }], { confirmed: changed, mayGrow: true })).results).toHaveLength(2);
   });
 
   test('has the intent in the history before the first signal, and then only the result', async () => {
     const { pid, context } = await setUp('');
     const seen = [];
-    await killChosen(
+    await kill(
       intercept(context, () => void seen.push(readHistory(context.paths))),
       [{ pid }],
     );
@@ -152,15 +144,13 @@ describe.runIf(isLinux)('ending a tree', () => {
       await until('it has a new title', () => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').startsWith('other'));
       process.kill(pid, 'SIGSTOP');
     };
-    expect((await killChosen(intercept(context, retitle), [{ pid }])).results).toMatchObject([
-      { pid, outcome: 'skipped' },
-    ]);
+    expect((await kill(intercept(context, retitle), [{ pid }])).results).toMatchObject([{ pid, outcome: 'skipped' }]);
     await until('it runs again', () => statOf(pid).state === 'S');
   });
 
   test('refuses a PID whose start is not the chosen one', async () => {
     const { pid, context } = await setUp('');
-    expect((await killChosen(context, [{ pid, start: 10 }])).results).toMatchObject([{ pid, outcome: 'skipped' }]);
+    expect((await kill(context, [{ pid, start: 10 }])).results).toMatchObject([{ pid, outcome: 'skipped' }]);
     expect(isAlive(pid)).toBe(true);
   });
 
@@ -170,7 +160,7 @@ describe.runIf(isLinux)('ending a tree', () => {
   ])('reports %s where signals are %s to no effect', async (outcome, delivery) => {
     const { pid, context } = await setUp('', { config: { grace: 0 } });
     const deaf = intercept(context, (_, targets) => targets.map(() => delivery));
-    expect((await killChosen(deaf, [{ pid }])).results).toMatchObject([{ pid, outcome }]);
+    expect((await kill(deaf, [{ pid }])).results).toMatchObject([{ pid, outcome }]);
   });
 
   test('kills nothing when the listing fails', async () => {
@@ -179,7 +169,7 @@ describe.runIf(isLinux)('ending a tree', () => {
       ...context,
       platform: { ...context.platform, list: () => Promise.reject(new Error('no listing')) },
     };
-    await expect(killChosen(blind, [{ pid }])).rejects.toThrow('no listing');
+    await expect(kill(blind, [{ pid }])).rejects.toThrow('no listing');
     expect(isAlive(pid)).toBe(true);
   });
 });

@@ -205,6 +205,6 @@ describe('an editor’s executable', () => {
     ['/usr/share/code/code', asNode, 'carrier'],
     ['vim mcp-server.js', asNode, 'carrier'],
   ])('%s with %j has the role %s', (command, env, role) => {
-    expect(identify({ command, env }, command.includes('\\') ? 'win32' : 'linux').role).toBe(role);
+    expect(identify({ command, env }, CAPABILITIES[command.includes('\\') ? 'win32' : 'linux']).role).toBe(role);
   });
 });

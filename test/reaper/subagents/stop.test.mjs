@@ -5,7 +5,9 @@ import { readHistory } from '../../../src/store/history';
 import { isArmed } from '../../../src/store/subagents-gate';
 import { InputError } from '../../../src/text/errors';
 import { rows } from '../../support/claude-home.mjs';
+import { linuxTest, newWorld } from '../../support/live.mjs';
 import { crash, setUpSubagents } from '../../support/subagents.mjs';
+import { isAlive } from '../../support/world.mjs';
 
 const HOOKS = () => true;
 
@@ -135,4 +137,26 @@ test.runIf(process.platform === 'linux')("a stop ends the subtree's shells, and 
     [pids.btarget, pids.bchild].map((pid) => [pid, 'killed']).sort(),
   );
   for (const pid of [agent.pid, pids.bsibling, pids.bmain]) expect(process.kill(pid, 0)).toBe(true);
+});
+
+linuxTest.each([
+  ['nohup node kept.js & READY=plain node plain.js; exit', false],
+  ['setsid node kept.js & READY=plain node plain.js; exit', false],
+  ['(nohup node kept.js &); READY=plain node plain.js; exit', false],
+  ['node kept.js & disown; READY=plain node plain.js; exit', true],
+  ['nohup node kept.js | READY=plain node plain.js; exit', true],
+])('a stop spares what was detached in `%s`', async (line, isInseparable) => {
+  const world = newWorld();
+  for (const name of ['kept.js', 'plain.js']) world.write(name);
+  const { context, session, shell } = await setUpSubagents();
+  const worker = session.subagent('worker');
+  const { READY_IN, ORPHAN_REAPER_SCOPE } = world.env;
+  const env = { READY_IN, ORPHAN_REAPER_SCOPE, READY: 'kept' };
+  await shell('btask', `cd ${world.home}; ${line}`, env);
+  const [kept, plain] = [await world.ready('kept'), await world.ready('plain')];
+  worker.append(rows.result({ backgroundTaskId: 'btask' }));
+
+  const { message } = await stopSubagent(context, worker.id, HOOKS);
+  expect(message).toMatch(/ stays\. It (?:was detached on purpose|made itself a daemon)/);
+  expect([isAlive(kept), isAlive(plain)]).toEqual([true, isInseparable]);
 });

@@ -1,8 +1,6 @@
 import type { Identity } from '../../../platform/types';
 import { explain } from '../../../reaper/explain';
-import type { ChoiceOptions, ChosenKill } from '../../../reaper/kill/chosen';
-import { killChosen, planKill } from '../../../reaper/kill/chosen';
-import type { Explanation, KillPlan, SessionView, Sweep } from '../../../reaper/report';
+import type { Explanation, SessionView, Sweep } from '../../../reaper/report';
 import type { SweepOptions } from '../../../reaper/sweep';
 import { sinceLastSweep, sweep } from '../../../reaper/sweep';
 import { lineageOf } from '../../../reaper/window';
@@ -24,8 +22,6 @@ export interface RowCalls {
   previewSweep(): Sweep;
   sweep(options: SweepOptions): Sweep;
   sinceLastSweep(): number;
-  planKill(chosen: Identity[]): KillPlan;
-  kill(chosen: Identity[], options: ChoiceOptions): ChosenKill;
 }
 
 export function serveRows({ context, monitor, changing }: Serving): Served<RowCalls> {
@@ -48,8 +44,5 @@ export function serveRows({ context, monitor, changing }: Serving): Served<RowCa
     previewSweep: () => sweep(context, { trigger: 'manual', dryRun: true }),
     sweep: (options) => changing(sweep(context, options)),
     sinceLastSweep: () => sinceLastSweep(context),
-    planKill: (chosen) => planKill(context, chosen),
-    kill: (chosen, options) =>
-      changing(killChosen(context, chosen, { ...options, reason: 'It was chosen in the editor' })),
   };
 }

@@ -1,0 +1,11 @@
+import type { TargetKind } from '../target';
+import type { Kind } from './kind';
+import { findProcess } from './process';
+import { findSession } from './session';
+import { findSubagent } from './subagent';
+
+export const KINDS: Record<TargetKind, Kind> = {
+  process: findProcess,
+  session: findSession,
+  subagent: findSubagent,
+};
