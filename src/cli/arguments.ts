@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { DURATION_HELP, parseDuration } from '../text/format';
 
-const MAX_PORT = 65_535;
+export const MAX_PORT = 65_535;
 
 export function durationArgument(text: string): number {
   const ms = parseDuration(text);
@@ -26,6 +26,7 @@ export function targetArgument(text: string): Target {
 }
 
 export const minAgeOption = (): Option =>
-  new Option('--min-age <duration>', 'how old an allowlisted orphan must be, instead of the config’s minAge').argParser(
-    durationArgument,
-  );
+  new Option(
+    '--min-age <duration>',
+    'how old an orphan must be before a sweep ends it, instead of the config’s minAge',
+  ).argParser(durationArgument);

@@ -1,9 +1,10 @@
 // What several tables show in the same way.
 import os from 'node:os';
 import path from 'node:path';
-import { portsOf } from '../reaper/totals';
+import { formatPorts, nameStanding, type Stood } from '../reaper/overview';
 import { shorten } from '../text/clean';
-import { formatBytes, formatListener } from '../text/format';
+import { formatBytes } from '../text/format';
+import { colors } from './output';
 
 const MAX_FOLDER = 30;
 const MAX_NAME = 28;
@@ -16,11 +17,11 @@ export const memoryCell = (bytes?: number): string => (bytes ? formatBytes(bytes
 export const cpuCell = (percent?: number): string => (percent === undefined ? '' : `${Math.round(percent)}%`);
 
 /** ":80 :443 :3000 +2". */
-export function portsCell(listens?: readonly (number | string)[]): string {
-  const ports = portsOf(listens).map(formatListener);
-  return [...ports.slice(0, MAX_PORTS), ...(ports.length > MAX_PORTS ? [`+${ports.length - MAX_PORTS}`] : [])].join(
-    ' ',
-  );
+export const portsCell = (listens?: readonly (number | string)[]): string => formatPorts(listens, MAX_PORTS);
+
+export function standingCell(stood: Stood): string {
+  const paint = stood.standing === 'zombie' ? colors.red : stood.standing === 'review' ? colors.yellow : colors.green;
+  return paint(nameStanding(stood));
 }
 
 /** The home folder is `~`, and a long path keeps its end, which tells projects apart. */

@@ -1,12 +1,10 @@
 // Turns what was said on the command line, or picked, into the processes to end.
 import type { Context } from '../reaper/context';
-import { foldJobs } from '../reaper/jobs';
 import { select, type Selection } from '../reaper/kill/select';
 import { processTarget, type Target } from '../reaper/kill/target';
+import { buildOverview, nameStanding, type JobEntry, type Overview } from '../reaper/overview';
 import { allListeners } from '../reaper/ports';
-import type { Job, Report } from '../reaper/report';
 import { scan } from '../reaper/scan';
-import { standingOf } from '../reaper/totals';
 import { describeFreePort } from '../reaper/wording';
 import { shorten } from '../text/clean';
 import type { Target as Argument } from './arguments';
@@ -41,42 +39,35 @@ export async function chooseOrphans(context: Context, selection: Selection): Pro
 }
 
 export async function chooseByHand(context: Context): Promise<Chosen> {
-  const rows = pickableIn(await scan(context));
-  if (rows.length === 0) return { targets: [], none: 'No orphans found, and no session is running a job.' };
-  const cells = rows.map(({ standing, name, job }) => [
-    standing,
-    String(job.root.pid),
-    nameCell(name),
-    memoryCell(job.memoryBytes),
-    portsCell(job.listens),
+  const jobs = pickableIn(buildOverview(await scan(context)));
+  if (jobs.length === 0) return { targets: [], none: 'No orphans found, and no session is running a job.' };
+  const cells = jobs.map((job) => [
+    nameStanding(job),
+    String(rootOf(job).pid),
+    nameCell(job.label),
+    memoryCell(job.figures.memoryBytes),
+    portsCell(job.figures.ports),
     folderCell(job.cwd),
   ]);
   const width = (process.stderr.columns || Infinity) - PICKER_MARGIN;
   const [, ...lines] = renderTable(['', 'PID', '', 'MEMORY', '', ''], cells, width).split('\n');
-  const options = rows.map(({ name, job, why }, index) => ({
-    name: lines[index] ?? name,
-    short: name,
-    description: `${shorten(job.command, MAX_DESCRIPTION)}\n${shorten(why, MAX_DESCRIPTION)}`,
-    value: processTarget(job.root),
+  const options = jobs.map((job, index) => ({
+    name: lines[index] ?? job.label,
+    short: job.label,
+    description: `${shorten(job.command, MAX_DESCRIPTION)}\n${shorten(job.reasons.join('. '), MAX_DESCRIPTION)}`,
+    value: job.targets,
   }));
-  return { targets: await pickMany('Kill which?', options), none: 'Nothing was chosen.' };
+  return { targets: (await pickMany('Kill which?', options)).flat(), none: 'Nothing was chosen.' };
 }
 
-/** Findings and then live sessions' jobs, each largest first. */
-function pickableIn({ findings, sessions }: Report) {
-  const largestFirst = (a: { job: Job }, b: { job: Job }): number => b.job.memoryBytes - a.job.memoryBytes;
-  const listed = findings
-    .filter(({ killable }) => killable)
-    .flatMap((finding) =>
-      foldJobs(finding.processes).map((job) => ({
-        standing: standingOf(finding),
-        name: finding.name,
-        job,
-        why: finding.reasons.join('. '),
-      })),
-    );
-  const live = sessions.flatMap(({ label, name, processes }) =>
-    foldJobs(processes).map((job) => ({ standing: 'live', name: job.name, job, why: `It runs in ${label}: ${name}` })),
+const rootOf = ({ processes, program }: JobEntry) => processes[0]?.process ?? program;
+
+/** The listed jobs and then the running ones, each largest first. */
+function pickableIn({ groups, listed }: Overview): JobEntry[] {
+  const running = groups.flatMap(({ jobs }) => jobs).filter(({ standing }) => standing === 'running');
+  return [listed, running].flatMap((jobs) =>
+    jobs
+      .filter(({ actions }) => actions.includes('kill'))
+      .sort((a, b) => b.figures.memoryBytes - a.figures.memoryBytes),
   );
-  return [...listed.sort(largestFirst), ...live.sort(largestFirst)];
 }

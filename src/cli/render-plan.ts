@@ -2,18 +2,18 @@ import type { KillPlan, PlannedProcess, PlannedTree } from '../reaper/kill/types
 import { cautionsOf } from '../reaper/kill/wording';
 import { bytesOf } from '../reaper/totals';
 import { count, formatBytes } from '../text/format';
-import { memoryCell, nameCell, portsCell } from './cells';
+import { memoryCell, nameCell, portsCell, standingCell } from './cells';
 import { colors } from './output';
-import { paintVerdict } from './render-findings';
 import { renderTable, wrap, type TableRow } from './table';
 
 const NOTE_INDENT = 10;
 /** Deeper processes are drawn at this depth, so that a long chain leaves room for the other columns. */
 const MAX_DEPTH = 8;
+const STANDINGS = { reap: 'zombie', due: 'zombie', review: 'review', none: 'running' } as const;
 
 /** Every process that would end, and under each tree what speaks against that. */
 export function renderPlan({ trees, refused, spared }: KillPlan): string[] {
-  const header = ['VERDICT', 'PID', 'NAME', 'MEMORY', 'PORTS', 'COMMAND'];
+  const header = ['STATE', 'PID', 'NAME', 'MEMORY', 'PORTS', 'COMMAND'];
   return [
     ...(trees.length > 0 ? [renderTable(header, trees.flatMap(rowsOf))] : []),
     ...[...refused, ...spared].map(
@@ -34,7 +34,7 @@ function rowsOf(tree: PlannedTree): TableRow[] {
   const branches = branchesOf(members);
   return [
     ...members.map((member, index) => [
-      index === 0 ? paintVerdict(standing === 'none' ? 'unlisted' : standing) : '',
+      index === 0 ? standingCell({ standing: STANDINGS[standing] }) : '',
       String(member.pid),
       (branches[index] ?? '') + nameCell(member.name),
       memoryCell(member.memoryBytes),

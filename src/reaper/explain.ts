@@ -1,21 +1,23 @@
 import type { ProcessInfo } from '../platform/types';
+import { textOfRule } from '../text/program-rules';
 import { cleanText } from '../text/clean';
 import { InputError } from '../text/errors';
 import type { Context } from './context';
-import { examine, inspectOrigin } from './examine';
-import { holderIn, holdingsOf, MAX_SHOWN } from './holdings';
+import { examine, inspectOrigin, type Examination } from './examine';
+import { holderIn, holdingsOf, MAX_SHOWN, protectedBy } from './holdings';
 import { foldJobs } from './jobs';
 import { circumstancesOf, wordingOf } from './judge/index';
 import { isHeldByCreator, isParentless, whyBelowProtected, whySpared } from './judge/ownership';
 import { isLiveSessionsJob } from './judge/standing';
 import { describe, subtreeOf } from './judge/table';
 import { hasTerminal, topOf, treeOf } from './judge/trees';
-import type { Facts } from './judge/types';
+import type { Facts, Session } from './judge/types';
 import { SCOPE_MARKER } from './judge/variables';
-import type { Explanation } from './report';
+import { standingOf } from './overview/status';
+import type { Explanation, Standing } from './report';
 import { inspectShown, shownOf } from './scan';
 import { viewSessions } from './session-views';
-import { viewProcess, wallTime } from './views';
+import { viewFinding, viewProcess } from './views';
 
 /** Accounts for any process, listed or not. A wrapper stands for the program that it runs, unless `isExact`. */
 export async function explain(context: Context, pid: number, { isExact = false } = {}): Promise<Explanation> {
@@ -42,10 +44,12 @@ export async function explain(context: Context, pid: number, { isExact = false }
     suspect && suspect.tree.root !== asked
       ? [`It follows the top of its tree, ${describe(table, suspect.tree.root)}`]
       : [];
+  const finding = verdict && viewFinding(facts, verdict);
   return {
     process: viewProcess(facts, info, session),
     verdict: verdict?.verdict ?? 'none',
-    dueAt: wallTime(table.snapshot, verdict?.dueAt ?? NaN),
+    standing: finding ? standingOf(finding) : unlistedStanding(examination, info, session),
+    dueAt: finding?.dueAt,
     reasons: [...follows, ...(reasons ?? [whyLeftAlone(facts, info)])].map((reason) => cleanText(reason)),
     ancestors: table.ancestorsOf(info).map((ancestor) => viewProcess(facts, ancestor)),
     children: below(info)
@@ -53,6 +57,12 @@ export async function explain(context: Context, pid: number, { isExact = false }
       .map((child) => viewProcess(facts, child, session)),
     session: session && viewSessions(facts, holdings).find(({ key }) => key === session.key),
   };
+}
+
+function unlistedStanding({ facts, config }: Examination, info: ProcessInfo, holder?: Session): Standing | undefined {
+  const byRule = protectedBy(facts, config.protect.map(textOfRule));
+  if ([...byRule.values()].some((spared) => spared.includes(info))) return 'protected';
+  return holder?.state === 'live' ? 'running' : undefined;
 }
 
 export function whyLeftAlone(facts: Facts, info: ProcessInfo): string {

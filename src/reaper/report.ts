@@ -64,6 +64,9 @@ export interface Reason {
 
 export type FindingKind = 'allowlisted' | 'tracked' | 'lost-host' | 'pile-up' | 'busy' | 'stopped' | 'defunct';
 
+/** How a job stands, in the words that people read. A zombie is what a sweep ends, now or from its `dueAt`. */
+export type Standing = 'zombie' | 'review' | 'kept' | 'running' | 'protected';
+
 export interface Finding {
   /** From the root's PID and start, so the same in every scan. */
   id: string;
@@ -84,6 +87,8 @@ export interface Finding {
   vetoes: Reason[];
   /** From when a sweep ends it, where only waiting spares it. */
   dueAt?: string;
+  /** The person has said that no sweep is to end it. */
+  isKept?: true;
   /** `SessionView.key`. */
   session?: string;
   /** The root first, and parents before their children. */
@@ -148,6 +153,8 @@ export interface Sweep {
 export interface Explanation {
   process: ProcessView;
   verdict: 'reap' | 'review' | 'none';
+  /** Absent for a process that no session, rule or verdict has to do with. */
+  standing?: Standing;
   dueAt?: string;
   reasons: string[];
   /** Nearest first. */

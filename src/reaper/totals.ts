@@ -26,11 +26,3 @@ export function totalsOf({ results, reaped = [] }: { results: readonly KillResul
   const ended = reaped.filter(({ processes }) => processes.some(({ pid }) => pids.has(pid)));
   return { killed, failed: results.filter(isFailure), bytes: bytesOf(killed), ended };
 }
-
-/** `due`: a later sweep ends it. */
-export const standingOf = ({ verdict, dueAt }: Pick<Finding, 'verdict' | 'dueAt'>) => (dueAt ? 'due' : verdict);
-
-export function byStanding(findings: readonly Finding[]): Record<ReturnType<typeof standingOf>, Finding[]> {
-  const those = (standing: string) => findings.filter((finding) => standingOf(finding) === standing);
-  return { reap: those('reap'), due: those('due'), review: those('review') };
-}

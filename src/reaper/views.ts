@@ -4,6 +4,7 @@ import type { ProcessInfo, Snapshot } from '../platform/types';
 import { cleanCommand, cleanText } from '../text/clean';
 import { commandLineOf } from './command-line';
 import { wordingOf } from './judge/index';
+import { isKept } from './judge/leftovers';
 import { identityKey, type Table } from './judge/table';
 import type { Facts, Session, Verdict } from './judge/types';
 import { commandPatternFor, patternFor } from './programs/naming';
@@ -92,6 +93,7 @@ export function viewFinding(facts: Facts, judged: Verdict): Finding {
     evidence,
     vetoes,
     dueAt: wallTime(table.snapshot, dueAt),
+    isKept: isKept(facts, tree.members) || undefined,
     session: tie?.session.key,
     processes: tree.members.map((info) => viewProcess(facts, info, tie?.session)),
   };

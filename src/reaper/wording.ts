@@ -1,12 +1,8 @@
 // What more than one front end says.
-import { count, formatDuration } from '../text/format';
+import { count } from '../text/format';
 import type { RuleMatch } from './report';
 
 const MAX_MATCHES = 8;
-
-/** "in 3m 10s". */
-export const describeDue = (dueAt: string, now = Date.now()): string =>
-  `in ${formatDuration(Math.max(1000, Date.parse(dueAt) - now))}`;
 
 export const describeFreePort = (port: number): string => `None of your processes listens on port ${port}`;
 

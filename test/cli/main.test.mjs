@@ -33,7 +33,7 @@ const verdicts = (...args) =>
 test('scan is the default, and gives a table with no colour off a terminal', () => {
   const { status, stdout } = reaper('--snapshot', saved(snapshot));
   expect(status).toBe(0);
-  expect(stdout).toMatch(/^reap +34100 +8d +mcp-server +npm exec @dollhousemcp\/mcp-server$/m);
+  expect(stdout).toMatch(/^zombie +34100 +8d +mcp-server +npm exec @dollhousemcp\/mcp-server$/m);
   expect(stdout).toContain('It has 1 connected client');
   expect(stdout).not.toContain('\x1b');
 });

@@ -19,7 +19,7 @@ describe('/check', () => {
   trackedTest('lists evidence, and kills only a listed finding, by its id', async () => {
     const { jobs, agent } = await leftBehind(['one'], ['two']);
     const { stdout } = await agent.raw(['check']);
-    expect(stdout).toMatch(/Session: Claude Code, ended.*\n {2}Evidence: [^]*The command was: one two/);
+    expect(stdout).toMatch(/Session: .*Claude Code.*ended.*\n {2}Evidence: [^]*The command was: one two/);
     const [, id] = new RegExp(`^\\[(${jobs[0].pid}-\\d+)\\] job.cjs`, 'm').exec(stdout);
     expect(await agent.raw(['kill', String(jobs[1].pid), `${jobs[1].pid}-1`])).toMatchObject({ code: 1 });
     expect(await agent.raw(['kill', id])).toMatchObject({ code: 0, stdout: `PID ${jobs[0].pid} (job.cjs): killed\n` });
@@ -44,7 +44,13 @@ describe('/check', () => {
 });
 
 describe('the greeting', () => {
-  const finding = (name, pid) => ({ name, verdict: 'review', ownerless: true, processes: [{ pid, name }] });
+  const finding = (name, pid) => ({
+    name,
+    verdict: 'review',
+    ownerless: true,
+    reasons: [],
+    processes: [{ pid, name, command: name }],
+  });
   const all = (outcome, ...pids) => pids.map((pid) => ({ pid, outcome, rssBytes: 1e6 }));
   const many = ['a', 'a', 'b', 'c', 'd', 'e'].map(finding);
 
@@ -53,15 +59,16 @@ describe('the greeting', () => {
     [{ skipped: 'paused' }, 'automatic sweeps are paused (hint).'],
     [{ reaped: many, results: all('killed', 0, 1, 2, 3, 4, 5) }, 'ended a ×2, b, c, d and 1 more (6 processes, 6 MB).'],
     [{ reaped: many, results: all('denied', 0) }, 'could not end 1 process (hint).'],
+    [{ review: [many[0], { ...many[2], ownerless: false }] }, '2 to review: a and b (hint).'],
     [
-      { review: [many[0], { verdict: 'review', ownerless: false }] },
-      '1 orphan awaits review: a; 1 other finding (hint).',
+      { review: [many[2], { ...many[0], processes: [{ pid: 9, name: 'vite', command: 'vite', listens: [3000] }] }] },
+      '2 to review: vite (:3000) and b (hint).',
     ],
     [
-      { review: [many[2], { ...many[0], processes: [{ pid: 9, name: 'vite', listens: [3000] }] }] },
-      '2 orphans await review: vite (:3000) and b (hint).',
+      { skipped: 'paused', reaped: [{ ...many[0], verdict: 'reap' }] },
+      'automatic sweeps are paused; 1 zombie: a (hint).',
     ],
-    [{ skipped: 'paused', reaped: [many[0]] }, 'automatic sweeps are paused; 1 orphan awaits review: a (hint).'],
+    [{ review: [{ ...many[0], isKept: true }] }, 'all clear.'],
     [{ review: [{ ...many[0], dueAt: 'soon' }] }, 'a later sweep ends a (hint).'],
   ])('%#', (sweep, line) => {
     expect(greeting({ reaped: [], review: [], results: [], ...sweep }, 'hint')).toBe(`Orphan Reaper: ${line}`);

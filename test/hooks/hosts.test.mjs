@@ -96,7 +96,7 @@ test.skipIf(process.platform !== 'linux').each([
   if (installed) await scene.cli('hooks', 'install', 'claude');
   const agent = scene.startAgent('claude');
   await agent.leave([], { AI_AGENT: 'other' });
-  expect(await agent.start()).toBe(`Orphan Reaper: 1 orphan awaits review: job.cjs (see ${hint}).`);
+  expect(await agent.start()).toBe(`Orphan Reaper: 1 to review: job.cjs (see ${hint}).`);
 });
 
 test.skipIf(process.platform !== 'linux').each([

@@ -98,7 +98,7 @@ test('after a clean exit the same is listed, and nothing is killed', async (t) =
 
   const [greeting] = await greetingsOf(claude);
   assertFates({ alive: [...left, nohup, bystander, ...others] });
-  assert.match(greeting, /4 orphans await review: server\.js \(:\d+\) and job\.py ×3 \(see \/check\)/);
+  assert.match(greeting, /4 to review: server\.js \(:\d+\) and job\.py ×3 \(see \/check\)/);
   for (const each of left) assert.equal(await verdictOn(world, each), 'review/ended');
   assert.deepEqual((await world.reaperJson('sweep')).results, []);
   assertNoHookFailed(world);

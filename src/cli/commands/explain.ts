@@ -1,14 +1,13 @@
 import type { Command } from 'commander';
 import { createContext, type Context } from '../../reaper/context';
-import type { Explanation, ProcessView } from '../../reaper/report';
+import { describeSession, type Explanation, type ProcessView } from '../../reaper/overview';
 import { bytesOf } from '../../reaper/totals';
-import { describeDue, describeFreePort } from '../../reaper/wording';
+import { describeFreePort } from '../../reaper/wording';
 import { InputError } from '../../text/errors';
 import { formatBytes, formatDuration, formatListener } from '../../text/format';
-import { targetArgument, type Target } from '../arguments';
-import { portsCell } from '../cells';
+import { MAX_PORT, targetArgument, type Target } from '../arguments';
+import { portsCell, standingCell } from '../cells';
 import { colors, present, reporting, type JsonOption } from '../output';
-import { describeSession, paintVerdict } from '../render-findings';
 
 const MAX_CHILDREN = 12;
 
@@ -20,13 +19,27 @@ export function register(program: Command): void {
       const context = createContext();
       const listeners = 'port' in target ? await holdersOf(context, target.port) : undefined;
       const [pid = NaN, ...others] = 'pid' in target ? [target.pid] : (listeners ?? []);
-      const explanation = await explain(context, pid, { isExact: true });
+      const explanation = await explain(context, pid, { isExact: true }).catch((error: unknown) => {
+        if (!(error instanceof InputError) || listeners || pid > MAX_PORT) throw error;
+        throw new InputError(`${error.message}. ${portHint(pid)}`);
+      });
+      // A number that was meant as a port may happen to be a PID too.
+      const isAlsoPort = !listeners && !options.json && pid <= MAX_PORT && (await isInUse(context, pid));
       present(options, { ...explanation, listeners }, () => [
         ...linesOf(explanation),
         ...(others.length > 0 ? ['', `The same port is also held by PID ${others.join(', ')}.`] : []),
+        ...(isAlsoPort ? ['', `${portHint(pid)}.`] : []),
       ]);
     });
 }
+
+const portHint = (port: number): string => `For the port, use "orphan-reaper explain :${port}"`;
+
+const isInUse = (context: Context, port: number): Promise<boolean> =>
+  holdersOf(context, port).then(
+    () => true,
+    () => false,
+  );
 
 async function holdersOf(context: Context, port: number): Promise<number[]> {
   const pids = await (await import('../../reaper/ports')).listenersOn(context, port);
@@ -34,7 +47,7 @@ async function holdersOf(context: Context, port: number): Promise<number[]> {
   return pids;
 }
 
-function linesOf({ process: view, verdict, dueAt, reasons, ancestors, children, session }: Explanation): string[] {
+function linesOf({ process: view, standing, dueAt, reasons, ancestors, children, session }: Explanation): string[] {
   const withChildren = bytesOf(children) > 0 ? `, and ${formatBytes(bytesOf(children))} in its children` : '';
   const more = children.length > MAX_CHILDREN ? [`and ${children.length - MAX_CHILDREN} more`] : [];
   const details = {
@@ -48,7 +61,7 @@ function linesOf({ process: view, verdict, dueAt, reasons, ancestors, children, 
     Session: session && describeSession(session),
   };
   return [
-    `${colors.bold(`${view.name} (${view.pid})`)}: ${dueAt ? `${paintVerdict('due')} ${describeDue(dueAt)}` : paintVerdict(verdict === 'none' ? 'left alone' : verdict)}`,
+    `${colors.bold(`${view.name} (${view.pid})`)}: ${standingCell({ standing, dueAt })}`,
     ...reasons.map((reason) => `  - ${reason}`),
     '',
     ...Object.entries(details).flatMap(([label, value]) => (value ? `${label.padEnd(8)} ${value}` : [])),

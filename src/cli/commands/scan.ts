@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { createContext } from '../../reaper/context';
-import type { Report } from '../../reaper/report';
+import { buildOverview, type Report } from '../../reaper/overview';
 import { reportOn, scan } from '../../reaper/scan';
 import { loadConfig } from '../../store/config';
 import { resolvePaths } from '../../store/paths';
 import { minAgeOption } from '../arguments';
 import { present, printWarnings, reporting, type JsonOption } from '../output';
-import { adviceOn, renderFindings } from '../render-findings';
+import { adviceOn, renderListed } from '../render-jobs';
 import { summarizeSessions } from '../render-sessions';
 
 interface ScanOptions extends JsonOption {
@@ -36,13 +36,13 @@ async function scanFile(file: string, minAge?: number): Promise<Report> {
   return reportOn(examineRecording(readSnapshot(file), loadConfig(resolvePaths()), minAge));
 }
 
-function linesOf({ findings, sessions, blindSpot }: Report): string[] {
-  const held = summarizeSessions(sessions);
+function linesOf(report: Report): string[] {
+  const overview = buildOverview(report);
+  const { listed, totals } = overview;
+  const held = summarizeSessions(overview);
   return [
-    ...(findings.length > 0
-      ? [renderFindings(findings, sessions), '', ...adviceOn(findings, 'choose with "orphan-reaper kill"')]
-      : []),
-    blindSpot ?? (findings.length === 0 && 'No orphans found.'),
+    ...(listed.length > 0 ? [renderListed(overview), '', ...adviceOn(totals, 'choose with "orphan-reaper kill"')] : []),
+    report.blindSpot ?? (listed.length === 0 && 'No orphans found.'),
     held !== undefined && `${held}: see "orphan-reaper sessions".`,
   ].filter((line) => line !== false);
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { createContext } from '../../reaper/context';
+import { buildOverview } from '../../reaper/overview';
 import { scan } from '../../reaper/scan';
 import { present, printWarnings, reporting, type JsonOption } from '../output';
 import { renderSessions, summarizeSessions } from '../render-sessions';
@@ -12,8 +13,10 @@ export function register(program: Command): void {
       const sessions = report.sessions.toSorted((a, b) => b.memoryBytes - a.memoryBytes);
       printWarnings(warnings);
       present(options, { takenAt, sessions, blindSpot, warnings }, () => {
-        if (sessions.length === 0) return [blindSpot ?? 'No session is running, and none has left anything behind.'];
-        return [renderSessions(sessions), '', `${summarizeSessions(sessions) ?? 'None of them is running'}.`];
+        const overview = buildOverview(report);
+        const table = renderSessions(overview);
+        if (table === undefined) return [blindSpot ?? 'No session is running, and none has left anything behind.'];
+        return [table, '', `${summarizeSessions(overview) ?? 'No agent is running'}.`];
       });
     },
   );

@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { createContext } from '../../reaper/context';
-import type { Sweep } from '../../reaper/report';
+import { buildOverview, type Sweep } from '../../reaper/overview';
 import { isFailure } from '../../reaper/totals';
 import { minAgeOption } from '../arguments';
 import { print, printJson, printWarnings, reporting, type JsonOption } from '../output';
-import { adviceOn, renderFindings, totalOf } from '../render-findings';
+import { adviceOn, describeSize, renderListed } from '../render-jobs';
 import { renderResults, summarizeResults } from '../render-results';
 
 export function register(program: Command): void {
-  reporting(program, 'sweep', 'end everything that is provably abandoned, without asking')
+  reporting(program, 'sweep', 'end the zombies, without asking')
     .option('--dry-run', 'only show what would be ended')
     .addOption(minAgeOption())
     .action(async ({ dryRun = false, minAge, json }: { dryRun?: boolean; minAge?: number } & JsonOption) => {
@@ -17,13 +17,19 @@ export function register(program: Command): void {
       const { results, reaped, review, warnings } = done;
       printWarnings(warnings);
       if (json) printJson({ dryRun, results, findings: [...reaped, ...review], warnings });
-      else print(...linesOf(done, dryRun), ...adviceOn(review, 'see "orphan-reaper scan"'));
+      else {
+        print(
+          ...linesOf(done, dryRun),
+          ...adviceOn(buildOverview({ findings: review }).totals, 'see "orphan-reaper scan"'),
+        );
+      }
       if (results.some(isFailure)) process.exitCode = 1;
     });
 }
 
 function linesOf({ results, reaped }: Sweep, isDryRun: boolean): string[] {
   if (reaped.length === 0) return ['Nothing to end.'];
-  if (isDryRun) return [renderFindings(reaped), '', `Would end ${totalOf(reaped, 'orphan')}.`];
-  return [renderResults(results), '', summarizeResults(results)];
+  if (!isDryRun) return [renderResults(results), '', summarizeResults(results)];
+  const overview = buildOverview({ findings: reaped });
+  return [renderListed(overview), '', `Would end ${describeSize(overview.totals.now, 'zombie')}.`];
 }

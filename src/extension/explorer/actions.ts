@@ -2,29 +2,36 @@
 import * as vscode from 'vscode';
 import type { App } from '../app';
 import { killProcesses } from '../killing';
+import { keepJobs, unkeepJobs } from '../leftovers/keeping';
 import { explainProcess } from '../reading';
 import { alwaysReapProcesses, protectProcesses, unprotectRules } from '../rules';
 import { endSessions, showTerminalOf } from '../sessions';
 import { flash } from '../ui/notify';
-import type { Subject } from './build';
+import type { Subject } from '../ui/subject';
 import type { Action, Chosen } from './table';
 
-const targetsOf = (subjects: Subject[]) => subjects.flatMap(({ targets }) => targets);
-const sessionsOf = (subjects: Subject[]) => subjects.flatMap(({ owner }) => (owner ? { owner } : []));
+const targetsOf = (subjects: Subject[]) => subjects.flatMap(({ roots = [] }) => roots);
+const sessionsOf = (subjects: Subject[]) =>
+  subjects.flatMap(({ session }) => (session?.owner ? { owner: session.owner } : []));
 
 export const ACTIONS: Record<
   Action,
   (app: App, subjects: Subject[], options: { mustAsk: boolean }) => Promise<unknown>
 > = {
-  explain: (app, subjects) => Promise.all(targetsOf(subjects).map((target) => explainProcess(app, target))),
+  explain: (app, subjects) =>
+    Promise.all(subjects.flatMap(({ program }) => (program ? explainProcess(app, program) : []))),
   async copyDetails(_, subjects) {
     await vscode.env.clipboard.writeText(subjects.map(({ details }) => details).join('\n\n'));
     flash('Copied the details.');
   },
   showTerminal: (app, subjects) =>
     Promise.all(
-      subjects.flatMap(({ owner, targets }) => owner ?? targets).map((owner) => showTerminalOf(app, { owner })),
+      subjects
+        .flatMap(({ session, program }) => session?.owner ?? program ?? [])
+        .map((owner) => showTerminalOf(app, { owner })),
     ),
+  keep: keepJobs,
+  unkeep: unkeepJobs,
   protect: (app, subjects) => protectProcesses(app, targetsOf(subjects)),
   unprotect: (app, subjects) => unprotectRules(app, [...new Set(subjects.flatMap(({ rule }) => rule ?? []))]),
   alwaysReap: (app, subjects) => alwaysReapProcesses(app, targetsOf(subjects)),

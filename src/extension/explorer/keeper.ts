@@ -1,33 +1,31 @@
-import type { Report } from '../../reaper/report';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
-import { buildTable, usageByGroup, type Built, type Subject } from './build';
+import type { Scene } from '../ui/scene';
+import type { Subject } from '../ui/subject';
+import { buildTable, type Built } from './build';
 import type { Table } from './table';
 import { extendTrends, type Trends } from './trends';
 
-type Scanned = { report: Report } | { error: unknown };
-
-/** The worker's side of the explorer. While that is closed, it only notes two numbers a session from each scan. */
+/** The worker's side of the explorer. While that is closed, it only notes two numbers a group from each scan. */
 export function createTableKeeper() {
-  let last: Scanned = { error: 'Nothing has been scanned yet' };
+  let last: Scene = { error: 'Nothing has been scanned yet' };
   let trends: Trends = new Map();
   let subjects: Built['subjects'] | undefined;
 
   return {
-    record(scanned: Scanned): void {
-      last = scanned;
+    record(scene: Scene): void {
+      last = scene;
       subjects = undefined;
-      if ('error' in scanned) return;
-      const at = Date.parse(scanned.report.takenAt);
-      const usage = [...usageByGroup(scanned.report)];
-      trends = extendTrends(
-        trends,
-        new Map(usage.map(([id, { memoryBytes, cpuPercent }]) => [id, { at, memoryBytes, cpuPercent }])),
+      if ('error' in scene) return;
+      const at = Date.parse(scene.report.takenAt);
+      const readings = scene.overview.groups.map(
+        ({ id, figures: { memoryBytes, cpuPercent } }) => [id, { at, memoryBytes, cpuPercent }] as const,
       );
+      trends = extendTrends(trends, new Map(readings));
     },
-    build(windowKey?: string): Table {
+    build(): Table {
       if ('error' in last) return { error: cleanText(messageOf(last.error)) };
-      const built = buildTable(last.report, trends, windowKey);
+      const built = buildTable(last.overview, trends);
       subjects = built.subjects;
       return { groups: built.groups, at: Date.parse(last.report.takenAt), warnings: last.report.warnings };
     },

@@ -4,6 +4,8 @@ export type Action =
   | 'explain'
   | 'copyDetails'
   | 'showTerminal'
+  | 'keep'
+  | 'unkeep'
   | 'protect'
   | 'unprotect'
   | 'alwaysReap'

@@ -75,7 +75,7 @@ function describeTargets({ targets, trees }: KillPlan): string[] {
 /** Undefined where the sweep neither ended anything nor failed to. */
 export function sweepSummary(sweep: Sweep): Summary | undefined {
   const { killed, failed, ended } = totalsOf(sweep);
-  return summaryOf(`Swept up ${count(ended.length, 'orphan')}`, ended, killed, failed);
+  return summaryOf(`Swept up ${count(ended.length, 'zombie')}`, ended, killed, failed);
 }
 
 export function endingSummary({ results, targets }: Pick<Ending, 'results' | 'targets'>): Summary {

@@ -6,6 +6,7 @@ import type { App } from '../app';
 import { killProcesses } from '../killing';
 import { flash, notify, yieldToFocusedWindow } from '../ui/notify';
 import { readSetting, silence } from '../ui/settings';
+import { keep, keepProcesses, unkeep } from './keeping';
 import { describeLeft } from './text';
 
 /** What follows its agent does so within this time. */
@@ -13,6 +14,7 @@ const SETTLE_MS = 3000;
 const DELAYS = { '10 minutes': '10m', '1 hour': '1h', '8 hours': '8h', '1 day': '1d' };
 
 export function register(app: App): void {
+  app.addCommands({ keep, unkeep });
   let isWaiting = false;
   async function look(): Promise<void> {
     isWaiting = true;
@@ -33,10 +35,7 @@ function announce(app: App, left: LeftRunning): void {
     left.findings.flatMap(({ processes }) => processes.slice(0, count).map(({ pid, start }) => ({ pid, start })));
   notify('info', describeLeft(left), {
     'End Them': () => killProcesses(app, identitiesOf(1)),
-    async Keep() {
-      await app.call('keepLeftovers', identitiesOf());
-      flash('Kept. No sweep will end them.');
-    },
+    Keep: () => keepProcesses(app, identitiesOf()),
     'Always…': () => chooseHabit(app),
   });
 }

@@ -1,7 +1,7 @@
+import { nameState } from '../../reaper/overview';
 import type { Listener } from '../../reaper/report';
 import { formatBytes } from '../../text/format';
 import { groupBy } from '../../text/group';
-import { STATES } from '../ui/details';
 import { dotted } from '../ui/words';
 
 const MAX_PORT = 65_535;
@@ -14,7 +14,7 @@ export function portIn(text: string): number | undefined {
 }
 
 const describeSession = ({ label, name, state }: NonNullable<Listener['session']>): string =>
-  `${label}${name === label ? '' : ` “${name}”`}${state === 'live' ? '' : ` (${STATES[state]})`}`;
+  `${label}${name === label ? '' : ` “${name}”`}${state === 'live' ? '' : ` (${nameState({ state })})`}`;
 
 /** "vite (PID 7)", "nginx (PID 7) and 4 more". */
 const nameHolders = ([{ process }, ...others]: [Listener, ...Listener[]]): string =>

@@ -34,7 +34,7 @@ const unprotect: CommandHandler = async (app, row, selection) => {
   const subjects = await subjectsOf(app, { action: 'unprotect', placeHolder, ifNone }, row, selection);
   await unprotectRules(
     app,
-    subjects.flatMap(({ rules = [] }) => rules),
+    subjects.flatMap(({ rule }) => rule ?? []),
   );
 };
 

@@ -1,4 +1,4 @@
-import { byStanding } from '../../reaper/totals';
+import { buildOverview } from '../../reaper/overview';
 import { messageOf } from '../../text/errors';
 import type { App } from '../app';
 import { announce } from '../killing';
@@ -21,8 +21,8 @@ export async function register(app: App): Promise<void> {
 
 async function sweep(app: App): Promise<void> {
   const done = await withProgress(app.call('sweep', { trigger: 'manual' }));
-  const { due, review } = byStanding(done.review);
-  const left = `${due.length > 0 ? ` ${due.length} left for a later sweep.` : ''}${review.length > 0 ? ` ${review.length} left for your review.` : ''}`;
+  const { later, review } = buildOverview({ findings: done.review }).totals;
+  const left = `${later.jobs > 0 ? ` ${later.jobs} left for a later sweep.` : ''}${review.jobs > 0 ? ` ${review.jobs} left to review.` : ''}`;
   announce(
     sweepSummary(done) ?? { message: `Nothing to sweep up.${left}`, hasEnded: false, isWarning: false },
     done.warnings,

@@ -1,7 +1,9 @@
 // The rows that are about the reaper itself.
+import { formatMoment } from '../../reaper/overview';
 import type { ScheduleStatus } from '../../schedule/index';
 import { count } from '../../text/format';
-import { atMost, bullets, dotted, formatAge, lines } from '../ui/words';
+import { plainSubject } from '../ui/subject';
+import { atMost, bullets, dotted, lines } from '../ui/words';
 import type { Action, Icon, Node } from './node';
 
 export type ScheduleView = Partial<Pick<ScheduleStatus, 'installed' | 'isUnknown' | 'problems' | 'lastRun'>>;
@@ -10,7 +12,7 @@ const ERROR: Icon = { codicon: 'error', color: 'list.errorForeground' };
 const WARNING: Icon = { codicon: 'warning', color: 'list.warningForeground' };
 
 function leaf(id: string, label: string, description: string, icon: Icon, actions: Action[], details: string): Node {
-  return { id, label, description, icon, actions, children: [], subject: () => ({ label, details }) };
+  return { id, label, description, icon, actions, children: [], subject: () => plainSubject(label, details) };
 }
 
 export function warningsNode(warnings: readonly string[]): Node {
@@ -18,12 +20,12 @@ export function warningsNode(warnings: readonly string[]): Node {
   return leaf('warnings', count(warnings.length, 'warning'), warnings[0] ?? '', WARNING, ['copyDetails'], details);
 }
 
-export function scheduleNode(schedule: ScheduleView, now: number): Node {
+export function scheduleNode(schedule: ScheduleView): Node {
   const { installed, isUnknown, problems = [], lastRun } = schedule;
   const doubt = isUnknown ? 'state unknown' : installed === false && 'not running';
   const usual = lastRun?.outcome === 'failed' ? ERROR : { codicon: 'calendar' };
   const icon = doubt || (problems.length > 0 && usual !== ERROR) ? WARNING : usual;
-  const description = doubt || describeLastRun(schedule, now);
+  const description = doubt || describeLastRun(schedule);
   const details = lines(
     !doubt && 'Sweeps every 15 minutes, also while the editor is closed',
     description,
@@ -33,8 +35,8 @@ export function scheduleNode(schedule: ScheduleView, now: number): Node {
   return leaf('schedule', 'Scheduled sweep', description, icon, ['showSchedule', 'uninstallSchedule'], details);
 }
 
-function describeLastRun({ lastRun }: ScheduleView, now: number): string {
+function describeLastRun({ lastRun }: ScheduleView): string {
   if (!lastRun) return 'has not run yet';
   const outcome = lastRun.outcome === 'swept' ? `ended ${lastRun.ended || 'nothing'}` : lastRun.outcome;
-  return dotted(`ran ${formatAge(now - Date.parse(lastRun.at))} ago`, outcome);
+  return dotted(`ran at ${formatMoment(lastRun.at)}`, outcome);
 }

@@ -10,11 +10,11 @@ import { failureView } from './failure';
 import { addNavigation } from './navigation';
 import type { StatusItem, View } from './node';
 import { OrphanTree } from './provider';
-import type { Here } from './session-nodes';
+import type { Here } from './view';
 
 /** The view and the two status bar items. */
 export function register(app: App) {
-  const tree = new OrphanTree(async (id) => (await app.call('subjects', [id]))[0]?.details);
+  const tree = new OrphanTree(async (id) => (await app.call('subjects', [id]))[0]?.tooltip);
   const treeView = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: tree, canSelectMany: true });
   const zombies = createStatusItem('zombies', 'Orphan Reaper: Zombies', 1, `${VIEW_ID}.focus`);
   const subagents = createStatusItem('subagents', 'Orphan Reaper: Subagents', 0, 'orphanReaper.showSubagents');

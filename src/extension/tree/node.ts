@@ -1,25 +1,9 @@
 // What the tree is made of. The worker builds it, and the extension host gets only a `View`.
-import type { Identity } from '../../platform/types';
-import type { ProcessView, SessionView } from '../../reaper/report';
-import { usageOf } from '../../reaper/totals';
+import type { Action as OverviewAction, Figures } from '../../reaper/overview';
+import type { Subject } from '../ui/subject';
 
 /** A command that a row offers. The manifest's menus match these names in `viewItem`. */
-export type Action =
-  | 'kill'
-  | 'killSessionOrphans'
-  | 'showTerminal'
-  | 'endSession'
-  | 'protect'
-  | 'unprotect'
-  | 'alwaysReap'
-  | 'explain'
-  | 'copyDetails'
-  | 'openTranscript'
-  | 'stopSubagent'
-  | 'showSchedule'
-  | 'uninstallSchedule'
-  | 'openRules'
-  | 'refresh';
+export type Action = OverviewAction | 'showSchedule' | 'uninstallSchedule' | 'openRules' | 'refresh';
 
 export interface Icon {
   codicon: string;
@@ -37,43 +21,22 @@ interface Appearance {
   isExpanded?: boolean;
 }
 
-/** What a row stands for, as its tooltip and commands need it. */
-export interface Subject {
-  label: string;
-  details: string;
-  /** The processes that its commands are about, each with its descendants. */
-  targets?: Identity[];
-  /** The process that it is named for. */
-  program?: Identity;
-  session?: SessionView;
-  /** The `protect` rules that spare it. */
-  rules?: string[];
-  subagent?: { id: string; transcript: string };
-}
-
-/** What a row and all below it use. */
-export interface Figures {
-  memoryBytes: number;
-  cpuPercent: number;
-  ageMs?: number;
-  /** The memory of just the process that it is named for. */
-  programBytes?: number;
-}
-
-export function figuresOf(processes: readonly ProcessView[]): Figures {
-  const { memoryBytes, cpuPercent } = usageOf(processes);
-  return { memoryBytes, cpuPercent, ageMs: processes.reduce((oldest, { ageMs = 0 }) => Math.max(oldest, ageMs), 0) };
-}
-
 export interface Node extends Appearance {
-  /** A row without them keeps its place whatever the order. */
+  /** A row without them keeps its place whatever the order. Ordering adds the memory to the description. */
   figures?: Figures;
+  /** What comes before the memory in the description. */
+  lead?: string;
+  /** The memory of just the process that it is named for, where Show Largest Process may land on it. */
+  programBytes?: number;
   children: Node[];
   /** Lazy, since few rows are ever pointed at. */
   subject: () => Subject;
   /** A line of evidence. Quick picks offer the nodes that have one. */
   summary?: string;
 }
+
+/** What differs between the kinds of row. */
+export type Look = Pick<Node, 'description' | 'icon'> & Partial<Node>;
 
 export interface StatusItem {
   /** May hold `$(icon)` syntax. */

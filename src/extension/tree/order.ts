@@ -1,54 +1,49 @@
-// The order of the rows.
-import { formatAge, formatCpu, formatMemory, roundMemory } from '../ui/words';
-import { flatten, type Figures, type Node } from './node';
+// The order of the rows, and the figures that they show. Both hold still while a figure only jitters.
+import type { Figures } from '../../reaper/overview';
+import { dotted, formatCpu, formatMemory, formatSteadyAge, roundMemory } from '../ui/words';
+import { flatten, type Node } from './node';
 
 export type SortBy = 'memory' | 'cpu' | 'age' | 'name';
 
-interface Measure {
-  of(figures: Figures): number;
-  format(value: number): string;
-  /** Rows whose figures read the same go by name. */
-  round(value: number): number;
-  /** How far the figure may wander from the one that gave the row its place. */
-  slack(settled: number): number;
-}
-
-const MEASURES: Partial<Record<SortBy, Measure>> = {
-  memory: {
-    of: ({ memoryBytes }) => memoryBytes,
-    format: formatMemory,
-    round: roundMemory,
-    slack: (bytes) => Math.max(2e6, bytes / 10),
-  },
-  cpu: {
-    of: ({ cpuPercent }) => cpuPercent,
-    format: formatCpu,
-    round: Math.round,
-    slack: (percent) => Math.max(5, percent / 4),
-  },
-  age: { of: ({ ageMs = 0 }) => ageMs, format: formatAge, round: (ms) => ms, slack: () => 0 },
-};
+type Settled = Record<Exclude<SortBy, 'name'>, number>;
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
-/** Sorts each level in place, largest first. It remembers earlier scans, so that a figure's jitter moves no row. */
+/** A row keeps its earlier figure until the real one has left it by a tenth (memory) or a quarter (CPU). */
+function settle({ memoryBytes, cpuPercent = 0, ageMs = 0 }: Figures, earlier?: Settled): Settled {
+  const isNear = (value: number, settled: number, least: number, share: number) =>
+    Math.abs(value - settled) <= Math.max(least, settled * share);
+  return {
+    memory:
+      earlier?.memory && isNear(memoryBytes, earlier.memory, 2e6, 0.1) ? earlier.memory : roundMemory(memoryBytes),
+    cpu: earlier && isNear(cpuPercent, earlier.cpu, 5, 0.25) ? earlier.cpu : Math.round(cpuPercent),
+    age: ageMs,
+  };
+}
+
+/** A narrow view shows only a description's start, so the figure that decides the order goes there. */
+function describe({ lead, description }: Node, { memory, cpu, age }: Settled, sortBy: SortBy): string {
+  const deciding = sortBy === 'cpu' ? formatCpu(cpu) : sortBy === 'age' && formatSteadyAge(age);
+  const rest = description.split(' · ').filter((part) => part !== deciding);
+  return dotted(deciding, lead, memory > 0 && formatMemory(memory), ...rest);
+}
+
+/** Sorts each level in place, largest first, and adds the figures to the descriptions. It remembers the last scan. */
 export function createOrder() {
-  let settled = new Map<string, number>();
+  let settled = new Map<string, Settled>();
 
   return (roots: Node[], sortBy: SortBy = 'memory'): Node[] => {
-    const measure = MEASURES[sortBy];
     const nodes = flatten(roots);
     const before = settled;
-    const keyOf = ({ id }: Node) => `${sortBy} ${id}`;
     settled = new Map();
     for (const node of nodes) {
-      if (!measure || !node.figures) continue;
-      const [value, earlier] = [measure.of(node.figures), before.get(keyOf(node)) ?? NaN];
-      settled.set(keyOf(node), Math.abs(value - earlier) <= measure.slack(earlier) ? earlier : value);
-      if (sortBy !== 'memory') node.description = ledBy(measure.format(value), node.description);
+      if (!node.figures) continue;
+      const figures = settle(node.figures, before.get(node.id));
+      settled.set(node.id, figures);
+      node.description = describe(node, figures, sortBy);
     }
 
-    const weight = (node: Node) => measure?.round(settled.get(keyOf(node)) ?? 0) ?? 0;
+    const weight = ({ id }: Node) => (sortBy === 'name' ? 0 : (settled.get(id)?.[sortBy] ?? 0));
     const compare = (a: Node, b: Node) => weight(b) - weight(a) || byName(a.label, b.label) || byName(a.id, b.id);
     for (const level of [roots, ...nodes.map(({ children }) => children)]) {
       const sorted = level.filter(({ figures }) => figures).sort((a, b) => compare(b, a));
@@ -57,7 +52,3 @@ export function createOrder() {
     return roots;
   };
 }
-
-/** A narrow view shows only a description's start, so the figure that decides the order goes there. */
-const ledBy = (figure: string, description: string): string =>
-  [figure, ...description.split(' · ').filter((part) => part !== figure)].join(' · ');

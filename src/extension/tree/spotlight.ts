@@ -12,7 +12,7 @@ export function pathsTo(nodes: readonly Node[], spotlight: Spotlight): string[][
   return (spotlight.kind === 'largest' ? largest(nodes) : subagents(nodes, spotlight.first)).map(pathTo);
 }
 
-const bytesOf = ({ figures }: Node): number => figures?.programBytes ?? 0;
+const bytesOf = ({ programBytes = 0 }: Node): number => programBytes;
 
 const largest = (nodes: readonly Node[]): Node[] =>
   nodes

@@ -1,33 +1,47 @@
-import type { Finding, Report } from '../../reaper/report';
-import { byStanding } from '../../reaper/totals';
+// The two items of the status bar.
+import {
+  describeTotal,
+  describeTotals,
+  formatCost,
+  sumOfCosts,
+  type Overview,
+  type Report,
+} from '../../reaper/overview';
 import { count } from '../../text/format';
-import { dotted, lines, memoryOf } from '../ui/words';
+import { groupBy } from '../../text/group';
+import { dotted, formatMemory, lines } from '../ui/words';
 import type { StatusItem } from './node';
 
-/** Each finding is in one count: a zombie, which a sweep ends now or once it is due, or one to review. */
-export function countsOf(findings: readonly Finding[]): string[] {
-  const { length } = byStanding(findings).review;
-  return [
-    ...(findings.length > length ? [count(findings.length - length, 'zombie')] : []),
-    ...(length > 0 ? [`${length} to review`] : []),
-  ];
-}
-
-export function zombieStatus({ findings, autoReap, blindSpot }: Report): StatusItem {
-  const standings = byStanding(findings);
-  const [abandoned, due, review] = [standings.reap.length, standings.due.length, standings.review.length];
-  const memory = memoryOf(findings.flatMap(({ processes }) => processes));
-  const icon = abandoned > 0 ? 'flame' : review > 0 ? 'question' : due > 0 ? 'watch' : 'check';
-  const counts = [abandoned + due === 0 && '0 zombies', ...countsOf(findings)];
+export function zombieStatus({ totals }: Overview, { autoReap, blindSpot }: Report): StatusItem {
+  const { now, later, zombie, review, kept, open } = totals;
+  const memory = open.memoryBytes > 0 && formatMemory(open.memoryBytes);
+  const icon = now.jobs > 0 ? 'flame' : review.jobs > 0 ? 'question' : later.jobs > 0 ? 'watch' : 'check';
+  // What is kept asks for nothing, so only the tooltip counts it.
+  const counts = [zombie.jobs === 0 && '0 zombies', ...describeTotals({ zombie, review })];
   return {
     text: `$(${icon}) ${dotted(...counts, memory, !autoReap && 'paused')}`,
     tooltip: lines(
-      `Orphan Reaper: ${count(findings.length, 'process tree')} listed${memory ? `, holding ${memory}` : ''}`,
-      abandoned > 0 && `${abandoned} abandoned, which a sweep ends`,
-      due > 0 && `${due} due, which a later sweep ends`,
-      review > 0 && `${review} for your review, which sweeps leave alone`,
+      `Orphan Reaper: ${count(open.jobs, 'job')} to end or review${memory ? `, holding ${memory}` : ''}`,
+      now.jobs > 0 && `${count(now.jobs, 'zombie')}, which a sweep ends`,
+      later.jobs > 0 && `${count(later.jobs, 'zombie')}, which a later sweep ends`,
+      review.jobs > 0 && `${review.jobs} to review, which sweeps leave to you`,
+      kept.jobs > 0 && `${kept.jobs} kept, which no sweep ends`,
       !autoReap && 'Automatic sweeps are paused',
       blindSpot,
     ),
+  };
+}
+
+/** Undefined while none runs. */
+export function subagentStatus({ runningSubagents }: Overview): StatusItem | undefined {
+  if (runningSubagents.length === 0) return undefined;
+  const running = runningSubagents.map(({ subagent }) => subagent);
+  const unusual = [...groupBy(runningSubagents, ({ state }) => state)].map(
+    ([state, { length }]) => state !== 'running' && `${length} ${state}`,
+  );
+  const cost = sumOfCosts(running.map(({ costUsd }) => costUsd));
+  return {
+    text: `$(hubot) ${dotted(count(running.length, 'subagent'), ...unusual, cost !== null && formatCost(cost))}`,
+    tooltip: `Orphan Reaper: ${count(running.length, 'running subagent')}. Spent so far: ${describeTotal(running)}`,
   };
 }

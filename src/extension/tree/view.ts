@@ -1,71 +1,71 @@
-import type { Report } from '../../reaper/report';
-import type { SubagentView } from '../../reaper/subagents/types';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
 import { count } from '../../text/format';
-import { dotted, inert, memoryOf, squeeze } from '../ui/words';
+import type { Scene } from '../ui/scene';
+import { dotted, formatMemory, inert, squeeze } from '../ui/words';
 import { failureView } from './failure';
 import { scheduleNode, warningsNode, type ScheduleView } from './footer-nodes';
+import { groupNodes } from './group-nodes';
 import { flatten, type Node, type Row, type View } from './node';
-import { createOrder } from './order';
-import { protectedNode } from './protected-nodes';
-import { isLiveAgent, sessionNodes, type Here } from './session-nodes';
-import { zombieStatus } from './status';
-import { subagentStatus } from './subagent-nodes';
+import { createOrder, type SortBy } from './order';
+import { subagentStatus, zombieStatus } from './status';
 
 /** The extension host turns a whole level into tree items in one go. */
 const MAX_ROWS_PER_LEVEL = 250;
 /** These leave room for a row's first figures at the sidebar's default width. A longer name ends the row in full. */
 const MAX_LABEL = { top: 16, below: 20 };
 
+export interface Here {
+  /** This window's workspace folders. */
+  folders: readonly string[];
+  /** This window's `SessionView.key`. */
+  windowKey?: string;
+  sortBy?: SortBy;
+}
+
 export interface Observation {
-  scan: { report: Report } | { error: unknown };
-  subagents: readonly SubagentView[];
+  scene: Scene;
   /** Absent while the scheduled sweep is off. */
   schedule?: ScheduleView;
   warnings: readonly string[];
   now: number;
 }
 
-export function buildNodes(
-  { scan, subagents, schedule, warnings, now }: Observation,
-  here: Here,
-  order = createOrder(),
-): Node[] {
-  if ('error' in scan) return [];
-  const allWarnings = [...new Set([...scan.report.warnings, ...warnings])];
+export function buildNodes({ scene, schedule, warnings, now }: Observation, here: Here, order = createOrder()): Node[] {
+  if ('error' in scene) return [];
+  const allWarnings = [...new Set([...scene.report.warnings, ...warnings])];
   const nodes = [
-    ...sessionNodes(scan.report, subagents, here, now),
-    ...(scan.report.protected.length > 0 ? [protectedNode(scan.report.protected)] : []),
+    ...groupNodes(scene.overview.groups, here.folders, now),
     ...(allWarnings.length > 0 ? [warningsNode(allWarnings)] : []),
-    ...(schedule ? [scheduleNode(schedule, now)] : []),
+    ...(schedule ? [scheduleNode(schedule)] : []),
   ];
   return order(nodes, here.sortBy);
 }
 
-export function buildView({ scan, subagents, now }: Observation, roots: Node[]): View {
-  if ('error' in scan) return failureView(cleanText(messageOf(scan.error)));
+export function buildView({ scene, now }: Observation, roots: Node[]): View {
+  if ('error' in scene) return failureView(cleanText(messageOf(scene.error)));
   const parents = flatten(roots).filter(({ children }) => children.length > 0);
   const levels = new Map(
     [{ id: '', children: roots }, ...parents].map(({ id, children }) => [id, levelOf(id, children)]),
   );
-  const { findings, sessions, autoReap, blindSpot } = scan.report;
+  const { overview, report } = scene;
+  const { sessions, autoReap, blindSpot } = report;
+  const { listed, totals, live } = overview;
   // With no rows and no message, the manifest's welcome text shows.
   const isWelcome = roots.length === 0 && autoReap && blindSpot === undefined;
-  const agents = sessions.filter(isLiveAgent);
-  const memory = memoryOf(agents);
   const notes = [
-    blindSpot ?? (findings.length === 0 && !isWelcome && 'No orphans found.'),
-    memory !== undefined &&
-      `${count(agents.length, 'live session')} ${agents.length === 1 ? 'holds' : 'hold'} ${memory}.`,
+    blindSpot ?? (listed.length === 0 && !isWelcome && 'No orphans found.'),
+    listed.length > 0 && totals.open.jobs === 0 && 'Nothing to review.',
+    live.memoryBytes > 0 &&
+      `${count(live.sessions, 'live session')} ${live.sessions === 1 ? 'holds' : 'hold'} ${formatMemory(live.memoryBytes)}.`,
     !autoReap && 'Automatic sweeps are paused.',
   ];
   return {
     levels,
     minute: Math.floor(now / 60_000),
     message: notes.filter(Boolean).join(' ') || undefined,
-    zombies: zombieStatus(scan.report),
-    subagents: subagentStatus(subagents),
+    zombies: zombieStatus(overview, report),
+    subagents: subagentStatus(overview),
     isPaused: !autoReap,
     kindsSeen: [...new Set(sessions.map(({ kind }) => kind))],
   };

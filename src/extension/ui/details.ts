@@ -1,84 +1,154 @@
 // The plain text of tooltips, Copy Details and documents.
-import { foldJobs } from '../../reaper/jobs';
-import type { Explanation, Finding, Job, ProcessView, SessionView, Usage } from '../../reaper/report';
-import { bytesOf } from '../../reaper/totals';
+import {
+  describeSpent,
+  describeStanding,
+  describeTotals,
+  formatCost,
+  formatMoment,
+  formatPorts,
+  nameState,
+  type CopiesEntry,
+  type Entry,
+  type Figures,
+  type Group,
+  type JobEntry,
+  type ProcessEntry,
+  type ProcessView,
+  type SessionView,
+  type SubagentEntry,
+} from '../../reaper/overview';
 import { shorten } from '../../text/clean';
 import { count, formatBytes, formatDuration, formatListener } from '../../text/format';
-import { atMost, bullets, cpuOf, dotted, formatCpu, lines, memoryOf, portsOf } from './words';
+import { atMost, bullets, dotted, formatCpu, formatMemory, lines } from './words';
 
-const VERDICTS = {
-  reap: 'Abandoned: a sweep ends it',
-  review: 'For your review: sweeps leave it alone',
-  none: 'Not listed: sweeps leave it alone',
-};
+const MAX_REASONS = 6;
 
-export const describeVerdict = ({ verdict, dueAt }: Pick<Explanation, 'verdict' | 'dueAt'>): string =>
-  dueAt ? `Due: the first sweep after ${new Date(dueAt).toLocaleTimeString()} ends it` : VERDICTS[verdict];
+interface Style {
+  /** For a tooltip, which the editor keeps until its row is redrawn: without memory, CPU, ages and clients. */
+  isSteady?: boolean;
+}
 
-export const STATES = { live: 'live', ended: 'ended', crashed: 'crashed', unknown: 'end unknown' };
+export function detailsOf(entry: Group | Entry | ProcessEntry, style: Style = {}): string {
+  switch (entry.kind) {
+    case 'session':
+    case 'no-session':
+    case 'protected':
+      return groupDetails(entry, style);
+    case 'job':
+      return jobDetails(entry, style);
+    case 'process':
+      return processDetails(entry, style);
+    case 'copies':
+      return copiesDetails(entry, style);
+    case 'subagent':
+      return subagentDetails(entry, style);
+    case 'rule':
+      return lines(entry.label, ...entry.reasons);
+  }
+}
 
-function processFacts(process: ProcessView): string {
-  const { pid, ppid, ageMs, state, listens = [], clients, cwd, startedBy, command } = process;
-  const age = ageMs !== undefined && `started ${formatDuration(ageMs)} ago`;
-  const memory = bytesOf([process]) > 0 && formatBytes(bytesOf([process]));
+type Heading = Pick<ProcessEntry, 'label' | 'dueAt' | 'reasons'> & Pick<Entry, 'standing'>;
+
+const heading = (entry: Heading): string => lines(entry.label, describeStanding(entry), ...bullets(entry.reasons), '');
+
+export const processDetails = (entry: Heading & { process: ProcessView }, style: Style = {}): string =>
+  lines(heading(entry), processFacts(entry.process, style));
+
+/** "410 MB in all · 12% CPU". */
+const usageOf = ({ memoryBytes, cpuPercent }: Partial<Figures>, { isSteady }: Style, suffix = ''): string | false =>
+  !isSteady &&
+  !!memoryBytes &&
+  dotted(formatBytes(memoryBytes) + suffix, cpuPercent !== undefined && formatCpu(cpuPercent));
+
+/** "Zombie" and "running" are standings here, so the system's states of those names are not given as they are. */
+const NOTABLE_STATES: Partial<Record<string, string>> = { zombie: 'defunct', stopped: 'stopped' };
+
+function processFacts(process: ProcessView, style: Style): string {
+  const { pid, ppid, startedAt, ageMs, state = '', listens = [], clients, cwd, startedBy, command } = process;
+  const started = style.isSteady
+    ? startedAt !== undefined && `started at ${formatMoment(startedAt)}`
+    : ageMs !== undefined && `started ${formatDuration(ageMs)} ago`;
+  const served = clients && !style.isSteady ? `, with ${count(clients, 'client')}` : '';
   return lines(
-    dotted(`PID ${pid}`, `parent ${ppid}`, age, state === 'zombie' ? 'defunct' : state, memory, cpuOf([process])),
-    listens.length > 0 && `Listens on ${listenersOf(listens)}${clients ? `, with ${count(clients, 'client')}` : ''}`,
+    dotted(`PID ${pid}`, `parent ${ppid}`, started, NOTABLE_STATES[state], usageOf(process, style)),
+    listens.length > 0 && `Listens on ${listenersOf(listens)}${served}`,
     cwd !== undefined && `Folder: ${cwd}`,
     startedBy !== undefined && `Started by: ${startedBy}`,
     `Command: ${command}`,
   );
 }
 
-const listenersOf = (listens: Usage['listens']): string => atMost(listens.map(formatListener), 10).join(', ');
+const listenersOf = (listens: SessionView['listens']): string => atMost(listens.map(formatListener), 10).join(', ');
 
 /** A process among others, on one line. */
-export const processLine = (process: ProcessView): string =>
-  `${dotted(`PID ${process.pid}`, portsOf([process]), memoryOf([process]))}: ${shorten(process.command, 120)}`;
-
-/** It describes the first process, and lists the others. */
-export function treeDetails(name: string, verdict: string, reasons: string[], tree: readonly ProcessView[]): string {
-  const [first, ...others] = tree;
-  const memory = memoryOf(tree);
-  const heading = dotted(`With ${others.length} more`, memory && `${memory} in all`);
-  return lines(
-    name,
-    verdict,
-    ...bullets(reasons),
-    '',
-    first && processFacts(first),
-    ...(others.length > 0 ? ['', heading, ...atMost(others.map(processLine), 10)] : []),
-  );
+export function processLine({ pid, listens, memoryBytes, command }: ProcessView, { isSteady }: Style = {}): string {
+  const memory = !isSteady && !!memoryBytes && formatMemory(memoryBytes);
+  return `${dotted(`PID ${pid}`, formatPorts(listens, 2), memory)}: ${shorten(command, 120)}`;
 }
 
 /** The program is described, and its wrappers are among the others. */
-function programFirst(processes: readonly ProcessView[], job: Job | undefined): readonly ProcessView[] {
-  if (!job) return processes;
-  const { program, root } = job;
-  return [
-    { ...program, startedBy: program.startedBy ?? root.startedBy },
-    ...processes.filter((each) => each !== program),
-  ];
+function jobDetails(job: JobEntry, style: Style): string {
+  const { program, processes, figures } = job;
+  const others = processes.flatMap(({ process }) => (process.pid === program.pid ? [] : processLine(process, style)));
+  const together = dotted(`With ${others.length} more`, usageOf(figures, style, ' in all'));
+  return lines(
+    heading(job),
+    processFacts(program, style),
+    ...(others.length > 0 ? ['', together, ...atMost(others, 10)] : []),
+  );
 }
 
-export const jobDetails = (job: Job, verdict: string, reasons: string[]): string =>
-  treeDetails(job.name, verdict, reasons, programFirst(job.processes, job));
-
-export function findingDetails(finding: Finding): string {
-  const { name, reasons, processes } = finding;
-  return treeDetails(name, describeVerdict(finding), reasons, programFirst(processes, foldJobs(processes)[0]));
+function copiesDetails(copies: CopiesEntry, style: Style): string {
+  const { figures, reasons, children } = copies;
+  const pids = children.flatMap(({ processes }) => processes.map(({ process }) => String(process.pid)));
+  return lines(
+    heading({ ...copies, reasons: atMost(reasons, MAX_REASONS) }),
+    dotted(count(pids.length, 'process', 'processes'), usageOf(figures, style), formatPorts(figures.ports, 10)),
+    `PIDs: ${atMost(pids, 40).join(', ')}`,
+  );
 }
 
-export function sessionDetails(session: SessionView): string {
-  const { name, label, state, idleMs, owner, memoryBytes, cpuPercent, listens, workspace, ids, startedAt } = session;
-  const idle = idleMs !== undefined && `idle for ${formatDuration(idleMs)}`;
+const groupDetails = ({ session, label, reasons, figures, totals }: Group, style: Style): string =>
+  lines(
+    session ? sessionDetails(session, style) : lines(label, usageOf(figures, style, ' in all')),
+    ...reasons,
+    ...describeTotals(totals),
+  );
+
+export function sessionDetails(session: SessionView, style: Style = {}): string {
+  const { name, label, idleMs, owner, listens, workspace, ids, startedAt } = session;
+  const idle = idleMs !== undefined && (style.isSteady ? 'idle' : `idle for ${formatDuration(idleMs)}`);
   return lines(
     name !== label && name,
-    dotted(label, STATES[state], idle, owner && `PID ${owner.pid}`),
-    memoryBytes > 0 && dotted(`${formatBytes(memoryBytes)} in all`, formatCpu(cpuPercent)),
+    dotted(label, nameState(session), idle, owner && `PID ${owner.pid}`),
+    usageOf(session, style, ' in all'),
     listens.length > 0 && `Listens on ${listenersOf(listens)}`,
     workspace !== undefined && `Workspace: ${workspace}`,
-    startedAt !== undefined && `Started: ${new Date(startedAt).toLocaleString()}`,
+    startedAt !== undefined && `Started: ${formatMoment(startedAt)}`,
     ids.length > 0 && `Session: ${atMost(ids.toReversed(), 3).join(', ')}`,
+  );
+}
+
+function subagentDetails({ label, state, reasons, subagent }: SubagentEntry, { isSteady }: Style): string {
+  const { id, agentType, model, activity, tokens, subtreeTokens, costUsd } = subagent;
+  const exact = (n: number) => n.toLocaleString('en');
+  return lines(
+    label,
+    activity !== undefined && `Now: ${activity}`,
+    dotted(`Subagent ${id}`, agentType, state),
+    ...reasons,
+    dotted(
+      `Started at ${formatMoment(subagent.startedAt)}`,
+      !isSteady && `runtime ${formatDuration(subagent.runtimeMs)}`,
+      `last active at ${formatMoment(subagent.lastActivityAt)}`,
+    ),
+    !!model &&
+      (costUsd === null
+        ? `No price is known for ${model}. subagents.prices in the rules can give one`
+        : `About ${formatCost(costUsd)} at the list prices of ${model}`),
+    `Tokens: ${exact(tokens.total)} (${exact(tokens.input)} input, ${exact(tokens.output)} output, ` +
+      `${exact(tokens.cacheCreation)} cache write, ${exact(tokens.cacheRead)} cache read)`,
+    subtreeTokens.total > tokens.total &&
+      `With its descendants: ${describeSpent(subagent.subtreeCostUsd, subtreeTokens.total)}`,
   );
 }

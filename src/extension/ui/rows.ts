@@ -2,10 +2,11 @@
 import * as vscode from 'vscode';
 import type { Identity } from '../../platform/types';
 import type { App, RowRef } from '../app';
-import type { Action, Subject } from '../tree/node';
+import type { Action } from '../tree/node';
 import { flash, notify } from './notify';
 import { shifts } from './shifts';
 import { whileStill } from './stillness';
+import type { Subject } from './subject';
 import { inert } from './words';
 
 /** How the palette asks for the rows that offer an action. */
@@ -68,7 +69,7 @@ export async function subjectsOf(
 }
 
 export const targetsOf = async (...args: Parameters<typeof subjectsOf>): Promise<Identity[]> =>
-  (await subjectsOf(...args)).flatMap(({ targets = [] }) => targets);
+  (await subjectsOf(...args)).flatMap(({ roots = [] }) => roots);
 
 async function pick(app: App, { action, placeHolder, canPickMany = false, ifNone = 'No orphans are listed.' }: Asking) {
   const items = await choicesFor(app, action);

@@ -1,7 +1,6 @@
 import prettyMs from 'pretty-ms';
-import type { ProcessView } from '../../reaper/report';
-import { bytesOf, portsOf as tcpPortsOf, usageOf } from '../../reaper/totals';
-import { formatBytes, formatListener } from '../../text/format';
+import { bytesOf } from '../../reaper/totals';
+import { formatBytes } from '../../text/format';
 import { groupBy } from '../../text/group';
 
 type Phrase = string | false | undefined;
@@ -12,8 +11,14 @@ export const lines = (...parts: Phrase[]): string => parts.filter((part) => type
 
 export const bullets = (items: readonly string[]): string[] => items.map((item) => `• ${item}`);
 
-/** One unit, because rows are narrow and are redrawn whenever their text changes. */
+/** One unit, because rows are narrow. */
 export const formatAge = (ms: number): string => (ms < 60_000 ? '<1m' : prettyMs(ms, { compact: true }));
+
+const AGE_STEP_MS = 600_000;
+
+/** For a tree's row, whose tooltip closes whenever its text changes: nothing at first, then "10m", "20m", "1h". */
+export const formatSteadyAge = (ms = 0): string | undefined =>
+  ms < AGE_STEP_MS ? undefined : formatAge(ms - (ms % AGE_STEP_MS));
 
 /** The first `max` items, then how many are left. */
 export const atMost = (items: readonly string[], max: number): string[] =>
@@ -36,17 +41,6 @@ export const formatCpu = (percent: number): string => `${Math.round(percent)}% C
 export function memoryOf(processes: Parameters<typeof bytesOf>[0]): string | undefined {
   const bytes = bytesOf(processes);
   return bytes ? formatMemory(bytes) : undefined;
-}
-
-/** Undefined where no process has the figure, which is not the same as none used. */
-export function cpuOf(processes: readonly ProcessView[]): string | undefined {
-  const isKnown = processes.some(({ cpuPercent }) => cpuPercent !== undefined);
-  return isKnown ? formatCpu(usageOf(processes).cpuPercent) : undefined;
-}
-
-export function portsOf(processes: readonly ProcessView[]): string {
-  const ports = tcpPortsOf(usageOf(processes).listens).map(formatListener);
-  return ports.length > 2 ? `${ports[0]} +${ports.length - 1}` : ports.join(' ');
 }
 
 /** Keeps the end too, which is often what tells two names apart. */

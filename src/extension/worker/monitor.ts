@@ -3,6 +3,7 @@ import type { Context } from '../../reaper/context';
 import { scan } from '../../reaper/scan';
 import { currentSessions } from '../../reaper/sessions/current';
 import { listSubagents } from '../../reaper/subagents';
+import type { SubagentView } from '../../reaper/subagents/types';
 import { watchSchedule } from '../../schedule';
 import { historyStamp } from '../../store/history';
 import { cleanText } from '../../text/clean';
@@ -10,8 +11,8 @@ import { messageOf } from '../../text/errors';
 import { createTableKeeper } from '../explorer/keeper';
 import { flatten, type Node, type View } from '../tree/node';
 import { createOrder } from '../tree/order';
-import type { Here } from '../tree/session-nodes';
-import { buildNodes, buildView, type Observation } from '../tree/view';
+import { buildNodes, buildView, type Here, type Observation } from '../tree/view';
+import { sceneOf, type Scanned, type Scene } from '../ui/scene';
 import type { Attention, WindowState, WorkerEvent } from './events';
 
 /** Between two looks at the sessions and their subagents, which cost very little. */
@@ -38,12 +39,18 @@ async function observeSessions(context: Context) {
   }
 }
 
+/** What was last read of the machine. */
+interface Reading extends Omit<Observation, 'scene' | 'now'> {
+  scan: Scanned;
+  subagents: readonly SubagentView[];
+}
+
 export type Monitor = ReturnType<typeof createMonitor>;
 
 /** Keeps one window's picture fresh from its first `refresh` on, and publishes it whenever it looks different. */
 export function createMonitor(context: Context, initial: WindowState, publish: (event: WorkerEvent) => void) {
   let state: WindowState & Here = initial;
-  let last: Observation | undefined;
+  let last: Reading | undefined;
   let lastScan = { endedAt: -Infinity, tookMs: 0 };
   const order = createOrder();
   let roots: Node[] = [];
@@ -77,11 +84,10 @@ export function createMonitor(context: Context, initial: WindowState, publish: (
       // Most of a dead owner's children follow it within moments, so the next poll scans again.
       lastScan = { endedAt: hasDied ? -Infinity : performance.now(), tookMs: performance.now() - startedAt };
       const schedule = await readSchedule(mustScan);
-      show({ scan: scanned, schedule, subagents, warnings, now: Date.now() });
-      table.record(scanned);
-      if (state.isExploring) publish({ type: 'table', json: JSON.stringify(table.build(state.windowKey)) });
+      table.record(show({ scan: scanned, schedule, subagents, warnings }));
+      if (state.isExploring) publish({ type: 'table', json: JSON.stringify(table.build()) });
     } else if (!isDeepStrictEqual([subagents, warnings], [last.subagents, last.warnings])) {
-      show({ ...last, subagents, warnings, now: Date.now() });
+      show({ ...last, subagents, warnings });
     }
     // Its rows read differently after midnight.
     const history = `${historyStamp(context.paths)} ${new Date().toDateString()}`;
@@ -91,12 +97,15 @@ export function createMonitor(context: Context, initial: WindowState, publish: (
     noticed = new Set(notices.map(({ id }) => id));
   }
 
-  function show(observation: Observation): void {
-    last = observation;
+  function show(reading: Reading): Scene {
+    last = reading;
+    const scene = sceneOf(reading.scan, { subagents: reading.subagents, windowKey: state.windowKey });
+    const observation = { ...reading, scene, now: Date.now() };
     roots = buildNodes(observation, state, order);
     const view = buildView(observation, roots);
     if (!isDeepStrictEqual(view, shown)) publish({ type: 'view', view });
     shown = view;
+    return scene;
   }
 
   /** One look at a time, so that an older reading never replaces a newer one. */

@@ -1,7 +1,7 @@
 // What /check runs.
 import type { Context } from '../../reaper/context';
 import { end } from '../../reaper/kill/flow';
-import type { Target } from '../../reaper/kill/target';
+import { buildOverview } from '../../reaper/overview';
 import { scan } from '../../reaper/scan';
 import { listSubagents, renderSubagents, stopSubagent } from '../../reaper/subagents';
 import { isFailure } from '../../reaper/totals';
@@ -16,7 +16,8 @@ export interface CheckResult {
 }
 
 export async function listForCheck(context: Context): Promise<CheckResult> {
-  const text = `${renderCheck(await scan(context))}\n\n${renderSubagents(await listSubagents(context))}`;
+  const report = await scan(context);
+  const text = `${renderCheck(buildOverview(report), report.warnings)}\n\n${renderSubagents(await listSubagents(context))}`;
   // An agent looks for its own !`command` and @file syntax in the expanded prompt.
   return {
     text: text
@@ -28,18 +29,19 @@ export async function listForCheck(context: Context): Promise<CheckResult> {
   };
 }
 
-/** Takes findings' ids, not PIDs: a model can then kill only what is listed now, however long the person took to choose. */
+/** Takes jobs' ids, not PIDs: a model can then kill only what is listed now, however long the person took to choose. */
 export async function killForCheck(context: Context, ids: readonly string[]): Promise<CheckResult> {
-  if (ids.length === 0) throw new InputError('Name the findings to kill by their ids.');
-  const chosen = (await scan(context)).findings.filter(({ id, killable }) => killable && ids.includes(id));
-  const unknown = ids.filter((id) => !chosen.some((finding) => finding.id === id));
-  const targets = chosen.map(({ id }): Target => ({ kind: 'process', id }));
+  if (ids.length === 0) throw new InputError('Name the jobs to kill by their ids.');
+  const { listed } = buildOverview(await scan(context));
+  const chosen = listed.filter(({ id, actions }) => actions.includes('kill') && ids.includes(id));
+  const unknown = ids.filter((id) => !chosen.some((job) => job.id === id));
+  const targets = chosen.flatMap((job) => job.targets);
   const { results, warnings } = await end(context, targets, { reason: 'Chosen in /check' });
   return {
     text: [
       ...results.map(({ pid, name, outcome }) => `PID ${pid} (${name}): ${outcome}`),
       ...unknown.map(
-        (id) => `${cleanText(id, 60)} is not the id of a finding that can be killed now, so it was left alone.`,
+        (id) => `${cleanText(id, 60)} is not the id of a listed job that can be killed now, so it was left alone.`,
       ),
       ...warnings.map((warning) => `Warning: ${warning}`),
     ].join('\n'),

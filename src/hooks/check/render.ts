@@ -1,47 +1,56 @@
-import type { Finding, ProcessView, Report } from '../../reaper/report';
-import { describeDue } from '../../reaper/wording';
+import {
+  describeSession,
+  describeStanding,
+  describeTotals,
+  formatPorts,
+  type Group,
+  type JobEntry,
+  type Overview,
+  type ProcessEntry,
+} from '../../reaper/overview';
 import { shorten } from '../../text/clean';
-import { count, formatBytes, formatDuration, formatListener } from '../../text/format';
+import { formatBytes, formatDuration } from '../../text/format';
 
 // The report goes into a model's context.
-const MAX_FINDINGS = 30;
+const MAX_JOBS = 30;
 const MAX_PROCESSES = 5;
+const MAX_PORTS = 5;
 const MAX_COMMAND = 200;
 
-export function renderCheck({ findings, sessions, warnings }: Report): string {
-  const describe = (finding: Finding): string => {
-    const session = sessions.find(({ key }) => key === finding.session);
-    const verdict =
-      finding.verdict === 'reap'
-        ? 'the next sweep ends it'
-        : finding.dueAt
-          ? `due: a sweep ends it ${describeDue(finding.dueAt)} or later`
-          : 'left for review';
-    return [
-      `[${finding.id}] ${finding.name}: ${finding.kind}, ${finding.killable ? verdict : 'cannot be killed'}`,
-      ...(session ? [`Session: ${[session.label, session.state, session.workspace].filter(Boolean).join(', ')}`] : []),
-      ...finding.reasons.map((reason) => `Evidence: ${reason}`),
-      ...finding.processes.slice(0, MAX_PROCESSES).map(describeProcess),
-      ...rest(finding.processes.length - MAX_PROCESSES, 'below it'),
-    ].join('\n  ');
-  };
+export function renderCheck({ groups, totals }: Overview, warnings: readonly string[]): string {
+  const jobs = groups
+    .flatMap((group) => group.listed.map((job) => ({ job, group })))
+    // Where there are too many, the kept ones are the first to be left out.
+    .sort((a, b) => Number(a.job.standing === 'kept') - Number(b.job.standing === 'kept'));
   const lines = [
-    findings.length === 0 ? 'No orphans.' : `${count(findings.length, 'finding')}, each after its [id]:`,
-    ...findings.slice(0, MAX_FINDINGS).map(describe),
-    ...rest(findings.length - MAX_FINDINGS, 'that the editor or "orphan-reaper scan" lists'),
+    jobs.length === 0 ? 'No orphans.' : `${describeTotals(totals).join(', ')}, each after its [id]:`,
+    ...jobs.slice(0, MAX_JOBS).map(({ job, group }) => describeJob(job, group)),
+    ...rest(jobs.length - MAX_JOBS, 'that the editor or "orphan-reaper scan" lists'),
     ...warnings.map((warning) => `Warning: ${warning}`),
   ];
   return lines.join('\n');
 }
 
-function describeProcess({ pid, ageMs, rssBytes, listens = [], command }: ProcessView): string {
+function describeJob(job: JobEntry, { session }: Group): string {
+  const { id, label, condition, figures, reasons, processes, actions } = job;
+  const facts = [label, condition, figures.memoryBytes > 0 && formatBytes(figures.memoryBytes)].filter(Boolean);
+  return [
+    `[${id}] ${facts.join(', ')}. ${describeStanding(job)}${actions.includes('kill') ? '' : '. It cannot be killed'}`,
+    ...(session ? [`Session: ${describeSession(session)}`] : []),
+    ...reasons.map((reason) => `Evidence: ${reason}`),
+    ...processes.slice(0, MAX_PROCESSES).map(describeProcess),
+    ...rest(processes.length - MAX_PROCESSES, 'below it'),
+  ].join('\n  ');
+}
+
+function describeProcess({ process, figures: { ageMs, memoryBytes, ports } }: ProcessEntry): string {
   const facts = [
-    `PID ${pid}`,
-    ...(ageMs === undefined ? [] : [formatDuration(ageMs)]),
-    ...(rssBytes === undefined ? [] : [formatBytes(rssBytes)]),
-    ...listens.slice(0, MAX_PROCESSES).map(formatListener),
+    `PID ${process.pid}`,
+    ageMs !== undefined && formatDuration(ageMs),
+    memoryBytes > 0 && formatBytes(memoryBytes),
+    formatPorts(ports, MAX_PORTS),
   ];
-  return `${facts.join(', ')}: ${shorten(command, MAX_COMMAND)}`;
+  return `${facts.filter(Boolean).join(', ')}: ${shorten(process.command, MAX_COMMAND)}`;
 }
 
 const rest = (n: number, what: string): string[] => (n > 0 ? [`… and ${n} more ${what}`] : []);

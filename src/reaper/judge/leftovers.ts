@@ -22,6 +22,10 @@ export function isLeftover(facts: Facts, suspect: Suspect): boolean {
     .every(({ session }) => agentOf(session.kind)?.isGeneric === true || isDead(facts.table, session, tree.root));
 }
 
+/** One kept member spares its whole tree. */
+export const isKept = ({ leftovers }: Facts, members: readonly ProcessInfo[]): boolean =>
+  members.some((info) => leftovers?.get(identityKey(info))?.isKept);
+
 function isDead(table: Table, { kind, state, owner, hasDeadPid }: Session, job: ProcessInfo): boolean {
   if (kind === 'window' || state === 'live') return false;
   if (owner) return !table.find(owner);

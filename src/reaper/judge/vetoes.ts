@@ -6,10 +6,11 @@ import { containerImageOf, hasHttpFlag } from '../programs/servers';
 import { showsDetachment, whyDetached, whyHidden } from './detachment';
 import { isServerProcess } from './endable';
 import { whyNeeded } from './guesses';
+import { isKept } from './leftovers';
 import { isMsys, leaderOf } from './ownership';
 import type { Rule, RuleTable } from './rule';
 import { agentModeOf, isDisconnected, isOfCrashedRun, isOfCrashedSession, sessionStateOf } from './standing';
-import { describe, identityKey, type Table } from './table';
+import { describe, type Table } from './table';
 import { hasLostClient, hasTerminal, inputOf, outputOf } from './trees';
 import type { Accused, Suspect } from './types';
 
@@ -25,9 +26,9 @@ const detached: Rule<Accused> = ({ table, rules }, suspect) =>
   !rules.reapDetached &&
   (whyDetached(table, suspect) ?? (onlyReports(suspect) ? undefined : whyHidden(table, suspect)));
 
-const kept: Rule = ({ leftovers }, { tree }) =>
-  leftovers
-    ? tree.members.some((info) => leftovers.get(identityKey(info))?.isKept) && 'You chose to keep it'
+const kept: Rule = (facts, { tree }) =>
+  facts.leftovers
+    ? isKept(facts, tree.members) && 'You chose to keep it'
     : 'Could not read whether you chose to keep it';
 
 const agentResult: Rule = ({ table, rules }, { tree, tie }) => {

@@ -35,6 +35,7 @@ export async function claimLeftovers(context: Context): Promise<LeftRunning | un
       claimed.has(each.id) &&
       each.kind === 'tracked' &&
       each.verdict === 'review' &&
+      !each.isKept &&
       sessionOf(each)?.state !== 'crashed',
   );
   const labels = [...new Set(findings.flatMap((each) => sessionOf(each)?.label ?? []))];

@@ -2,9 +2,7 @@
 import { shorten } from '../../text/clean';
 import { formatListener } from '../../text/format';
 import { groupBy } from '../../text/group';
-import { foldJobs } from '../jobs';
-import type { Finding } from '../report';
-import { portsOf, usageOf } from '../totals';
+import type { JobEntry } from '../overview/types';
 
 const MAX_NAMES = 4;
 const MAX_DETAILS = 3;
@@ -15,10 +13,11 @@ export interface NamedJob {
   ports?: readonly number[];
 }
 
-export function runningJobOf({ name, processes }: Finding): NamedJob {
-  const [job] = foldJobs(processes);
-  return { name: job?.name ?? name, pid: job?.program.pid, ports: portsOf(usageOf(processes).listens) };
-}
+export const runningJobOf = ({ name, program, figures }: JobEntry): NamedJob => ({
+  name,
+  pid: program.pid,
+  ports: figures.ports,
+});
 
 /** "vite (:3000), job.py ×2 and tsc". Those with ports come first, since they are what gets in the way. */
 export function listJobs(jobs: readonly NamedJob[], { withPids = false } = {}): string {

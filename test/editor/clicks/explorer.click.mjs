@@ -36,7 +36,7 @@ describe('the Process Explorer', () => {
     assert.match(
       await explorer.row(servers[0]).getAttribute('aria-label'),
       new RegExp(
-        `Session blog, Verdict owned, Ports :${servers[0].port}, Memory [\\d.]+ MB, CPU \\d+%, Age .+, Folder blog$`,
+        `Session blog, Verdict running, Ports :${servers[0].port}, Memory [\\d.]+ MB, CPU \\d+%, Age .+, Folder blog$`,
       ),
     );
     await explorer
@@ -50,7 +50,7 @@ describe('the Process Explorer', () => {
     await explorer.filter.fill(`${blog.workspace}/ SERVER`);
     await explorer.untilColumn('pid', [servers[0].pid]);
     await explorer.filter.fill('notes');
-    await explorer.untilColumn('verdict', ['abandoned']);
+    await explorer.untilColumn('verdict', ['zombie']);
     await explorer.filter.fill('no such thing');
     await explorer.frame.getByText('Nothing matches the filter.').waitFor();
   });
@@ -105,7 +105,7 @@ describe('the Process Explorer', () => {
     await explorer.row(server).getByText('protected').waitFor();
     assert.deepEqual(rules().protect, ['notes-mcp']);
     await explorer.button('Unprotect').click();
-    await explorer.row(server).getByText('abandoned').waitFor();
+    await explorer.row(server).getByText('zombie').waitFor();
   });
 
   test('by keyboard alone it filters, sorts, folds, copies and kills, and ends the agent only with its session', async () => {

@@ -14,7 +14,7 @@ for (const age of ['oldest', 'newest']) {
     await Promise.all([crashed.crash(), exited.exit()]);
 
     const window = await openWindow();
-    await window.toast(/Swept up 2 orphans holding \d+ MB/).waitFor();
+    await window.toast(/Swept up 2 zombies holding \d+ MB/).waitFor();
     await window.page.locator('.statusbar', { hasText: 'Restricted Mode' }).waitFor();
     assert.deepEqual(
       [server, ...jobs].map(({ pid }) => isAlive(pid)),

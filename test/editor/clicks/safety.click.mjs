@@ -73,12 +73,12 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
     await untilDead(claude.pid, ...jobs.map(({ pid }) => pid));
   });
 
-  test('a young orphan is due, and says when', async () => {
+  test('a young orphan says when a sweep ends it', async () => {
     writeRules(editor.profile.env, { minAge: '5m' });
     const server = await fixtures.orphanedServer('notes-mcp');
     await window.listed(server);
-    assert.match(await window.row(server).innerText(), /due in 4m/);
-    assert.doesNotMatch(await (await window.tooltip(server, /Due: the first sweep after \d/)).innerText(), /alone/);
+    assert.match(await window.row(server).innerText(), /zombie at \d/);
+    assert.doesNotMatch(await (await window.tooltip(server, /Zombie: the first sweep after \d/)).innerText(), /alone/);
   });
 
   test('a supervised child names who would restart it, and offers the root', async () => {

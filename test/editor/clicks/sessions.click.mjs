@@ -61,7 +61,7 @@ describe('sessions in the sidebar', { skip: process.platform === 'win32' && 'the
     await window.view.getByRole('button', { name: 'Show Largest Process' }).click();
     await untilRowHas(largest, 'aria-selected', 'true');
     await window.run('Sweep Now');
-    await window.toast('Swept up 30 orphans').waitFor();
+    await window.toast('Swept up 30 zombies').waitFor();
   });
 
   test('rows are largest first, until Sort By… chooses another order', async () => {
@@ -102,7 +102,7 @@ describe('sessions in the sidebar', { skip: process.platform === 'win32' && 'the
   test('Protected shows what a rule spares, and Unprotect can be undone', async () => {
     writeRules(editor.profile.env, { protect: ['notes-*', 'unused'] });
     const server = await fixtures.orphanedServer('notes-mcp');
-    await window.listed(/Protected.*1 running · 2 rules/);
+    await window.listed(/Protected.*1 job · 2 rules/);
     await window.unfold('Protected');
     await window.row(/unused\s*not running/).waitFor();
     await window.clickInline(server, 'Unprotect', window.toast('Removed "notes-*"'));

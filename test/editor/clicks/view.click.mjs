@@ -132,12 +132,12 @@ describe('the view, in Restricted Mode', () => {
 
     await window.run('Refresh');
     await assertInert(window.row(server));
-    await assertInert(await window.tooltip(server, 'Abandoned'));
+    await assertInert(await window.tooltip(server, 'Zombie'));
     await window.run('Kill…');
     await assertInert(window.option(server));
     await window.page.keyboard.press('Escape');
     await window.run('Sweep Now');
-    await assertInert(window.toast('Swept up 1 orphan').locator('.notification-list-item-message'));
+    await assertInert(window.toast('Swept up 1 zombie').locator('.notification-list-item-message'));
   });
 
   test('our documents have no warning boxes around their bullets', async () => {

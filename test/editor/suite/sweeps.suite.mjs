@@ -42,7 +42,7 @@ describe('Sweeps and kills', () => {
     const listening = await fixtures.orphanedServer('tickets-mcp', HTTP_SERVER);
     const owned = await fixtures.claude(workspace).start('shop/import.js');
     await run('previewSweep');
-    await untilEditorShows(/would end 1 orphan:\n• notes-mcp\n\nIt would leave 1 for your review:\n• tickets-mcp/);
+    await untilEditorShows(/would end 1 zombie:\n• notes-mcp\n\nIt would leave 1 to review:\n• tickets-mcp/);
     assert.ok(isAlive(abandoned.pid));
 
     await run('sweep');

@@ -37,14 +37,14 @@ describe('The view', () => {
     assert.equal(row.label, 'notes-mcp');
     assert.equal(row.parent.label, 'No known session');
     assert.match(row.description, new RegExp(`^:${server.port} · [\\d.]+ MB · <1m .*PID ${server.pid}$`));
-    assert.match(await tooltipOf(row), /^notes-mcp\nFor your review.*\n• .+/);
+    assert.match(await tooltipOf(row), /^notes-mcp\nTo review.*\n• .+/);
   });
 
   it('explains a row and copies its details, without its secrets', async () => {
     const server = await fixtures.orphanedServer('notes-mcp', { args: ['--api-key', 'hunter2hunter2'] });
     const row = await listed(server);
     await run('explain', row);
-    await untilEditorShows(new RegExp(`Abandoned[^]*PID ${server.pid}`));
+    await untilEditorShows(new RegExp(`Zombie[^]*PID ${server.pid}`));
     await run('copyDetails', row);
     const copied = await vscode.env.clipboard.readText();
     assert.match(copied, /Command: .*notes-mcp --api-key/);

@@ -3,6 +3,7 @@ import { createTableKeeper } from '../../../src/extension/explorer/keeper';
 import { actionsFor } from '../../../src/extension/explorer/page/actions';
 import { arrange, DEFAULT_ARRANGEMENT } from '../../../src/extension/explorer/page/arrange';
 import { keepShown, select } from '../../../src/extension/explorer/page/selection';
+import { sceneOf } from '../../../src/extension/ui/scene';
 import { reportOn } from '../../../src/reaper/scan';
 import { examineRows, row, session } from '../../support/tables.mjs';
 
@@ -18,7 +19,7 @@ const ROWS = [
 function keeperOf(rows = ROWS) {
   const sessions = [session('claude', 10, 'live', { workspace: '/home/dev/shop' })];
   const keeper = createTableKeeper();
-  keeper.record({ report: reportOn(examineRows(rows, { sessions, config: { protect: ['keep.js'] } })) });
+  keeper.record(sceneOf({ report: reportOn(examineRows(rows, { sessions, config: { protect: ['keep.js'] } })) }));
   return keeper;
 }
 
@@ -30,13 +31,13 @@ const pids = (change) => texts(linesOf({ isGrouped: false, ...change }), 'pid').
 test('groups and their processes come largest first, and no process is there twice', () => {
   expect(texts(linesOf(), 'name', 'verdict', 'memory')).toEqual([
     'shop live 420 MB',
-    'claude owned 300 MB',
-    'vite owned 100 MB',
-    'keep.js protected 20 MB',
+    'claude running 300 MB',
+    'vite running 100 MB',
+    'keep.js (x) protected 20 MB',
     'No known session - 350 MB',
-    'notes-mcp abandoned 350 MB',
-    'Protected - 0 B',
-    'keep.js protected -',
+    'notes-mcp zombie 350 MB',
+    'Protected - -',
+    'keep.js (y) protected -',
   ]);
 });
 
@@ -45,7 +46,7 @@ test.each([
   [{ isDescending: false }, '12 11 10 20 30'],
   [{ sortBy: 'ports', isDescending: false }, '12 11 10 20 30'],
   [{ sortBy: 'verdict', isDescending: false }, '20 10 11 12 30'],
-  [{ sortBy: 'name', isDescending: true }, '11 20 12 30 10'],
+  [{ sortBy: 'name', isDescending: true }, '11 20 30 12 10'],
 ])('ungrouped with %j, the order is %s', (change, expected) => expect(pids(change)).toBe(expected));
 
 test.each([
@@ -57,7 +58,7 @@ test.each([
   ['\\dev\\shop2', '20'],
   ['shop vite', '11'],
   ['20', '20'],
-  ['abandoned', '20'],
+  ['zombie', '20'],
   ['.*', ''],
 ])('the filter %s leaves PID %s', (filter, expected) => expect(pids({ filter })).toBe(expected));
 
@@ -77,8 +78,8 @@ test('neither a live agent nor a protected process offers Kill, and several rows
 test('a row stands for one identity, so a reused PID is not what was selected', () => {
   const keeper = keeperOf();
   const { id } = keeper.build().groups.find(({ id }) => id === 'no-session').processes[0];
-  expect(keeper.subjects([id])[0].targets).toEqual([{ pid: 20, start: ROWS[3].start }]);
-  keeper.record({ report: reportOn(examineRows([{ ...ROWS[3], start: ROWS[3].start + 1 }])) });
+  expect(keeper.subjects([id])[0].targets).toEqual([{ kind: 'process', id: `20-${ROWS[3].start}` }]);
+  keeper.record(sceneOf({ report: reportOn(examineRows([{ ...ROWS[3], start: ROWS[3].start + 1 }])) }));
   keeper.build();
   expect(keeper.subjects([id])).toEqual([]);
 });

@@ -93,7 +93,7 @@ test('a summary counts what was ended, not what was tried', () => {
       results: [result(2, 'killed'), result(3, 'killed'), result(4, 'gone'), result(5, 'survived')],
     }),
   ).toEqual({
-    message: 'Swept up 2 orphans holding 100 MB: 2 × notes-mcp. Still running: notes-mcp (PID 5).',
+    message: 'Swept up 2 zombies holding 100 MB: 2 × notes-mcp. Still running: notes-mcp (PID 5).',
     hasEnded: true,
     isWarning: true,
   });

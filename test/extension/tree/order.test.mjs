@@ -8,10 +8,10 @@ const orphan = (pid, name, more) => finding(pid, { name, processes: [process(pid
 const labels = (rows) => rows.map(({ label }) => label);
 
 test.each([
-  ['memory', ['big', 'old', 'busy'], '900 MB · 3h'],
-  ['cpu', ['busy', 'big', 'old'], '80% CPU · 10 MB · 3h · PID'],
-  ['age', ['old', 'big', 'busy'], '2d · 50 MB · PID'],
-  ['name', ['big', 'busy', 'old'], '900 MB · 3h'],
+  ['memory', ['big', 'old', 'busy'], '900 MB · zombie · 3h'],
+  ['cpu', ['busy', 'big', 'old'], '80% CPU · 10 MB · zombie · 3h · PID'],
+  ['age', ['old', 'big', 'busy'], '2d · 50 MB · zombie · PID'],
+  ['name', ['big', 'busy', 'old'], '900 MB · zombie · 3h'],
 ])('by %s, the figure that decides leads the row', (sortBy, expected, lead) => {
   const findings = [
     orphan(1, 'old', { ageMs: 48 * 3_600_000 }),

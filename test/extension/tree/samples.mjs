@@ -1,4 +1,5 @@
 import { buildNodes, buildView } from '../../../src/extension/tree/view';
+import { sceneOf } from '../../../src/extension/ui/scene';
 
 export const NOW = Date.parse('2026-12-01T12:00:00Z');
 export const MB = 1_000_000;
@@ -80,7 +81,12 @@ export function draw({
   const scan = error
     ? { error }
     : { report: { takenAt: '', findings, sessions, protected: rules, autoReap, blindSpot, warnings } };
-  const observation = { scan, subagents, schedule, warnings: [], now: NOW };
+  const observation = {
+    scene: sceneOf(scan, { subagents, windowKey: here.windowKey }),
+    schedule,
+    warnings: [],
+    now: NOW,
+  };
   const nodes = buildNodes(observation, here, order);
   const view = buildView(observation, nodes);
   const below = (id) => JSON.parse(view.levels.get(id) ?? '[]').map((row) => ({ ...row, children: below(row.id) }));

@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
 import { flatten } from '../../../src/extension/tree/node';
-import { bySubagent, daemonNodes, subagentNodes, subagentStatus } from '../../../src/extension/tree/subagent-nodes';
-import { subagent, tokens } from './samples.mjs';
+import { draw, outline, process, session, subagent, tokens } from './samples.mjs';
 
-const NOW = Date.parse('2026-12-01T12:00:00Z');
+const drawn = (subagents, processes = []) => draw({ sessions: [session('s', { processes })], subagents });
 const priced = (id, costUsd, more) =>
   subagent(id, { agent: 'codex', model: 'm', costUsd, subtreeCostUsd: costUsd, ...more });
 const SUBAGENTS = [
@@ -21,12 +20,12 @@ const SUBAGENTS = [
 ];
 
 test('the cost comes first in a row, whose tooltip says what it is doing', () => {
-  const nodes = flatten(subagentNodes('s', SUBAGENTS, NOW));
+  const nodes = flatten(drawn(SUBAGENTS).nodes[0].children);
   expect(nodes.map(({ label, description }) => `${label} | ${description}`)).toEqual([
-    'job a | $1.00 · finished · 5m · m · 900 tokens · $13.50 with children',
-    'job b | $12.50 · orphaned · 5m · m · 900 tokens · $2.00 as an orphan · Bash: ls',
-    'job c | <$0.01 · stopping · 5m · m · 900 tokens',
-    'job d | $0.00 · not stopped · 5m · m · 900 tokens',
+    'job a | $1.00 · finished · 5m · m · $13.50 with children',
+    'job b | $12.50 · orphaned · m · $2.00 as an orphan · Bash: ls',
+    'job c | <$0.01 · stopping · m',
+    'job d | $0.00 · not stopped · m',
     'job e | 900 tokens · finished · 5m · m',
   ]);
   expect(nodes[1].subject().details).toMatch(/^job b\nNow: Bash: ls\n/);
@@ -34,17 +33,15 @@ test('the cost comes first in a row, whose tooltip says what it is doing', () =>
 });
 
 test('all that the status bar counts can be stopped, as can their ancestors', () => {
-  expect(subagentStatus(SUBAGENTS).text).toBe(
+  expect(drawn(SUBAGENTS).view.subagents.text).toBe(
     '$(hubot) 3 subagents · 1 orphaned · 1 stopping · 1 not stopped · $12.50',
   );
-  const stoppable = flatten(subagentNodes('s', SUBAGENTS, NOW)).filter(({ actions }) =>
+  const stoppable = flatten(drawn(SUBAGENTS).nodes[0].children).filter(({ actions }) =>
     actions.includes('stopSubagent'),
   );
   expect(stoppable.map((node) => node.subject().subagent.id)).toEqual(['a', 'b', 'c', 'd']);
   const hosted = priced('f', 1, { session: undefined, sessionState: 'live', agentPid: 7 });
-  expect(daemonNodes([...SUBAGENTS, hosted], NOW)).toMatchObject([
-    { label: 'Codex’s daemon', children: [{ label: 'job f' }] },
-  ]);
+  expect(drawn([hosted]).nodes.find(({ id }) => id === 'no-session').children).toMatchObject([{ label: 'job f' }]);
 });
 
 test("a finished subagent's server is below it, and keeps it from being folded away", () => {
@@ -57,15 +54,12 @@ test("a finished subagent's server is below it, and keeps it from being folded a
     [10, 2, 1],
     [11, 10, 1],
     [12, 2, 99],
-  ].map(([pid, ppid, start]) => ({ pid, ppid, start }));
-  const started = bySubagent(processes, ended);
-  expect([...started].map(([id, own]) => [id, own.map(({ pid }) => pid)])).toEqual([
-    ['e', [10, 11]],
-    [undefined, [12]],
-  ]);
-  const nodes = subagentNodes('s', ended, NOW, (id) => (started.has(id) ? [{ label: 'vite' }] : []));
-  expect(nodes).toMatchObject([
-    { label: 'job e', isExpanded: true, children: [{ label: 'vite' }] },
-    { label: '4 ended subagents' },
+  ].map(([pid, ppid, start]) => process(pid, { ppid, start, name: `p${pid}` }));
+  const { children } = drawn(ended, processes).rows[0];
+  expect(children[0].isExpanded).toBe(true);
+  expect(outline(children).map((line) => line.split(' |')[0])).toEqual([
+    ...['job e', '  p10', '    p11'],
+    ...['4 ended subagents', '  job a', '  job b', '  job c', '  job d'],
+    'p12',
   ]);
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { flatten } from '../../../src/extension/tree/node';
+import { formatMoment } from '../../../src/reaper/overview';
 import { draw, finding, MB, NOW, outline, process, session, subagent } from './samples.mjs';
 
 const copies = (n, more) => Array.from({ length: n }, (_, i) => finding(1000 + i, more));
@@ -16,17 +17,20 @@ test('a job is named for its program, leads with port and memory, and has no row
     findings: [finding(10, { name: 'vite', kind: 'tracked', session: 'shop', processes }), finding(20)],
     sessions: [session('shop', { state: 'crashed', workspace: '/home/dev/shop', memoryBytes: 150 * MB })],
   });
-  const job = ['  vite | :5173 · 150 MB · 3h · 12% CPU · PID 12', '    esbuild | 50 MB · 3h · PID 13'];
+  const job = (standing) => [`  vite | :5173 · 150 MB · ${standing}3h · PID 12`, '    esbuild | 50 MB · 3h · PID 13'];
   expect(outline(orphaned.rows)).toEqual([
     'shop | 150 MB · crashed · Claude Code · 1 zombie',
-    ...job,
+    ...job('zombie · '),
     'No known session | 50 MB · 1 zombie',
-    '  notes-mcp | 50 MB · 3h · PID 20',
+    '  notes-mcp | 50 MB · zombie · 3h · PID 20',
   ]);
   const live = draw({ sessions: [session('shop', { processes })] });
-  expect(outline(live.rows).slice(1)).toEqual(job);
+  expect(outline(live.rows).slice(1)).toEqual(job(''));
   for (const { nodes } of [orphaned, live]) {
-    expect(nodes[0].children[0].subject()).toMatchObject({ targets: [{ pid: 10 }], program: { pid: 12 } });
+    expect(nodes[0].children[0].subject()).toMatchObject({
+      targets: [{ kind: 'process', id: '10-100' }],
+      program: { pid: 12 },
+    });
     expect(nodes[0].children[0].subject().details).toMatch(/\nPID 12 .*\nListens on :5173/);
   }
 });
@@ -41,7 +45,7 @@ test('a session has its total, its idle time and its agent, whose own row cannot
     '  notes-mcp | 50 MB · 3h · PID 6',
   ]);
   expect(rows[0].actions).toEqual(['showTerminal', 'endSession', 'copyDetails']);
-  expect(rows[0].children[0].actions).toEqual(['explain', 'copyDetails']);
+  expect(rows[0].children[0].actions).toEqual(['explain', 'copyDetails', 'showTerminal', 'endSession']);
   expect(view.message).toBe('No orphans found. 1 live session holds 410 MB.');
 });
 
@@ -80,20 +84,20 @@ test('Protected lists what each rule spares, and a session’s protected job off
     ],
   });
   expect(outline(rows).slice(2)).toEqual([
-    'Protected | 50 MB · 1 running · 2 rules',
+    'Protected | 1 job · 2 rules',
     '  postgres | 50 MB · 3h · PID 7',
     '  redis* | not running',
   ]);
   const spared = flatten(nodes).filter(({ actions }) => actions.includes('unprotect'));
-  expect(spared.map((node) => node.subject().rules)).toEqual([['postgres'], ['postgres'], ['redis*']]);
+  expect(spared.map((node) => node.subject().rule)).toEqual(['postgres', 'postgres', 'redis*']);
   expect(spared.flatMap((node) => node.subject().targets ?? [])).toEqual([]);
 });
 
 test('151 copies are one row with a total, which kills each of them', () => {
   const { rows, nodes } = draw({ findings: [...copies(151), finding(5, { verdict: 'review' })] });
   expect(rows[0].children.map(({ label, description }) => [label, description])).toEqual([
-    ['151 × notes-mcp', '7.6 GB'],
-    ['notes-mcp', '50 MB · 3h · PID 5'],
+    ['151 × notes-mcp', '7.6 GB · zombie'],
+    ['notes-mcp', '50 MB · to review · 3h · PID 5'],
   ]);
   expect(rows[0].children[0].children).toHaveLength(151);
   expect(nodes[0].children[0].subject().targets).toHaveLength(151);
@@ -102,7 +106,7 @@ test('151 copies are one row with a total, which kills each of them', () => {
 test('a level is cut short, but its parent still stands for all of it', () => {
   const { rows, nodes } = draw({ findings: copies(1000) });
   expect(rows[0].children[0].children.at(-1)).toMatchObject({ label: 'and 750 more', actions: [] });
-  expect(nodes[0].subject().targets).toHaveLength(1000);
+  expect(nodes[0].subject().orphans).toHaveLength(1000);
 });
 
 test('a chain 10,000 deep is drawn, flat below its first levels', () => {
@@ -116,7 +120,7 @@ test('the counts add up, and Kill Session’s Orphans leaves out what has a live
     kind: 'pile-up',
     ownerless: false,
     session: 's',
-    processes: [30, 31, 32, 33].map((pid) => process(pid)),
+    processes: [30, 31, 32, 33].map((pid) => process(pid, { ppid: pid === 30 ? 1 : 30 })),
   });
   const { view, nodes } = draw({
     findings: [pileUp, finding(40, { verdict: 'review', session: 's' }), finding(50)],
@@ -125,13 +129,13 @@ test('the counts add up, and Kill Session’s Orphans leaves out what has a live
   expect(view.zombies.text).toBe('$(flame) 1 zombie · 2 to review · 300 MB');
   const group = nodes.find(({ label }) => label === 's');
   expect(group.description).toBe('Claude Code · 2 to review');
-  expect(group.subject().targets.map(({ pid }) => pid)).toEqual([40]);
+  expect(group.subject().orphans).toEqual([{ kind: 'process', id: '40-400' }]);
 });
 
 test('a defunct process cannot be killed', () => {
   const [group] = draw({ findings: [finding(5, { verdict: 'review', kind: 'defunct', killable: false })] }).nodes;
   expect([...group.actions, ...group.children[0].actions].filter((action) => action.startsWith('kill'))).toEqual([]);
-  expect(group.subject().targets).toEqual([]);
+  expect(group.subject().orphans).toEqual([]);
 });
 
 test('nothing found, paused and a failed scan each look different', () => {
@@ -173,7 +177,7 @@ test.each([
   [
     'a window gains a server',
     { kind: 'window', processes: [process(7)] },
-    { processes: [process(7, { listens: [80] })] },
+    { listens: [80], processes: [process(7, { listens: [80] })] },
   ],
   ['a session gains its first row', {}, { ownerProcess: process(5) }],
   [
@@ -193,7 +197,7 @@ test('warnings and the last scheduled sweep close the list', () => {
   const schedule = { lastRun: { at: '2026-12-01T11:53:00Z', outcome: 'swept', ended: 2 } };
   expect(outline(draw({ schedule, warnings: ['x is damaged'] }).rows)).toEqual([
     '1 warning | x is damaged',
-    'Scheduled sweep | ran 7m ago · ended 2',
+    `Scheduled sweep | ran at ${formatMoment(schedule.lastRun.at)} · ended 2`,
   ]);
 });
 
@@ -214,7 +218,7 @@ test('a past session’s subagents show below it only while it has findings', ()
   const { rows, view } = draw({ subagents, sessions, findings: [finding(2, { session: 's' })] });
   expect(outline(rows)).toEqual([
     's | crashed · Claude Code · 1 zombie · shop',
-    '  notes-mcp | 50 MB · 3h · PID 2',
+    '  notes-mcp | 50 MB · zombie · 3h · PID 2',
     '  job a | 900 tokens · dead · 5m',
   ]);
   expect(view.subagents).toBeUndefined();

@@ -5,6 +5,8 @@ export const ACTIONS: readonly { action: Action; title: string; isForOne?: boole
   { action: 'explain', title: 'Explain', isForOne: true },
   { action: 'copyDetails', title: 'Copy Details' },
   { action: 'showTerminal', title: 'Show Terminal', isForOne: true },
+  { action: 'keep', title: 'Keep' },
+  { action: 'unkeep', title: 'Stop Keeping' },
   { action: 'protect', title: 'Protect' },
   { action: 'unprotect', title: 'Unprotect' },
   { action: 'alwaysReap', title: 'Always Reap This Program' },

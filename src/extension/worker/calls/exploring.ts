@@ -2,8 +2,8 @@ import { historyByTree } from '../../../reaper/history';
 import { allListeners } from '../../../reaper/ports';
 import type { Listener } from '../../../reaper/report';
 import { readHistory } from '../../../store/history';
-import type { Subject } from '../../explorer/build';
 import { itemOf, type HistoryItem } from '../../history/items';
+import type { Subject } from '../../ui/subject';
 import type { Served, Serving } from './serving';
 
 export interface ExploringCalls {

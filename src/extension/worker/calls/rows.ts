@@ -4,8 +4,9 @@ import type { Explanation, SessionView, Sweep } from '../../../reaper/report';
 import type { SweepOptions } from '../../../reaper/sweep';
 import { sinceLastSweep, sweep } from '../../../reaper/sweep';
 import { lineageOf } from '../../../reaper/window';
-import type { Action, Node, Subject } from '../../tree/node';
+import type { Action, Node } from '../../tree/node';
 import { pathsTo, type Spotlight } from '../../tree/spotlight';
+import type { Subject } from '../../ui/subject';
 import type { Served, Serving } from './serving';
 
 export interface RowCalls {
@@ -33,10 +34,13 @@ export function serveRows({ context, monitor, changing }: Serving): Served<RowCa
       }),
     pathsTo: (spotlight) => pathsTo(monitor.nodes(), spotlight),
     liveAgents: (owners) =>
-      monitor
-        .nodes()
-        .flatMap((node) => (node.actions.includes('endSession') ? (node.subject().session ?? []) : []))
-        .filter(({ owner }) => owners.some(({ pid, start }) => pid === owner?.pid && start === owner.start)),
+      [
+        ...new Set(
+          monitor
+            .nodes()
+            .flatMap((node) => (node.actions.includes('endSession') ? (node.subject().session ?? []) : [])),
+        ),
+      ].filter(({ owner }) => owners.some(({ pid, start }) => pid === owner?.pid && start === owner.start)),
 
     explain: (pid, options) => explain(context, pid, options),
     lineage: (process) => lineageOf(context, process),

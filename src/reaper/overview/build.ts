@@ -1,0 +1,186 @@
+// Puts every job and subagent of a report in its group.
+import { groupBy } from '../../text/group';
+import type { Target } from '../kill/target';
+import type { Finding, ProcessView, ProtectRule, Report, SessionView } from '../report';
+import type { SubagentView } from '../subagents/types';
+import { figuresOf, sumOf, totalsOf } from './figures';
+import { idOf, jobEntries, listedJobs, withCopiesGrouped, type StatusOf } from './jobs';
+import { addFolders } from './namesakes';
+import { ownerStatus, protectedStatus, runningStatus } from './status';
+import { bySubagent, subagentEntries, subagentsAmong } from './subagents';
+import type { Action, Entry, Group, JobEntry, Overview, RuleEntry } from './types';
+
+/** A scan's report. A sweep's has only findings. */
+export type Source = Pick<Report, 'findings'> & Partial<Pick<Report, 'sessions' | 'protected'>>;
+
+export interface OverviewOptions {
+  subagents?: readonly SubagentView[];
+  /** The `SessionView.key` of the editor window that asks. */
+  windowKey?: string;
+}
+
+/** A group before its jobs have their final labels, and are counted and arranged. */
+interface Draft extends Partial<Group> {
+  kind: Group['kind'];
+  id: string;
+  label: string;
+  reasons: string[];
+  listed: JobEntry[];
+  /** Its other jobs, wherever they are among the `entries`. */
+  held: JobEntry[];
+  entries: Entry[];
+}
+
+export function buildOverview(source: Source, { subagents = [], windowKey }: OverviewOptions = {}): Overview {
+  const { sessions = [], protected: rules = [] } = source;
+  const keys = new Set<string | undefined>(sessions.map(({ key }) => key));
+  const findingsOf = groupBy(source.findings, ({ session }) => (keys.has(session) ? session : undefined));
+  const subagentsOf = groupBy(subagents, ({ session }) => (keys.has(session) ? session : undefined));
+  const ruleOf = new Map(rules.flatMap(({ rule, processes }) => processes.map((each) => [idOf(each), rule])));
+
+  const drafts = sessions
+    // An editor window that runs nothing is no news.
+    .filter(({ key, kind, processes }) => kind !== 'window' || processes.length > 0 || findingsOf.has(key))
+    .map((session) =>
+      sessionDraft(session, {
+        findings: findingsOf.get(session.key) ?? [],
+        subagents: subagentsOf.get(session.key) ?? [],
+        isThisWindow: session.key === windowKey,
+        ruleOf,
+      }),
+    );
+  const strays = findingsOf.get(undefined) ?? [];
+  // A past session that left no job has no group, and its subagents are history.
+  const straySubagents = subagentsOf.get(undefined)?.filter(({ sessionState }) => sessionState === 'live') ?? [];
+  if (strays.length + straySubagents.length > 0) drafts.push(noSessionDraft(strays, straySubagents));
+  if (rules.length > 0) drafts.push(protectedDraft(rules, drafts));
+
+  addFolders(drafts.flatMap(({ listed, held }) => [...listed, ...held]));
+  const groups = drafts.map(groupOf);
+  const listed = drafts.flatMap((draft) => draft.listed);
+  const live = groups.filter(({ isLiveAgent }) => isLiveAgent);
+  return {
+    groups,
+    listed,
+    totals: totalsOf(listed),
+    live: { sessions: live.length, ...sumOf(live) },
+    runningSubagents: groups.flatMap((group) => group.runningSubagents),
+  };
+}
+
+function groupOf({ listed, held, entries, actions = [], ...draft }: Draft): Group {
+  const orphans = listed
+    .filter(({ isOrphan, standing }) => isOrphan && standing !== 'kept')
+    .flatMap(({ targets }) => targets);
+  return {
+    figures: sumOf(listed),
+    targets: [],
+    isThisWindow: false,
+    isLiveAgent: false,
+    ...draft,
+    actions: [...actions, ...(orphans.length > 0 ? (['killSessionOrphans'] as const) : []), 'copyDetails'],
+    children: [...withCopiesGrouped(listed), ...entries],
+    jobs: [...listed, ...held],
+    listed,
+    orphans,
+    runningSubagents: subagentsAmong(entries).filter(({ standing }) => standing === 'running'),
+    totals: totalsOf(listed),
+  };
+}
+
+interface Belongings {
+  findings: readonly Finding[];
+  subagents: readonly SubagentView[];
+  isThisWindow: boolean;
+  /** The `protect` rule that spares a process, by the process's id. */
+  ruleOf: ReadonlyMap<string, string>;
+}
+
+function sessionDraft(session: SessionView, { findings, subagents, isThisWindow, ruleOf }: Belongings): Draft {
+  const { key, kind, name, state, owner, ownerProcess } = session;
+  const isLiveAgent = state === 'live' && kind !== 'window';
+  const actions: Action[] = isLiveAgent && owner ? ['showTerminal', 'endSession'] : [];
+  const targets: Target[] = actions.includes('endSession') ? [{ kind: 'session', id: key }] : [];
+
+  const running = runningStatus({
+    name: kind === 'window' ? `the editor window ${name}` : `the session ${name}`,
+    mayShowTerminal: kind !== 'window' || isThisWindow,
+  });
+  const statusOf: StatusOf = (process) => {
+    const rule = ruleOf.get(idOf(process));
+    return rule === undefined ? running : protectedStatus(rule);
+  };
+  const started = new Map(
+    [...bySubagent(session.processes, subagents)].map(([id, processes]) => [id, jobEntries(processes, statusOf)]),
+  );
+  const own = ownerProcess ? ownerJobs(session, ownerProcess, actions, targets) : [];
+  const listed = findings.flatMap(listedJobs);
+  return {
+    kind: 'session',
+    id: key,
+    label: isThisWindow ? 'This window' : name,
+    session,
+    isThisWindow,
+    isLiveAgent,
+    standing: state === 'live' ? 'running' : undefined,
+    reasons: [],
+    // The session's own sums include the launchers above its owner, and what is too much to list.
+    figures: { ...figuresOf([session]), ageMs: ownerProcess?.ageMs ?? sumOf(listed).ageMs },
+    actions,
+    targets,
+    listed,
+    held: [...own, ...[...started.values()].flat()],
+    entries: [...(started.get(undefined) ?? []), ...own, ...subagentEntries(subagents, started)],
+  };
+}
+
+/** The agent itself, so that a session's jobs add up to its total. Ending it is ending the session. */
+function ownerJobs({ kind }: SessionView, owner: ProcessView, actions: Action[], targets: Target[]): JobEntry[] {
+  const name = kind === 'window' ? 'Extension host' : owner.name;
+  return jobEntries([{ ...owner, name }], () => ownerStatus(actions)).map((job) => ({
+    ...job,
+    targets,
+    processes: job.processes.map((process) => ({ ...process, targets })),
+  }));
+}
+
+const noSessionDraft = (findings: readonly Finding[], subagents: readonly SubagentView[]): Draft => ({
+  kind: 'no-session',
+  id: 'no-session',
+  label: 'No known session',
+  reasons: ['Nothing says which session started these'],
+  listed: findings.flatMap(listedJobs),
+  held: [],
+  entries: subagentEntries(subagents, new Map()),
+});
+
+function protectedDraft(rules: readonly ProtectRule[], others: readonly Draft[]): Draft {
+  const held = rules.flatMap(({ rule, processes }) => jobEntries(processes, () => protectedStatus(rule)));
+  const processesOf = (jobs: readonly JobEntry[]) => jobs.flatMap(({ processes }) => processes);
+  const shown = new Set(processesOf(others.flatMap((draft) => [...draft.listed, ...draft.held])).map(({ id }) => id));
+  for (const process of processesOf(held)) process.isRepeat = shown.has(process.id);
+  const idle = new Set(rules.filter(({ processes }) => processes.length === 0).map(({ rule }) => rule));
+  return {
+    kind: 'protected',
+    id: 'protected',
+    label: 'Protected',
+    standing: 'protected',
+    reasons: ['What the "protect" rules spare. No sweep or Kill touches it'],
+    figures: sumOf(processesOf(held).filter(({ isRepeat }) => !isRepeat)),
+    listed: [],
+    held,
+    entries: [...held, ...[...idle].map(ruleEntry)],
+  };
+}
+
+const ruleEntry = (rule: string): RuleEntry => ({
+  kind: 'rule',
+  id: `rule/${rule}`,
+  label: rule,
+  rule,
+  figures: figuresOf([]),
+  reasons: ['Nothing that runs now is spared by this rule'],
+  actions: ['unprotect'],
+  targets: [],
+  children: [],
+});
