@@ -13,7 +13,7 @@ const STANDINGS = { reap: 'zombie', due: 'zombie', review: 'review', none: 'runn
 
 /** Every process that would end, and under each tree what speaks against that. */
 export function renderPlan({ trees, refused, spared }: KillPlan): string[] {
-  const header = ['STATE', 'PID', 'NAME', 'MEMORY', 'PORTS', 'COMMAND'];
+  const header = ['VERDICT', 'PID', 'NAME', 'MEMORY', 'PORTS', 'COMMAND'];
   return [
     ...(trees.length > 0 ? [renderTable(header, trees.flatMap(rowsOf))] : []),
     ...[...refused, ...spared].map(

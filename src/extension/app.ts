@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import type { DocumentOptions } from './ui/documents';
 import type { Call, WorkerEvent } from './worker/protocol';
 
 export interface RowRef {
@@ -17,7 +18,9 @@ export interface App {
   /** Each is `orphanReaper.NAME` in the manifest. */
   addCommands(commands: Record<string, CommandHandler>): void;
   /** Read-only plain text in an editor tab. */
-  showDocument(title: string, text: string): Promise<void>;
+  showDocument(title: string, text: string, options?: DocumentOptions): Promise<void>;
+  /** The rows that are selected in the view, while it is on screen. */
+  selection(): readonly RowRef[];
   /** For work that nobody asked for: its failure goes to the log, not to a notification. */
   inBackground(work: Promise<unknown>): void;
   /** Resolves once the window has been recorded and has scanned. */

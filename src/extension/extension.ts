@@ -53,6 +53,7 @@ export function activate(context: vscode.ExtensionContext) {
     onEvent: events.event,
     log,
     showDocument: registerDocuments(context.subscriptions),
+    selection: () => (view.treeView.visible ? view.treeView.selection : []),
     inBackground: (work) => void work.catch((error: unknown) => log.error(messageOf(error))),
     // A window that cannot record itself can still scan.
     scanned: Promise.resolve().then(async () => {
@@ -64,6 +65,7 @@ export function activate(context: vscode.ExtensionContext) {
       for (const [name, run] of Object.entries(commands)) {
         const handle = async (row?: RowRef, selection?: RowRef[]): Promise<void> => {
           try {
+            view.tree.catchUp();
             await run(app, row, selection);
           } catch (error) {
             log.error(`${name}: ${messageOf(error)}`);

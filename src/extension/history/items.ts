@@ -79,9 +79,11 @@ export function itemOf(row: HistoryRow, now: Date): HistoryItem {
   };
 }
 
-function rerunOf({ name, command, cwd, outcome, entries: [root] }: HistoryRow): Rerun | undefined {
+function rerunOf(row: HistoryRow): Rerun | undefined {
+  const { name, command, cwd, isTitle, isFolderUnsure, outcome } = row;
+  const [root] = row.entries;
   if (!command || root?.kind !== 'process' || !['killed', 'gone', 'unconfirmed'].includes(outcome)) return undefined;
-  return { name, command, cwd, hasQuotes: root.job !== undefined };
+  return { name, command, cwd, isTitle, isFolderUnsure, hasQuotes: root.job !== undefined };
 }
 
 function describeEntry(entry?: HistoryEntry): string | undefined {

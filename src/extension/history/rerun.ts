@@ -6,6 +6,9 @@ export interface Rerun {
   name: string;
   command: string;
   cwd?: string;
+  /** `command` is only what the program called itself, such as "next-server (v15.1.0)". */
+  isTitle?: boolean;
+  isFolderUnsure?: boolean;
   /** False for an entry that has only the arguments joined by spaces. */
   hasQuotes: boolean;
 }
@@ -25,5 +28,6 @@ export function caveatsOf(rerun: Rerun, platform: NodeJS.Platform = process.plat
     text.endsWith('…') && 'It was too long to store, so its end is missing.',
     spelt !== undefined && `${spelt} may stand for a line break or another control character.`,
     lacksQuotes && text.includes(' ') && 'Any quotes that it had were not recorded.',
+    rerun.isFolderUnsure === true && 'It may have been started in another folder than this one.',
   ].filter((caveat) => caveat !== false);
 }

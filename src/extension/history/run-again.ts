@@ -9,6 +9,14 @@ const START_UP_MS = 3000;
 /** Types the command into a new terminal, and leaves Enter to the person. */
 export async function runAgain(rerun: Rerun): Promise<void> {
   const obstacle = await obstacleToFolder(rerun);
+  if (rerun.isTitle) {
+    const message = `The command that started ${rerun.name} is not known.`;
+    const detail = `It had renamed itself to "${textToType(rerun)}", which would not start it.`;
+    if (obstacle !== undefined) notify('warning', `${message} ${detail}`, { OK: () => undefined });
+    else if (await ask({ message, detail }, 'Open a Terminal in Its Folder'))
+      vscode.window.createTerminal({ cwd: rerun.cwd }).show();
+    return;
+  }
   const detail = 'Its command can be typed into a terminal in the default folder, where it may do something else.';
   if (obstacle !== undefined && !(await ask({ message: obstacle, detail }, 'Type It There'))) return;
   // Other extensions send a new terminal a line of their own, such as Python's activation, whose Enter would run ours.

@@ -34,7 +34,7 @@ const killSessionOrphans: CommandHandler = (app, ...rows) =>
 
 async function killRows(...[app, asking, row, selection]: Parameters<typeof targetsOf>): Promise<void> {
   if (row && isSecondClick()) return;
-  const mustAsk = mayBeMisaimed(row, selection);
+  const mustAsk = mayBeMisaimed(app, row, selection);
   await killProcesses(app, await targetsOf(app, asking, row, selection), { mustAsk });
 }
 

@@ -4,10 +4,11 @@ import * as vscode from 'vscode';
 import type { App } from '../app';
 import { killProcesses } from '../killing';
 import { explanationText } from '../reading/text';
-import { notify, runs, withProgress } from '../ui/notify';
+import { notify, runs, withProgress, type Buttons } from '../ui/notify';
 import { whileStill } from '../ui/stillness';
 import { inert } from '../ui/words';
-import { choicesOf, freeMessage, heldMessage, portIn } from './text';
+import { choicesOf, freeMessage, heldMessage } from './text';
+import { choicesForTyped } from './typed';
 
 /** A server's workers share its port, and there can be dozens. */
 const MAX_EXPLAINED = 4;
@@ -19,57 +20,62 @@ export function register(app: App): void {
 async function whoHasPort(app: App): Promise<void> {
   const port = await whileStill(() => pickPort(app));
   if (port === undefined) return;
-  // The list may have been open for long.
+  const { message, kill } = await report(app, port);
+  notify('info', message, kill ?? { 'Try Another Port': runs('whoHasPort') });
+}
+
+/** From a fresh look, since the list may have been open for long. A free port opens no report, but revises one. */
+async function report(
+  app: App,
+  port: number,
+  { isRevision = false } = {},
+): Promise<{ message: string; kill?: Buttons }> {
+  const title = `Port ${port}`;
+  const lookAgain = () => report(app, port, { isRevision: true });
   const [first, ...others] = (await withProgress(app.call('listeners'))).filter((each) => each.port === port);
   if (!first) {
-    notify('info', freeMessage(port, os.hostname()), { 'Try Another Port': runs('whoHasPort') });
-    return;
+    const message = freeMessage(port, os.hostname());
+    await app.showDocument(title, message, { buttons: { 'Look Again': lookAgain }, isRevision: true });
+    return { message };
   }
   const holders = [first, ...others].map(({ process: { pid, start } }) => ({ pid, start }));
   const explained = holders.slice(0, MAX_EXPLAINED).map(({ pid }) => app.call('explain', pid, { isExact: true }));
   const message = heldMessage([first, ...others]);
   const texts = (await withProgress(Promise.all(explained))).map(explanationText);
-  await app.showDocument(`Port ${port}`, [message, ...texts].join('\n\n'));
-  notify('info', message, { 'Kill…': () => killProcesses(app, holders, { mustAsk: true }) });
+  const kill = { 'Kill…': () => killProcesses(app, holders, { mustAsk: true }).then(lookAgain) };
+  const buttons = { ...kill, 'Look Again': lookAgain };
+  await app.showDocument(title, [message, ...texts].join('\n\n'), { buttons, isRevision });
+  return { message, kill };
 }
 
 /** Lists the ports in use as soon as they are known, and takes any other that is typed. */
 function pickPort(app: App): Promise<number | undefined> {
-  const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { port: number }>();
-  const placeholder = 'Type a port, or choose one that is in use';
-  Object.assign(picker, { placeholder, busy: true, matchOnDescription: true, matchOnDetail: true });
-  let inUse: typeof picker.items = [];
+  const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { port?: number }>();
+  const placeholder = 'Type a port, paste an error, or choose a port that is in use';
+  Object.assign(picker, { placeholder, busy: true });
+  let inUse: ReturnType<typeof choicesOf> = [];
 
-  /** The typed port is on top, so that Enter on 80 never answers for 8080. */
   function update(): void {
-    const typed = portIn(picker.value);
-    if (typed === undefined) {
-      picker.items = inUse;
-      return;
-    }
-    const exact = inUse.find(({ port }) => port === typed) ?? {
-      port: typed,
-      label: `:${typed}`,
-      description: 'Look it up',
-    };
-    const longer = inUse.filter(({ port }) => port !== typed && String(port).startsWith(String(typed)));
-    picker.items = [exact, ...longer].map((item) => ({ ...item, alwaysShow: true }));
+    picker.items = choicesForTyped(picker.value, inUse).map(({ description, detail, ...choice }) => ({
+      ...choice,
+      description: inert(description),
+      detail: detail && inert(detail),
+      alwaysShow: true,
+    }));
   }
 
   return new Promise<number | undefined>((resolve, reject) => {
     picker.onDidChangeValue(update);
     picker.onDidAccept(() => {
-      const port = picker.selectedItems[0]?.port ?? portIn(picker.value);
+      // After a paste, Enter can come before the choices for it are drawn.
+      const choices = choicesForTyped(picker.value, inUse);
+      const { port } = choices.find((each) => each.port === picker.selectedItems[0]?.port) ?? choices[0] ?? {};
       if (port !== undefined) resolve(port);
     });
     picker.onDidHide(() => resolve(undefined));
     picker.show();
     app.call('listeners').then((listeners) => {
-      inUse = choicesOf(listeners).map((item) => ({
-        ...item,
-        description: inert(item.description),
-        detail: inert(item.detail),
-      }));
+      inUse = choicesOf(listeners);
       picker.busy = false;
       update();
     }, reject);

@@ -4,15 +4,6 @@ import { formatBytes } from '../../text/format';
 import { groupBy } from '../../text/group';
 import { dotted } from '../ui/words';
 
-const MAX_PORT = 65_535;
-
-/** The port in "3000", ":3000" or a pasted "http://localhost:3000/cart". */
-export function portIn(text: string): number | undefined {
-  const [, alone, inAddress] = /^(\d+)$|:(\d+)(?:[/?#]\S*)?$/.exec(text.trim()) ?? [];
-  const port = Number(alone ?? inAddress);
-  return port >= 1 && port <= MAX_PORT ? port : undefined;
-}
-
 const describeSession = ({ label, name, state }: NonNullable<Listener['session']>): string =>
   `${label}${name === label ? '' : ` “${name}”`}${state === 'live' ? '' : ` (${nameState({ state })})`}`;
 

@@ -39,7 +39,7 @@ async function openTranscript(app: App, open: OpenTranscript, row?: RowRef): Pro
 const stopSubagent: CommandHandler = async (app, row, selection) => {
   const [placeHolder, ifNone] = ['Which subagent should stop, with its subtree?', 'No subagent is running.'];
   if (row && isSecondClick()) return;
-  const mustAsk = mayBeMisaimed(row, selection);
+  const mustAsk = row !== undefined && mayBeMisaimed(app, row, selection);
   const subjects = await subjectsOf(app, { action: 'stopSubagent', placeHolder, ifNone }, row, selection);
   const question = {
     message: `Stop ${subjects.map(({ label }) => `"${label}"`).join(', ')}?`,

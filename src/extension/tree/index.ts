@@ -45,6 +45,7 @@ export function register(app: App) {
   addNavigation(app, tree, treeView);
   app.onEvent((event) => {
     if (event.type === 'view') show(event.view);
+    else if (event.type === 'history') tree.catchUp();
     else if (event.type === 'crash') show(failureView(event.message));
   });
   app.context.subscriptions.push(

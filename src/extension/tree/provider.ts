@@ -5,19 +5,43 @@ import { tooltipOf, treeItemOf } from '../ui/tree-item';
 import type { Row, View } from './node';
 import { createRowCache } from './row-cache';
 
+/** How long a tooltip is taken to be open. The editor says only when it first wants one, and never when it closes. */
+const READING_MS = 15_000;
+/** The editor keeps a tooltip until its row is redrawn. */
+const TOOLTIP_LIFE_MS = 60_000;
+
 export class OrphanTree implements vscode.TreeDataProvider<Row> {
   private readonly changes = new vscode.EventEmitter<Row[] | undefined>();
   readonly onDidChangeTreeData = this.changes.event;
   private readonly rows = createRowCache();
-  private minute: number | undefined;
+  private view: Pick<View, 'levels' | 'message'> = { levels: new Map() };
+  private readonly tooltipsGivenAt = new Map<string, number>();
+  private reading: { row: Row; timer: NodeJS.Timeout } | undefined;
 
   constructor(private readonly detailsOf: (id: string) => Promise<string | undefined>) {}
 
-  show({ levels, minute, message }: View): void {
+  show(view: View): void {
+    this.view = view;
+    this.draw();
+  }
+
+  /** Draws what has waited for a tooltip, as when the person has gone on to a command. */
+  catchUp(): void {
+    if (!this.reading) return;
+    clearTimeout(this.reading.timer);
+    this.reading = undefined;
+    this.draw();
+  }
+
+  private draw(): void {
     drawWhenAllowed(() => {
-      shifts.noteView({ levels, message });
-      const changed = this.rows.update(levels, minute !== this.minute);
-      this.minute = minute;
+      const { view, tooltipsGivenAt } = this;
+      const stale = new Set<string>();
+      for (const [id, at] of tooltipsGivenAt)
+        if (!this.reading && performance.now() - at > TOOLTIP_LIFE_MS) stale.add(id);
+      for (const id of stale) tooltipsGivenAt.delete(id);
+      const changed = this.rows.update(view.levels, { stale, reading: this.reading?.row });
+      shifts.noteView({ levels: this.rows.asDrawn(), message: view.message });
       if (changed?.length === 0) return;
       noteDrawing();
       this.changes.fire(changed);
@@ -55,12 +79,16 @@ export class OrphanTree implements vscode.TreeDataProvider<Row> {
   }
 
   async resolveTreeItem(item: vscode.TreeItem, row: Row): Promise<vscode.TreeItem> {
+    clearTimeout(this.reading?.timer);
+    this.reading = { row, timer: setTimeout(() => this.catchUp(), READING_MS) };
+    this.tooltipsGivenAt.set(row.id, performance.now());
     const details = (await this.detailsOf(row.id).catch(() => undefined)) ?? row.label;
     item.tooltip = tooltipOf(details);
     return item;
   }
 
   dispose(): void {
+    clearTimeout(this.reading?.timer);
     this.changes.dispose();
   }
 }

@@ -1,8 +1,18 @@
 import type { Row, View } from './node';
 
+interface Update {
+  /** Rows to redraw although they look the same. */
+  stale?: ReadonlySet<string>;
+  /** The row whose tooltip may be open. Unless it has changed itself, whatever would redraw it waits for a later update. */
+  reading?: Row;
+}
+
+const looksTheSame = (a: Row, b: Row | undefined): boolean => JSON.stringify(a) === JSON.stringify(b);
+
 /**
  * The rows that the editor has asked for, as objects that stay the same while their row does. Redrawing a row closes its
- * tooltip and can swallow a click on its buttons, so only what has changed is redrawn.
+ * tooltip and can swallow a click on its buttons, so only what has changed is redrawn. The editor redraws a row with
+ * all that is below it, and adds, removes or moves one only by redrawing its parent.
  */
 export function createRowCache() {
   let levels: View['levels'] = new Map();
@@ -15,17 +25,31 @@ export function createRowCache() {
     handedOut.delete(id);
   }
 
+  /** The ids of an unchanged row and of those above it, with '' for the top level. */
+  function heldBy(row: Row | undefined): string[] {
+    const freshOf = (each: Row) => parse(parents.get(each)?.id ?? '').find(({ id }) => id === each.id);
+    if (!row || !looksTheSame(row, freshOf(row))) return [];
+    const ids = [''];
+    for (let each: Row | undefined = row; each; each = parents.get(each)) ids.push(each.id);
+    return ids;
+  }
+
   /** Undefined where the level has gained, lost or reordered rows, so that its parent must be redrawn. */
-  function changedBelow(id: string): Row[] | undefined {
+  function changedBelow(id: string, stale: ReadonlySet<string>, held: readonly string[]): Row[] | undefined {
     const rows = handedOut.get(id);
     if (!rows) return [];
     const fresh = parse(id);
-    if (fresh.length !== rows.length || fresh.some((row, index) => row.id !== rows[index]?.id)) return undefined;
-    return rows.flatMap((row, index) => {
-      const changed = JSON.stringify(row) === JSON.stringify(fresh[index]) ? changedBelow(row.id) : undefined;
+    const isRearranged = fresh.length !== rows.length || fresh.some((row, index) => row.id !== rows[index]?.id);
+    if (isRearranged && !held.includes(id)) return undefined;
+    const freshById = new Map(fresh.map((row) => [row.id, row]));
+    return rows.flatMap((row) => {
+      const next = freshById.get(row.id);
+      if (!next) return [];
+      const stays = held.includes(row.id) || (looksTheSame(row, next) && !stale.has(row.id));
+      const changed = stays ? changedBelow(row.id, stale, held) : undefined;
       if (changed) return changed;
       forget(row.id);
-      return Object.assign(row, fresh[index]);
+      return Object.assign(row, next);
     });
   }
 
@@ -37,11 +61,14 @@ export function createRowCache() {
       for (const row of rows) parents.set(row, parent);
       return rows;
     },
+    /** The last update's levels, less the changes that wait. */
+    asDrawn: (): View['levels'] =>
+      new Map([...levels, ...Array.from(handedOut, ([id, rows]) => [id, JSON.stringify(rows)] as const)]),
     parentOf: (row: Row) => parents.get(row),
     /** Returns the rows to redraw with their descendants, or undefined for the whole tree. */
-    update(next: View['levels'], isAllStale: boolean): Row[] | undefined {
+    update(next: View['levels'], { stale = new Set(), reading }: Update = {}): Row[] | undefined {
       levels = next;
-      const changed = isAllStale ? undefined : changedBelow('');
+      const changed = changedBelow('', stale, heldBy(reading));
       if (!changed) handedOut.clear();
       return changed;
     },

@@ -32,25 +32,32 @@ export function isSecondClick(): boolean {
 
 /**
  * Whether a command may have got other rows than the person was looking at: the clicked row may have slid under a
- * resting pointer, or a selection brings in rows besides it.
+ * resting pointer, or a selection brings in rows besides it. In a quick pick, typing can hide the selected rows' ticks.
  */
-export function mayBeMisaimed(row?: RowRef, selection?: readonly RowRef[]): boolean {
-  return row !== undefined && (shifts.hasMoved(row.id) || rowsMeant(row, selection).length > 1);
+export function mayBeMisaimed(app: App, row?: RowRef, selection?: readonly RowRef[]): boolean {
+  return row ? shifts.hasMoved(row.id) || rowsMeant(row, selection).length > 1 : app.selection().length > 0;
 }
 
 /** VS Code also passes the selection, which counts only where the clicked row is part of it. */
 const rowsMeant = (row: RowRef, selection: readonly RowRef[] = []): readonly RowRef[] =>
   selection.some(({ id }) => id === row.id) ? selection : [row];
 
-export async function choicesFor(app: App, action: Action): Promise<(vscode.QuickPickItem & RowRef)[]> {
+/** The `ticked` rows come first, and are offered even where the list would leave them out, such as a live session's job. */
+export async function choicesFor(
+  app: App,
+  action: Action,
+  ticked: string[] = [],
+): Promise<(vscode.QuickPickItem & RowRef)[]> {
   await app.call('refresh');
-  return (await app.call('choices', action)).map(({ id, label, description, icon, summary = '' }) => ({
+  const choices = (await app.call('choices', action, ticked)).map(({ id, label, description, icon, summary = '' }) => ({
     id,
+    picked: ticked.includes(id),
     label: inert(label),
     description: inert(description),
     detail: inert(summary),
     iconPath: new vscode.ThemeIcon(icon.codicon),
   }));
+  return choices.toSorted((a, b) => Number(b.picked) - Number(a.picked));
 }
 
 export async function subjectsOf(
@@ -72,7 +79,7 @@ export const targetsOf = async (...args: Parameters<typeof subjectsOf>): Promise
   (await subjectsOf(...args)).flatMap(({ roots = [] }) => roots);
 
 async function pick(app: App, { action, placeHolder, canPickMany = false, ifNone = 'No orphans are listed.' }: Asking) {
-  const items = await choicesFor(app, action);
+  const items = await choicesFor(app, action, canPickMany ? app.selection().map(({ id }) => id) : []);
   if (items.length > 0) {
     return [
       (await vscode.window.showQuickPick(items, { placeHolder, canPickMany, matchOnDescription: true })) ?? [],

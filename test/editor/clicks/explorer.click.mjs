@@ -96,6 +96,32 @@ describe('the Process Explorer', () => {
     assert.ok(isAlive(hidden.pid));
   });
 
+  test('Delete asks once the details show another row than the selected one, and not before', async () => {
+    const servers = [];
+    for (const [name, megabytes] of Object.entries({ 'a-mcp': 90, 'b-mcp': 45, 'c-mcp': 0 })) {
+      servers.push(await fixtures.orphanedServer(name, { megabytes }));
+    }
+    const [a, b, c] = servers;
+    await window.listed(...servers);
+    await openWith(...servers);
+    await explorer.row(c).click();
+    await explorer.details.getByText(`PID ${c.pid}`).waitFor();
+    await keyboard.press('Delete');
+    await untilDead(c.pid);
+    await explorer.row(c).waitFor({ state: 'detached' });
+    // A kill that comes straight after another would ask anyway.
+    await window.page.waitForTimeout(2000);
+
+    await explorer.row(a).click();
+    await keyboard.press('ControlOrMeta+ArrowDown');
+    await explorer.details.getByText(`PID ${b.pid}`).waitFor();
+    await explorer.frame.getByText('a-mcp selected').waitFor();
+    await keyboard.press('Delete');
+    await window.dialog.getByText(`a-mcp (PID ${a.pid})`).waitFor();
+    await window.press('Cancel');
+    assert.ok(isAlive(a.pid) && isAlive(b.pid));
+  });
+
   test('the context menu protects a row, which Unprotect takes back', async () => {
     const server = await fixtures.orphanedServer('notes-mcp');
     await openWith(server);
@@ -103,7 +129,7 @@ describe('the Process Explorer', () => {
     await window.page.getByRole('menuitem', { name: 'Protect', exact: true }).hover();
     await keyboard.press('Enter');
     await explorer.row(server).getByText('protected').waitFor();
-    assert.deepEqual(rules().protect, ['notes-mcp']);
+    assert.deepEqual(rules().protect, [{ job: 'notes-mcp', in: editor.profile.env.HOME }]);
     await explorer.button('Unprotect').click();
     await explorer.row(server).getByText('zombie').waitFor();
   });

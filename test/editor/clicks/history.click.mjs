@@ -92,6 +92,29 @@ describe('History and ports', () => {
     await closeTerminal();
   });
 
+  test(
+    "Run Again types a renamed server's own command, and says so where only its title is known",
+    NEEDS_SH,
+    async () => {
+      const claude = fixtures.claude(editor.profile.workspace);
+      const jobs = [
+        await claude.startInShell('site/next.js', { title: 'next-server' }),
+        await claude.start('api/puma.js', { title: 'puma 6.4 (tcp)' }),
+      ];
+      await claude.crash();
+      await window.run('Sweep Now');
+      await untilDead(...jobs.map(({ pid }) => pid));
+      await window.run('Show History');
+      await runAgain(/^next/);
+      await untilTyped('next.js; true');
+      await untilTyped('/site');
+      await closeTerminal();
+      await runAgain(/^puma/);
+      await window.dialog.getByText('It had renamed itself to "puma 6.4 (tcp)"').waitFor();
+      await window.press('Cancel');
+    },
+  );
+
   test("an earlier release's entries show, a page at a time, and Run Again asks where it cannot use the folder", async () => {
     await window.run('Show History');
     store(...Array.from({ length: 260 }, (_, n) => ({ name: `old-${n}`, command: `old ${n}`, rssBytes: 5e7 })));
@@ -124,15 +147,20 @@ describe('History and ports', () => {
     await window.option(new RegExp(`:${server.port}astro.*Claude Code “blog”`)).click();
     await window.page.locator('.editor-instance').getByText('It has a live owner').waitFor();
     const answer = window.toast(`Port ${server.port} is held by astro (PID ${server.pid}), of Claude Code “blog”.`);
-    await answer.getByRole('button', { name: 'Kill…' }).click();
+    await answer.waitFor();
+    await window.command('Notifications: Clear All Notifications');
+    const report = window.page.locator('.editor-instance');
+    await report.getByRole('button', { name: 'Kill…' }).click();
     await window.dialog.getByText(`astro (PID ${server.pid})`).waitFor();
     assert.ok(isAlive(server.pid));
     await window.press('Kill');
     await untilDead(server.pid);
     assert.ok(isAlive(claude.pid));
+    await report.getByText('None of your processes').waitFor();
+    await report.getByRole('button', { name: 'Kill…' }).waitFor({ state: 'detached' });
   });
 
-  test('Who Has This Port… takes a pasted address, asks even about an abandoned holder, and says when there is none', async () => {
+  test('Who Has This Port… takes a pasted error, asks even about an abandoned holder, and says when there is none', async () => {
     const claude = fixtures.claude(editor.profile.workspace);
     const server = await claude.start('node_modules/.bin/vite', { port: 0 });
     await claude.crash();
@@ -141,11 +169,13 @@ describe('History and ports', () => {
       await window.page.getByPlaceholder('Type a port').fill(text);
       await window.page.keyboard.press('Enter');
     }
-    await lookUp(`http://localhost:${server.port}/cart`);
+    await lookUp(`Error: listen EADDRINUSE: address already in use :::${server.port} at listen (node:net:1872:16)`);
     await window.toast('(crashed)').getByRole('button', { name: 'Kill…' }).click();
     await window.press('Kill');
     await untilDead(server.pid);
-    await lookUp(String(server.port));
+    await lookUp(`port ${server.port}`);
     await window.toast(`listens on TCP port ${server.port}.`).waitFor();
+    await lookUp('70000');
+    await window.option('There is no port 70000').waitFor();
   });
 });

@@ -49,10 +49,24 @@ describe('the notice after a clean exit', () => {
     assert.ok(isAlive(kept.server.pid) && isAlive(kept.watcher.pid));
   });
 
-  test('it can be silenced', async () => {
+  test('Always… shows the current choice, and Never takes it back', async () => {
+    writeRules(editor.profile.env, { reapLeftoversAfter: '60m' });
+    await window.run('Choose What Happens to Leftovers…');
+    assert.match(await window.option('(current)').innerText(), /after 1 hour/);
+    await window.option('Never').click();
+    await until('the rule to go', () => !('reapLeftoversAfter' in rules()));
+    await window.run('Choose What Happens to Leftovers…');
+    assert.match(await window.option('(current)').innerText(), /Never/);
+  });
+
+  test('it can be silenced, and brought back', async () => {
     await click((await leave('nuxt')).notice, 'Always…');
     await window.option('Don’t tell me').click();
     const file = path.join(editor.profile.userData, 'User', 'settings.json');
-    await until('the setting', () => /"orphanReaper.notifyOnLeftovers": ?false/.test(fs.readFileSync(file, 'utf8')));
+    const isSilenced = () => /"orphanReaper.notifyOnLeftovers": ?false/.test(fs.readFileSync(file, 'utf8'));
+    await until('the setting', isSilenced);
+    await window.run('Choose What Happens to Leftovers…');
+    await window.option('Tell me about leftovers again').click();
+    await until('the setting to be undone', () => !isSilenced());
   });
 });

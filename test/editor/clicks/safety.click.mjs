@@ -24,6 +24,7 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
     const first = await fixtures.orphanedServer('a-mcp', { megabytes: 20 });
     const second = await fixtures.orphanedServer('b-mcp');
     await window.listed(first, second);
+    await window.reopenView();
     const { x, y, width, height } = await until('the trash icon', async () => {
       await window.row(first).hover();
       return window.row(first).getByRole('button', { name: 'Kill', includeHidden: true }).boundingBox();
@@ -38,6 +39,19 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
       [first, second].map(({ pid }) => isAlive(pid)),
       [false, true],
     );
+  });
+
+  test('a row that slides under a resting pointer is asked about', async () => {
+    const aimedAt = await fixtures.orphanedServer('a-mcp');
+    await window.listed(aimedAt);
+    await window.reopenView();
+    const click = await window.restOn(aimedAt, 'Kill');
+    const larger = await fixtures.orphanedServer('b-mcp', { megabytes: 100 });
+    await window.row(larger).getByRole('button', { name: 'Kill' }).waitFor();
+    await click();
+    await window.dialog.getByText(`b-mcp (PID ${larger.pid})`).waitFor();
+    await window.press('Cancel');
+    assert.ok(isAlive(aimedAt.pid) && isAlive(larger.pid));
   });
 
   test('a row that has gained a client is asked about, and so is one that gains it during the question', async (t) => {
@@ -100,7 +114,12 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
     await window.listed(...servers);
     await window.select(...servers);
     await window.clickInline(servers[1], 'Protect', window.toast('Protected'));
-    assert.deepEqual(rules().protect.sort(), ['a-mcp', 'b-mcp', 'c-mcp']);
+    assert.deepEqual(
+      rules()
+        .protect.map(({ job }) => job)
+        .sort(),
+      ['a-mcp', 'b-mcp', 'c-mcp'],
+    );
     await window.run('Sweep Now');
     await window.toast('Nothing to sweep up').waitFor();
   });
@@ -140,6 +159,34 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
     assert.ok(isAlive(blog.pid) && isAlive(http.pid));
   });
 
+  test("Always Reap on a shared launcher names one project's job, and every project only when that is chosen", async () => {
+    const claude = fixtures.claude(editor.profile.workspace);
+    const start = (project, script) => claude.start('node_modules/.bin/nodemon', { project, args: [script] });
+    const [shop, worker, blog] = [
+      await start('shop', 'api.js'),
+      await start('shop', 'worker.js'),
+      await start('blog', 'api.js'),
+    ];
+    await claude.exit();
+    await window.listed(shop, worker, blog);
+    await window.fromMenu(shop, 'Always Reap This Program');
+    assert.match(await window.dialog.innerText(), /"nodemon api\.js in .*\/shop"\?[^]*It matches 1 running process:/);
+    await window.press('Always Reap');
+    await window.toast('Sweeps now end').waitFor();
+    await window.run('Sweep Now');
+    await untilDead(shop.pid);
+    await window.row(shop).waitFor({ state: 'detached' });
+    assert.ok(isAlive(worker.pid) && isAlive(blog.pid));
+
+    await window.fromMenu(blog, 'Always Reap This Program');
+    await window.press('In Every Project…');
+    await window.press('Always Reap in Every Project');
+    await window.toast('"nodemon api.js in every project"').waitFor();
+    await window.run('Sweep Now');
+    await untilDead(blog.pid);
+    assert.ok(isAlive(worker.pid));
+  });
+
   test('a protection outlasts the saving of earlier edits to the rules', async () => {
     const server = await fixtures.orphanedServer('notes-mcp');
     await window.run('Open Rules');
@@ -152,6 +199,6 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
     await window.command('File: Save');
     await window.toast('Failed to save').getByRole('button', { name: 'Overwrite' }).click();
     await until('the save', () => rules().grace === '9s');
-    assert.deepEqual(rules().protect, ['notes-mcp']);
+    assert.deepEqual(rules().protect, [{ job: 'notes-mcp', in: editor.profile.env.HOME }]);
   });
 });

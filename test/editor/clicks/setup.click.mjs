@@ -170,7 +170,7 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
     fs.writeFileSync(file, good);
   });
 
-  test('the scheduled sweep stands down as soon as the extension is uninstalled, with no restart', async (t) => {
+  test('the hooks and the scheduled sweep stand down as soon as the extension is uninstalled, with no restart', async (t) => {
     const other = await startEditor(await findEditor('newest'), {
       rules: { schedule: {} },
       prepare: standInSchedulers,
@@ -186,8 +186,20 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
     await its.toast('Every 15 minutes').waitFor();
     const table = () => fs.readFileSync(path.join(env.HOME, 'crontab'), 'utf8');
     const [, command] = /^(?:\S+ ){5}(.*)$/m.exec(table());
+    await its.run('Connect Agent…');
+    await its.option('Claude Code').click();
+    await its.toast('Connected Claude Code').waitFor();
+    const { hooks } = JSON.parse(fs.readFileSync(path.join(env.HOME, '.claude', 'settings.json'), 'utf8'));
+    const input = JSON.stringify({ session_id: 'new', source: 'startup' });
+    const startSession = () =>
+      execFileSync('sh', ['-c', hooks.SessionStart[0].hooks[0].command], { env, input }).toString();
+    const swept = await other.fixtures.orphanedServer('mail-mcp');
+    assert.match(startSession(), /mail-mcp/);
+    await untilDead(swept.pid);
+
     await other.uninstall(its, { restarts: false });
     const server = await other.fixtures.orphanedServer('notes-mcp');
+    assert.deepEqual([startSession(), isAlive(server.pid)], ['', true]);
     execFileSync('sh', ['-c', command], { env });
     assert.deepEqual([isAlive(server.pid), table().trim()], [true, '']);
   });

@@ -30,7 +30,8 @@ describe('the view, in Restricted Mode', () => {
   test('Kill ends an abandoned one at once, and asks before one that is for review', async () => {
     const abandoned = await fixtures.orphanedServer('notes-mcp');
     const listening = await fixtures.orphanedServer('tickets-mcp', HTTP_SERVER);
-    await window.run('Refresh');
+    await window.listed(abandoned, listening);
+    await window.reopenView();
     await window.clickInline(abandoned, 'Kill', () => !isAlive(abandoned.pid));
     await window.counter(/^0 zombies · 1 to review/);
 
@@ -55,6 +56,34 @@ describe('the view, in Restricted Mode', () => {
     await window.press('Kill');
     await untilDead(servers[1].pid, servers[2].pid);
     assert.ok(isAlive(servers[0].pid));
+  });
+
+  test("Kill… starts from the tree's selection, even a live session's job, and asks", async () => {
+    const [chosen, other] = [await fixtures.orphanedServer('a-mcp'), await fixtures.orphanedServer('b-mcp')];
+    const job = await fixtures.claude(editor.profile.workspace).start('import.js');
+    await window.listed(chosen, other, job);
+    await window.select(chosen, job);
+    await window.run('Kill…');
+    await window.option(other).waitFor();
+    await window.page.keyboard.press('Enter');
+    await window.press('Kill');
+    await untilDead(chosen.pid, job.pid);
+    assert.ok(isAlive(other.pid));
+  });
+
+  test('a tooltip stays open while rows come beside and above its own, and they show afterwards', async () => {
+    const read = await fixtures.orphanedServer('notes-mcp');
+    await window.listed(read);
+    const tooltip = await (await window.tooltip(read, 'notes-mcp')).elementHandle();
+    const beside = await fixtures.orphanedServer('large-mcp', { megabytes: 50 });
+    const claude = fixtures.claude(editor.profile.workspace);
+    const above = await claude.start('import.js', { megabytes: 150 });
+    await claude.crash();
+    await window.counter(/^3 zombies/);
+    // The editor delays a redraw by up to 200 ms.
+    await window.page.waitForTimeout(1000);
+    assert.ok(await tooltip.isVisible());
+    for (const each of [beside, above]) await window.row(each).waitFor();
   });
 
   test('Kill… keeps the focus when there is news for the tree that had it', async () => {
@@ -95,7 +124,7 @@ describe('the view, in Restricted Mode', () => {
     await window.option(jobs[0]).click();
     await window.press('Always Reap');
     await window.toast('Sweeps now end').waitFor();
-    assert.match(rules().allow.join(), /import\.js$/);
+    assert.match(rules().allow[0].job, /import\.js$/);
     await window.toast('Sweeps now end').getByRole('button', { name: 'Undo' }).click();
     await until('the rule to go', () => rules().allow.length === 0);
 

@@ -51,18 +51,20 @@ export function createFixtures(env, node = process.execPath) {
   }
 
   /** `via` is given the command line, and starts it. */
-  async function startIdle(relative, { args = [], port, cwd, megabytes = 0 } = {}, via) {
+  async function startIdle(relative, { args = [], port, cwd, project, title, megabytes = 0 } = {}, via) {
     const ready = path.join(folder, `${randomUUID()}.json`);
     const fixtureEnv = {
       FIXTURE_READY: ready,
       FIXTURE_MB: String(megabytes),
+      ...(title && { FIXTURE_TITLE: title }),
       ...(port !== undefined && { FIXTURE_PORT: String(port) }),
     };
     const script = install(relative, 'idle');
-    // With `cwd` it is run from its own folder, by its bare name.
+    // With `cwd` it is run from its own folder, by its bare name, and with `project` from a folder of that name.
     const place = cwd
       ? { cwd: path.dirname(script), args: [path.basename(script), ...args] }
-      : { args: [script, ...args] };
+      : { cwd: project && path.join(folder, project), args: [script, ...args] };
+    if (project) fs.mkdirSync(place.cwd, { recursive: true });
     await via({ file: node, ...place, env: fixtureEnv });
     const started = JSON.parse(
       await until(`${relative} to start`, () => fs.existsSync(ready) && fs.readFileSync(ready, 'utf8')),

@@ -13,11 +13,24 @@ const ON_LABEL = { position: { x: 90, y: 10 } };
 /** For a step that is tried again. */
 const SOON = { timeout: 10_000 };
 
-const succeeds = (step) =>
-  step().then(
-    () => true,
-    () => false,
-  );
+/**
+ * A redraw at the very moment can swallow a click or close the palette, so a step gets a second try. That must stay rare:
+ * a window may need one, and one more for every 25 steps.
+ */
+function createRetries() {
+  const retried = [];
+  let steps = 0;
+  return async function withRetry(what, attempt, recover) {
+    steps += 1;
+    return attempt().catch(async (cause) => {
+      retried.push(what);
+      if (retried.length > 1 + steps / 25) throw new Error(`Too many retries: ${retried.join('; ')}`, { cause });
+      console.log(`Trying again: ${what}`);
+      await recover?.();
+      return attempt();
+    });
+  };
+}
 
 /** A row or an option is named by its text, or by the fixture that it stands for. */
 const textOf = (what) => (what.pid ? new RegExp(`PID ${what.pid}(?!\\d)`) : what);
@@ -59,6 +72,7 @@ export async function startEditor(editor, options = {}) {
 async function workbench(page) {
   page.setDefaultTimeout(60_000);
   let clickedAt = -Infinity;
+  const withRetry = createRetries();
   const status = (id) => page.locator(`[id="orphan-reaper.orphan-reaper.${id}"]`);
   const view = page.locator('.sidebar .pane').first();
   const row = (what) => view.getByRole('treeitem').filter({ hasText: textOf(what) });
@@ -69,23 +83,21 @@ async function workbench(page) {
   const option = (what) => page.locator('.quick-input-list .monaco-list-row').filter({ hasText: textOf(what) });
   const toast = (text) => page.locator('.notification-toast').filter({ hasText: text });
 
-  /** VS Code lets a tree that it is redrawing take the focus back, which closes the palette. */
   async function command(title) {
-    await until(`the palette to take "${title}"`, async () => {
+    await withRetry(`the palette's "${title}"`, async () => {
       await page.keyboard.press('F1');
-      return succeeds(async () => {
-        await input.fill(`>${title}`, SOON);
-        await option(title).first().click(SOON);
-      });
+      await input.fill(`>${title}`, SOON);
+      await option(title).first().click(SOON);
     });
   }
 
-  /** Clicks until the row is in that state: a redraw at the very moment swallows a click. */
-  const clickUntil = (what, state, click) =>
-    until(`${textOf(what)} to be ${JSON.stringify(state)}`, async () => {
+  async function clickUntil(what, state, click) {
+    await row(what).waitFor();
+    await withRetry(`making ${textOf(what)} ${JSON.stringify(state)}`, async () => {
       await click(row(what));
-      return succeeds(() => row(what).and(view.getByRole('treeitem', state)).waitFor(SOON));
+      await row(what).and(view.getByRole('treeitem', state)).waitFor(SOON);
     });
+  }
   /** On the label, a click would run the row's command instead. */
   const onTwistie = (target) => target.locator('.monaco-tl-twistie').click();
 
@@ -145,7 +157,7 @@ async function workbench(page) {
       await status('zombies').click();
       await page.locator('.sidebar .composite.title', { hasText: 'Orphan Reaper' }).waitFor();
     },
-    /** `effect` is a locator that the click shows, or a check. A redraw at the very moment swallows a click. */
+    /** `effect` is a locator that the click shows, or a check. */
     async clickInline(text, action, effect) {
       const hasWorked = typeof effect === 'function' ? effect : () => effect.isVisible();
       async function attempt() {
@@ -155,21 +167,32 @@ async function workbench(page) {
         await until(`${action} to take effect`, hasWorked, 20_000);
         clickedAt = performance.now();
       }
-      await attempt().catch(async () => {
-        console.log(`Clicking ${action} again`);
-        await page.keyboard.press('Escape');
-        await attempt();
-      });
+      await withRetry(`clicking ${action}`, attempt, () => page.keyboard.press('Escape'));
     },
-    /** A redraw closes a tooltip, so it may take another try. */
+    /** Rests the pointer on a row's button. Gives a click at that place, whichever row is there by then. */
+    async restOn(what, action) {
+      await row(what).hover();
+      await row(what).getByRole('button', { name: action, exact: true }).hover();
+      return async () => {
+        await page.mouse.down();
+        await page.mouse.up();
+      };
+    },
     async tooltip(text, shown) {
       const hover = page.locator('.monaco-hover', { hasText: shown });
-      await until('the tooltip', async () => {
+      await withRetry(`the tooltip of ${textOf(text)}`, async () => {
         await page.mouse.move(0, 0);
         await row(text).hover({ position: { x: 80, y: 10 } });
-        return succeeds(() => hover.waitFor({ timeout: 5000 }));
+        await hover.waitFor(SOON);
       });
       return hover;
+    },
+    /** Hides the view and shows it again, after which no row counts as having moved under the pointer. */
+    async reopenView() {
+      await command('View: Toggle Primary Side Bar Visibility');
+      await view.waitFor({ state: 'hidden' });
+      await command('View: Toggle Primary Side Bar Visibility');
+      await view.waitFor();
     },
     async reload() {
       await Promise.all([page.waitForEvent('load'), command('Developer: Reload Window')]);

@@ -63,7 +63,7 @@ describe('Sweeps and kills', () => {
   it('Protect writes the shared rules, and a sweep then spares the program', async () => {
     const server = await fixtures.orphanedServer('notes-mcp');
     await run('protect', await listed(server));
-    assert.deepEqual(JSON.parse(fs.readFileSync(rulesFile(env), 'utf8')).protect, ['notes-mcp']);
+    assert.deepEqual(JSON.parse(fs.readFileSync(rulesFile(env), 'utf8')).protect, [{ job: 'notes-mcp', in: env.HOME }]);
     assert.equal(rowOf(server).parent.label, 'Protected');
     await run('sweep');
     assert.ok(isAlive(server.pid));

@@ -1,34 +1,54 @@
 import { expect, test } from 'vitest';
 import { createRowCache } from '../../../src/extension/tree/row-cache';
-import { draw, finding, process, session } from './samples.mjs';
 
-const levels = (processes, findings = []) => draw({ sessions: [session('s', { processes })], findings }).view.levels;
+/** `{ '': 's', s: 'a b:1' }` is a tree, in which b's description is 1. */
+const levelsOf = (tree) =>
+  new Map(
+    Object.entries(tree).map(([parent, rows]) => [
+      parent,
+      JSON.stringify(rows.split(' ').map((row) => ({ id: row.split(':')[0], description: row.split(':')[1] }))),
+    ]),
+  );
 
-function showing(processes) {
+function showing() {
   const cache = createRowCache();
-  cache.update(levels(processes), false);
-  const [parent] = cache.childrenOf();
-  return { cache, parent, rows: cache.childrenOf(parent) };
+  cache.update(levelsOf({ '': 's t', s: 'a b' }));
+  const [s] = cache.childrenOf();
+  const [a, b] = cache.childrenOf(s);
+  const redraws = (tree, options) =>
+    cache
+      .update(levelsOf(tree), options)
+      ?.map(({ id }) => id)
+      .join(' ') ?? 'all';
+  return { cache, redraws, a, b };
 }
 
-test('a changed figure redraws its own row, as the same object', () => {
-  const { cache, rows } = showing([process(2), process(3)]);
-  expect(cache.update(levels([process(2), process(3)]), false)).toEqual([]);
-  const changed = cache.update(levels([process(2), process(3, { memoryBytes: 48e6 })]), false);
-  expect(changed).toHaveLength(1);
-  expect(changed[0]).toBe(rows[1]);
-  expect(rows[1].description).toMatch(/48 MB/);
+test('a changed row is redrawn as the same object', () => {
+  const { cache, b } = showing();
+  expect(cache.update(levelsOf({ '': 's t', s: 'a b:1' }))[0]).toBe(b);
+  expect(b.description).toBe('1');
 });
 
-test('a new row redraws its parent', () => {
-  const { cache, parent } = showing([process(2)]);
-  expect(cache.update(levels([process(2), process(3)]), false)).toEqual([parent]);
-  expect(cache.childrenOf(parent)).toHaveLength(2);
+test.each([
+  ['nothing changes', { '': 's t', s: 'a b' }, '', ''],
+  ['its neighbour changes', { '': 's t', s: 'a b:1' }, 'b', ''],
+  ['its parent changes', { '': 's:1 t', s: 'a b:1' }, 'b', 's'],
+  ['it gains a neighbour', { '': 's t:1', s: 'c a b' }, 't', 's'],
+  ['it loses a neighbour', { '': 's t', s: 'a' }, '', 's'],
+  ['a top row comes', { '': 'u s t', s: 'a b' }, '', 'all'],
+  ['it changes itself', { '': 's:1 t', s: 'a:1 b' }, 's', ''],
+  ['it goes', { '': 't' }, 'all', ''],
+])("while a row's tooltip is read and %s", (_, tree, atOnce, later) => {
+  const { redraws, a } = showing();
+  expect([redraws(tree, { reading: a }), redraws(tree)]).toEqual([atOnce, later]);
 });
 
-test('a new top row, or stale tooltips, redraw everything', () => {
-  const { cache } = showing([process(2)]);
-  expect(cache.update(levels([process(2)], [finding(9)]), false)).toBeUndefined();
-  expect(cache.childrenOf()).toHaveLength(2);
-  expect(cache.update(levels([process(2)], [finding(9)]), true)).toBeUndefined();
+test('what waits is not yet drawn', () => {
+  const { cache, redraws, a } = showing();
+  redraws({ '': 's t', s: 'c a b' }, { reading: a });
+  expect(cache.asDrawn()).toEqual(levelsOf({ '': 's t', s: 'a b' }));
+});
+
+test('a stale tooltip redraws its own row alone', () => {
+  expect(showing().redraws({ '': 's t', s: 'a b' }, { stale: new Set(['b']) })).toBe('b');
 });

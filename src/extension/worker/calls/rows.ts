@@ -12,7 +12,7 @@ import type { Served, Serving } from './serving';
 export interface RowCalls {
   /** These four throw what made the last scan fail. */
   subjects(ids: string[]): Subject[];
-  choices(action: Action): Pick<Node, 'id' | 'label' | 'description' | 'icon' | 'summary'>[];
+  choices(action: Action, alsoIds: string[]): Pick<Node, 'id' | 'label' | 'description' | 'icon' | 'summary'>[];
   pathsTo(spotlight: Spotlight): string[][];
   /** The live agents' sessions that have these owners. */
   liveAgents(owners: Identity[]): SessionView[];
@@ -28,9 +28,10 @@ export interface RowCalls {
 export function serveRows({ context, monitor, changing }: Serving): Served<RowCalls> {
   return {
     subjects: (ids) => monitor.nodes().flatMap((node) => (ids.includes(node.id) ? node.subject() : [])),
-    choices: (action) =>
+    choices: (action, alsoIds) =>
       monitor.nodes().flatMap(({ id, label, description, icon, summary, actions }) => {
-        return summary !== undefined && actions.includes(action) ? { id, label, description, icon, summary } : [];
+        const isOffered = summary !== undefined || alsoIds.includes(id);
+        return isOffered && actions.includes(action) ? { id, label, description, icon, summary } : [];
       }),
     pathsTo: (spotlight) => pathsTo(monitor.nodes(), spotlight),
     liveAgents: (owners) =>
