@@ -39,19 +39,21 @@ export function perProcessFiles<Stated extends StatedSession>(
         const session = file.endsWith('.json') ? readJson(file, schema) : undefined;
         if (!session) return [];
         const { pid, sessionId: id, cwd: workspace, startedAt, name } = session;
-        const { adopted, idleSince, ...details } = detailsOf(session, home);
+        const { adopted, idleSince, ticks, namespace } = detailsOf(session, home);
         const isStartExact = snapshot.clock !== 'wall';
-        const start = isStartExact ? startOf(session, details, snapshot) : startedAt;
+        const start = isStartExact ? startOf(session, ticks, snapshot) : startedAt;
         if (start === undefined) return [];
-        return { owner: { pid, start }, isStartExact, id, workspace, startedAt, name, adopted, idleSince };
+        const isForeign = isStartExact && namespace && !snapshot.clock.endsWith(`n${namespace}`);
+        const pidSpace = isForeign ? `pid:[${namespace}]` : undefined;
+        return { owner: { pid, start }, isStartExact, pidSpace, id, workspace, startedAt, name, adopted, idleSince };
       }),
   };
 }
 
-/** Undefined for a file from another boot or PID namespace, whose PID means nothing here. */
-function startOf(session: StatedSession, { ticks, namespace }: Details, snapshot: Snapshot): number | undefined {
+/** Undefined for a file from another boot, whose PID means nothing here. */
+function startOf(session: StatedSession, ticks: number, snapshot: Snapshot): number | undefined {
   const value = ticks * TICK_MS;
-  if (!Number.isFinite(value) || (namespace && !snapshot.clock.endsWith(`n${namespace}`))) return undefined;
+  if (!Number.isFinite(value)) return undefined;
   const isThisBoot =
     session.startedAt > snapshot.takenAt - snapshot.now - CLOCK_SLACK_MS ||
     snapshot.processes.some(({ pid, start }) => pid === session.pid && start === value);

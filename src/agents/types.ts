@@ -21,6 +21,8 @@ export interface SessionFile {
   owner: Identity;
   /** False where `owner.start` is only a moment shortly after the agent's start. */
   isStartExact: boolean;
+  /** As `ProcessInfo.pidSpace`, where the file says that its PID is of another namespace. */
+  pidSpace?: string;
   /** By the agent's own word, in milliseconds since the epoch. */
   startedAt?: number;
   id?: string;
@@ -52,6 +54,8 @@ export interface AgentDescriptor {
   isGeneric?: boolean;
   /** The program name of its desktop app, which is never touched. */
   app?: string;
+  /** Matches the arguments with which it goes on with an earlier conversation. Needed where its markers name none. */
+  resumes?: RegExp;
   modeOf(args: readonly string[]): AgentMode;
   /** The environment variables that `markerOf` reads. No others are ever kept. */
   variables: readonly string[];

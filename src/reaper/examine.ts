@@ -5,6 +5,7 @@ import type { Context } from './context';
 import { candidatesOf, needsFolder, surroundingsOf } from './judge/candidates';
 import { isDoomed } from './judge/dependents';
 import { decide, findSuspects, propose } from './judge/index';
+import { neighboursOf } from './judge/marked-pids';
 import { looseProcessesOf } from './judge/ownership';
 import { isLiveSessionsJob } from './judge/standing';
 import { createTable, type Table } from './judge/table';
@@ -68,10 +69,8 @@ export async function examine(context: Context, options: ExamineOptions = {}): P
   const warnings: string[] = [];
   const table = await listTable(context);
   await inspectOrigin(context, [...candidatesOf(table), ...placedByRules(table, rules)]);
-  await inspectOrigin(
-    context,
-    looseProcessesOf(table).flatMap((root) => witnessesFor(table, root)),
-  );
+  const loose = looseProcessesOf(table);
+  await inspectOrigin(context, [...loose.flatMap((root) => witnessesFor(table, root)), ...neighboursOf(table, loose)]);
   const sessions = await resolveSessions(context, table, warnings);
   const facts = { table, sessions, rules, leftovers: leftoversIn(context, table, warnings) };
 

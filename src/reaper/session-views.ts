@@ -1,4 +1,3 @@
-import { win32 } from 'node:path';
 import { labelOf } from '../agents/index';
 import { cleanText } from '../text/clean';
 import { groupBy } from '../text/group';
@@ -6,6 +5,7 @@ import { MAX_SHOWN, type Holding } from './holdings';
 import type { Facts, Session } from './judge/types';
 import { folderOf, worksIn } from './programs/places';
 import type { SessionView } from './report';
+import { sessionNameOf } from './sessions/name';
 import { usageOf } from './totals';
 import { cleanListens, MAX_NAME, viewProcess, wallTime } from './views';
 
@@ -31,8 +31,7 @@ function viewSession(facts: Facts, session: Session, { own, processes, listed }:
     key,
     kind,
     label,
-    // The Windows flavour takes both separators.
-    name: cleanText([name?.trim(), win32.basename(folder ?? ''), folder].find(Boolean) ?? label, MAX_NAME),
+    name: cleanText(sessionNameOf({ name, workspace: folder }) ?? label, MAX_NAME),
     state,
     idleMs: state === 'live' && idleSince !== undefined ? Math.max(0, snapshot.takenAt - idleSince) : undefined,
     owner,

@@ -95,7 +95,7 @@ export function viewFinding(facts: Facts, judged: Verdict): Finding {
     dueAt: wallTime(table.snapshot, dueAt),
     isKept: isKept(facts, tree.members) || undefined,
     session: tie?.session.key,
-    processes: tree.members.map((info) => viewProcess(facts, info, tie?.session)),
+    processes: tree.members.map((info) => viewProcess(facts, info, tie?.starter ?? tie?.session)),
   };
 }
 

@@ -24,6 +24,8 @@ const recordSchema = v.looseObject({
   owner: identity,
   ids: v.array(v.string()),
   workspace: v.optional(v.string()),
+  /** What the agent last called it, in a file that goes when the session ends. */
+  name: v.optional(v.string()),
   /** How far `owner.start` may lie after the real start, where only the agent's own file told of it. */
   startSlack: v.optional(v.number()),
   /** When a scan first saw the owner dead, on the record's clock. */

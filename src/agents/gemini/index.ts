@@ -11,6 +11,7 @@ export const gemini: AgentDescriptor = {
     programs: ['gemini'],
     packages: ['@google/gemini-cli'],
     modes: { hosted: anyWord('--acp', '--experimental-acp'), 'one-shot': PROMPT_OPTION },
+    resumes: anyWord('(?:-r|--resume)(?:=\\S*)?'),
     hosts: /a2a-server/,
     serverConfigs: inHome('settings.json'),
     markers: { any: ['GEMINI_CLI'] },

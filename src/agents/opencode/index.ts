@@ -11,6 +11,7 @@ export const opencode = recognise({
   programs: ['opencode', '.opencode', 'opencode-cli'],
   packages: ['opencode-ai'],
   modes: { 'one-shot': anyWord('run'), helper: anyWord('serve', 'web'), hosted: anyWord('acp') },
+  resumes: anyWord('-c', '--continue', '(?:-s|--session)(?:=\\S*)?'),
   markers: { any: ['OPENCODE', 'OPENCODE_CLIENT'], pid: ['OPENCODE_PID'] },
   home: xdgHome('opencode'),
   serverConfigs: inHome('opencode.json', 'opencode.jsonc', 'config.json'),

@@ -21,10 +21,16 @@ export const OrphanReaper = async ({ client, directory }) => {
       .catch(() => ({}));
 
   const started = run('start');
+  const conversations = new Set();
   let isShown = false;
   return {
-    async 'experimental.chat.system.transform'(_, { system }) {
+    async 'experimental.chat.system.transform'({ sessionID }, { system }) {
       const { toPerson, toModel } = await started;
+      // Its own id for the conversation is the same after --continue.
+      if (sessionID && !conversations.has(sessionID)) {
+        conversations.add(sessionID);
+        await run('afterShell', { session_id: sessionID });
+      }
       if (toModel) system.push(toModel);
       if (!toPerson || isShown) return;
       isShown = true;

@@ -14,10 +14,10 @@ const DELETED = ' (deleted)';
 export function inspectEnvironment(info: ProcessInfo, variables: ReadonlySet<string>, cache: Cache): void {
   try {
     const { [SERVICE_VARIABLE]: mainPid, ...env } = readEnvironment(info.pid, cache, variables);
-    if (mainPid === String(info.pid)) info.service = 'systemd';
     info.env = env;
     inspectFolder(info);
     inspectPidSpace(info);
+    if (mainPid === String(info.innerPid ?? info.pid)) info.service = 'systemd';
   } catch {
     markUnread(info, 'environment');
   }

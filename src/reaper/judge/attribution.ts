@@ -1,7 +1,9 @@
 import { agentOf } from '../../agents/index';
 import type { ProcessInfo } from '../../platform/types';
 import { cameThroughCarrier, liveCarriersOf } from './carriers';
-import { latestOf, markerTiesOf } from './markers';
+import { latestOf } from './marked-pids';
+import { markerTiesOf } from './markers';
+import { followResumption } from './resumption';
 import { identityKey } from './table';
 import { witnessesFor } from './trees';
 import type { Facts, Tie, Tree } from './types';
@@ -34,7 +36,8 @@ export function createAttributor(facts: Facts): Attributor {
   }
 
   // A wrapper's environment is not always readable, so the first link that says anything speaks for the chain.
-  return ({ root, chain }) => {
+  return (tree) => {
+    const { root, chain } = tree;
     const ties = chain.map(tiesOf);
     if (ties.flat().length === 0) {
       // As the root's own, so that a session which began below it does not count.
@@ -42,7 +45,8 @@ export function createAttributor(facts: Facts): Attributor {
       ties.push(inherited.find((list) => list.length > 0) ?? []);
     }
     const first = ties.findIndex((list) => list.some(({ session }) => session.owner));
-    return choose(first < 0 ? ties.flat() : ties.slice(0, first + 1).flat());
+    const tie = choose(first < 0 ? ties.flat() : ties.slice(0, first + 1).flat());
+    return tie && followResumption(facts, tree, tie);
   };
 }
 

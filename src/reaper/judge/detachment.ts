@@ -75,7 +75,9 @@ const isInPipeline = ({ stdin, stdout }: ProcessInfo): boolean => stdin === 'pee
 
 /** Undefined where no hook saw the command. Older records hold only its text, which may have been cut short. */
 export function waysSeenByHook({ tree, tie }: Suspect): string[] | undefined {
-  const entry = tie?.session.processes.find(({ pid, start }) => pid === tree.root.pid && start === tree.root.start);
+  const entry = (tie?.starter ?? tie?.session)?.processes.find(
+    ({ pid, start }) => pid === tree.root.pid && start === tree.root.start,
+  );
   const command = tie?.startedBy;
   if (entry?.detachedWith !== undefined) return entry.detachedWith;
   if (command === undefined) return undefined;
@@ -85,7 +87,8 @@ export function waysSeenByHook({ tree, tie }: Suspect): string[] | undefined {
 /** Those of the calls that were under way when it started. A hook misses a job that still has a parent, or is in an exec. */
 function waysAtItsStart({ tree, tie }: Suspect): string[] {
   const { start } = tree.root;
-  const calls = tie?.session.detachingCalls?.filter(({ after, until }) => start > after && start <= until) ?? [];
+  const calls =
+    (tie?.starter ?? tie?.session)?.detachingCalls?.filter(({ after, until }) => start > after && start <= until) ?? [];
   return calls.flatMap(({ ways }) => ways);
 }
 

@@ -6,6 +6,7 @@ import { agentRunBy } from '../programs/agents';
 import { SHELL } from '../programs/invocation';
 import { isFilter, isLonePipeline, isSearch } from '../programs/reporters';
 import { markerTiesOf } from './markers';
+import { possibleHeirsOf } from './resumption';
 import type { Rule } from './rule';
 import { mayHaveStarted } from './standing';
 import { identityKey, mayPrecede, type Table } from './table';
@@ -26,8 +27,8 @@ export function isLeftover(facts: Facts, suspect: Suspect): boolean {
 export const isKept = ({ leftovers }: Facts, members: readonly ProcessInfo[]): boolean =>
   members.some((info) => leftovers?.get(identityKey(info))?.isKept);
 
-function isDead(table: Table, { kind, state, owner, hasDeadPid }: Session, job: ProcessInfo): boolean {
-  if (kind === 'window' || state === 'live') return false;
+function isDead(table: Table, { kind, state, owner, hasDeadPid, isOutOfSight }: Session, job: ProcessInfo): boolean {
+  if (kind === 'window' || state === 'live' || isOutOfSight) return false;
   if (owner) return !table.find(owner);
   const agent = agentOf(kind);
   if (hasDeadPid ?? state !== 'unknown') return true;
@@ -74,8 +75,12 @@ export function expiryOf(facts: Facts, suspect: Suspect): number | undefined {
   const { table, rules, leftovers } = facts;
   const { tree, tie } = suspect;
   if (rules.reapLeftoversAfter === undefined || !isLeftover(facts, suspect)) return undefined;
+  // pi, for one, never says which conversation it has, so any that runs in this folder may have resumed the job's.
+  if (possibleHeirsOf(facts, suspect).some(({ ids }) => ids.length === 0)) return undefined;
   const { endedAt = NaN, deadSince = Infinity } = tie?.session ?? {};
-  const noticed = leftovers?.get(identityKey(tree.root))?.since ?? table.snapshot.now;
+  // After a resumption, the note may be about the conversation's earlier end.
+  const note = tie?.starter ? undefined : leftovers?.get(identityKey(tree.root));
+  const noticed = note?.since ?? table.snapshot.now;
   // A process that holds several conversations goes on after the end of one.
   return Math.min(noticed, deadSince, endedAt >= tree.root.start ? endedAt : Infinity) + rules.reapLeftoversAfter;
 }

@@ -2,8 +2,8 @@
 import { AGENTS } from '../../agents/index';
 import type { AgentDescriptor, Marker, SessionKind } from '../../agents/types';
 import type { ProcessInfo } from '../../platform/types';
-import { mayPrecede } from './table';
-import type { Facts, Session, Tie } from './types';
+import { latestOf, sessionWithPid, unknownSession } from './marked-pids';
+import type { Facts, Tie } from './types';
 import { HOST_MARKER, RUN_MARKER, TERMINAL_MARKER } from './variables';
 
 export function markerTiesOf(facts: Facts, info: ProcessInfo): Tie[] {
@@ -29,13 +29,9 @@ export function markerTiesOf(facts: Facts, info: ProcessInfo): Tie[] {
   return ties;
 }
 
-function agentTiesOf(
-  { table, sessions }: Facts,
-  info: ProcessInfo,
-  { id: kind }: AgentDescriptor,
-  marker: Marker,
-): Tie[] {
+function agentTiesOf({ table, sessions }: Facts, info: ProcessInfo, agent: AgentDescriptor, marker: Marker): Tie[] {
   const { id = '', taskId } = marker;
+  const kind = agent.id;
   const ofKind = sessions.filter((session) => session.kind === kind);
   const heir = ofKind.find(
     ({ state, adopted }) =>
@@ -44,36 +40,12 @@ function agentTiesOf(
   if (heir) return [{ session: heir, by: 'handover', taskId }];
 
   const earlier = ofKind.filter(({ owner, startSlack = 0 }) => owner && owner.start - startSlack <= info.start);
-  const byId = latestOf(earlier.filter(({ ids }) => ids.includes(id)));
-  const found = marker.pids.map((pid) => {
-    // Whatever has had the PID since before this process started is the agent, under any name.
-    const agent = table.get(pid);
-    const isAlive = agent !== undefined && agent.state !== 'zombie' && mayPrecede(agent, info);
-    const session = latestOf(
-      earlier.filter(({ owner, state }) => owner?.pid === pid && (!isAlive || state === 'live')),
-    );
-    if (session ?? !isAlive) return session ?? { ...unknownSession(kind, String(pid)), hasDeadPid: true };
-    return { ...unknownSession(kind, String(pid)), state: 'live' as const, owner: { pid, start: agent.start } };
-  });
+  const withId = earlier.filter(({ ids }) => ids.includes(id));
+  // The file of an agent in a container names a PID that is not its own here, and so looks like a crash's.
+  const byId = latestOf(info.pidSpace === undefined ? withId : withId.filter(({ state }) => state === 'live'));
+  const found = marker.pids.map((pid) => sessionWithPid(table, info, agent, pid, earlier));
   // An id outlives its process when a session is resumed, so beside a PID it only ever adds a live owner.
   if (found.length === 0) found.push(byId ?? unknownSession(kind, id));
   else if (byId?.state === 'live') found.push(byId);
   return found.map((session) => ({ session, by: 'marker', taskId }));
 }
-
-/** Of nested sessions, the innermost. */
-export function latestOf(sessions: readonly Session[]): Session | undefined {
-  const startOf = ({ owner }: Session): number => (owner && Number.isFinite(owner.start) ? owner.start : -Infinity);
-  return sessions.reduce<Session | undefined>(
-    (latest, next) => (latest && startOf(latest) > startOf(next) ? latest : next),
-    undefined,
-  );
-}
-
-const unknownSession = (kind: SessionKind, name: string): Session => ({
-  key: `unknown-${kind}-${name.replace(/[^\w-]/g, '').slice(0, 64)}`,
-  kind,
-  state: 'unknown',
-  ids: [],
-  processes: [],
-});

@@ -7,7 +7,14 @@ import { isServerProcess } from './endable';
 import { abandonedSearch, folderDeleted, leftoverExpired } from './leftovers';
 import { PILE_UP } from './piles';
 import type { Rule, TraitTable } from './rule';
-import { agentModeOf, describeTie, isLiveSessionsJob, isOfCrashedSession, sessionStateOf } from './standing';
+import {
+  agentModeOf,
+  describeTie,
+  isLiveSessionsJob,
+  isOfCrashedSession,
+  mayHaveStarted,
+  sessionStateOf,
+} from './standing';
 import { describe } from './table';
 import { hasTerminal } from './trees';
 import type { Suspect, Traits, Tree } from './types';
@@ -56,7 +63,10 @@ const cpuOf = ({ tree }: Suspect): number => tree.members.reduce((sum, info) => 
 const leftBySession: Rule = (_, suspect) => {
   const state = suspect.orphaned && sessionStateOf(suspect);
   if (!suspect.tie || !state || state === 'live' || isOfCrashedSession(suspect)) return false;
-  return describeTie(suspect.tie) + (state === 'crashed' ? ', but it started after that crash' : '');
+  return (
+    describeTie(suspect.tie) +
+    (state === 'crashed' && !mayHaveStarted(suspect) ? ', but it started after that crash' : '')
+  );
 };
 
 const leftByWindow: Rule = (facts, { tree, tie, orphaned }) =>

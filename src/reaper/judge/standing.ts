@@ -2,10 +2,11 @@
 import type { AgentMode } from '../../agents/hook-types';
 import { labelOf } from '../../agents/index';
 import { unwrap } from '../programs/program';
+import { sessionNameOf } from '../sessions/name';
 import { isServerProcess } from './endable';
 import type { Table } from './table';
 import { hasLostClient, hasTerminal, inputOf } from './trees';
-import type { Suspect, Tie, Tree } from './types';
+import type { Session, Suspect, Tie, Tree } from './types';
 
 const ENDINGS = {
   live: 'is still running',
@@ -17,9 +18,9 @@ const ENDINGS = {
 /** The state of the agent or `run` session that it is tied to. An editor window's state decides nothing. */
 export const sessionStateOf = ({ tie }: Suspect) => (tie?.session.kind === 'window' ? undefined : tie?.session.state);
 
-/** A session that has crashed has started nothing since. */
+/** A session that has crashed has started nothing since. What it only took back was wanted beyond one process's life. */
 export const isOfCrashedSession = (suspect: Suspect): boolean =>
-  sessionStateOf(suspect) === 'crashed' && mayHaveStarted(suspect);
+  sessionStateOf(suspect) === 'crashed' && mayHaveStarted(suspect) && !suspect.tie?.starter;
 
 export const mayHaveStarted = ({ tree, tie }: Suspect): boolean =>
   tree.root.start <= Math.min(tie?.session.deadSince ?? Infinity, tie?.session.activeUntil ?? Infinity);
@@ -60,8 +61,13 @@ export function isLiveSessionsJob(table: Table, suspect: Suspect): boolean {
   return tree.endable.length === 0 || !isWorthALook;
 }
 
-export function describeTie({ session: { kind, state, owner }, by }: Tie): string {
-  const session = `${labelOf(kind)} session${owner ? ` (PID ${owner.pid})` : ''}`;
-  const article = /^[aeiou]/i.test(session) ? 'an' : 'a';
-  return `It was ${by === 'handover' ? 'handed to a background' : `started by ${article}`} ${session}, which ${ENDINGS[state]}`;
+/** 'the Claude Code session “shop”', or where it has no name 'a Claude Code session'. */
+export function describeSession(session: Session): string {
+  const [label, name] = [labelOf(session.kind), sessionNameOf(session)];
+  return name ? `the ${label} session “${name}”` : `${/^[aeiou]/i.test(label) ? 'an' : 'a'} ${label} session`;
 }
+
+const RELATIONS: Partial<Record<Tie['by'], string>> = { handover: 'handed over to', resumption: 'taken back by' };
+
+export const describeTie = ({ session, by }: Tie): string =>
+  `It was ${RELATIONS[by] ?? 'started by'} ${describeSession(session)}, which ${ENDINGS[session.state]}`;

@@ -33,6 +33,8 @@ export interface Session extends Pick<SessionFile, 'name' | 'idleSince' | 'activ
   owner?: Identity;
   /** That marker names a PID, which no older process has. */
   hasDeadPid?: boolean;
+  /** That marker names a PID from outside the container that the reaper runs in. */
+  isOutOfSight?: boolean;
   ids: string[];
   workspace?: string;
   /** How far `owner.start` may lie after the real start. */
@@ -66,7 +68,9 @@ export interface Facts {
 export interface Tie {
   session: Session;
   /** `terminal`: by the marker of an editor window's terminals. */
-  by: 'marker' | 'record' | 'terminal' | 'handover';
+  by: 'marker' | 'record' | 'terminal' | 'handover' | 'resumption';
+  /** After a resumption: the earlier session that started it, whose record says how. */
+  starter?: Session;
   startedBy?: string;
   taskId?: string;
 }

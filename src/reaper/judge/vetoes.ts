@@ -8,6 +8,7 @@ import { isServerProcess } from './endable';
 import { whyNeeded } from './guesses';
 import { isKept } from './leftovers';
 import { isMsys, leaderOf } from './ownership';
+import { mayBeResumed } from './resumption';
 import type { Rule, RuleTable } from './rule';
 import { agentModeOf, isDisconnected, isOfCrashedRun, isOfCrashedSession, sessionStateOf } from './standing';
 import { describe, type Table } from './table';
@@ -153,7 +154,8 @@ const listening: Rule = ({ table }, suspect) => {
 /** A daemon that no list names passes its markers on like any other, and leads the process session of its jobs. */
 const throughDaemon: Rule = ({ table }, { tree, tie }) => {
   const leader = leaderOf(table, tree.root);
-  const isDaemon = leader && leader.start >= (tie?.session.owner?.start ?? NaN) && showsDetachment(table, leader);
+  const isDaemon =
+    leader && leader.start >= ((tie?.starter ?? tie?.session)?.owner?.start ?? NaN) && showsDetachment(table, leader);
   return (
     isDaemon && !hasLostClient(tree) && `It was started through ${describe(table, leader)}, which is still running`
   );
@@ -181,6 +183,7 @@ export const VETOES: RuleTable<Accused> = {
   container,
   unreadable,
   'session-may-use': sessionMayUse,
+  'may-be-resumed': mayBeResumed,
   'input-held': inputHeld,
   'input-open': inputOpen,
   'output-wanted': outputWanted,

@@ -31,13 +31,16 @@ const identityOf = ({ pid, start }: Identity): Identity => ({ pid, start });
 const stillRunning = ({ processes }: SessionRecord, table: Table): RecordedProcess[] =>
   processes.filter((entry) => table.find(entry) ?? entry.start >= table.snapshot.now - SLACK_MS);
 
-type Opening = Pick<SessionRecord, 'workspace' | 'inherited' | 'baseline' | 'startSlack' | 'isShared'> & {
+type Opening = Pick<SessionRecord, 'name' | 'workspace' | 'inherited' | 'baseline' | 'startSlack' | 'isShared'> & {
   ids?: readonly string[];
 };
+
+const storedNameOf = ({ name }: Pick<Opening, 'name'>): string | undefined => name && cleanText(name, 200);
 
 function fillIn(record: SessionRecord, opening: Opening): void {
   const { ids = [], workspace, inherited, baseline, startSlack, isShared } = opening;
   record.ids.push(...ids.map((id) => cleanText(id, 200)));
+  record.name = storedNameOf(opening) ?? record.name;
   record.workspace ??= workspace;
   record.inherited ??= inherited;
   record.baseline ??= baseline?.map(identityOf);
@@ -98,7 +101,9 @@ export async function recordLife(
     return descendants.filter((info) => !known.has(identityKey(info))).map(identityOf);
   };
   const hasRoom = processes.filter((entry) => table.find(entry)).length < MAX_PROCESSES;
-  const hasNews = ids.length > (stored?.record.ids.length ?? 0) || (hasRoom && missingFrom(processes).length > 0);
+  const isRenamed = storedNameOf(session) !== stored?.record.name;
+  const hasNews =
+    isRenamed || ids.length > (stored?.record.ids.length ?? 0) || (hasRoom && missingFrom(processes).length > 0);
   if (!owner || !hasNews) return;
   const change = (record: SessionRecord): void => {
     fillIn(record, session);

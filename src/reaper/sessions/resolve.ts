@@ -10,6 +10,7 @@ import type { Context } from '../context';
 import { mayPrecede, type Table } from '../judge/table';
 import type { Facts, Session } from '../judge/types';
 import { carrierHintsOf } from '../judge/variables';
+import { agentRunBy } from '../programs/agents';
 import { noteMovedHomes } from './homes';
 
 /** How long an agent may take from its start to the moment that its session file names. */
@@ -57,12 +58,12 @@ export async function resolveSessions(
   for (const { kind, owner, ids, workspace } of earlier) if (owner) sessionOf(kind, owner, ids).workspace ??= workspace;
   for (const agent of AGENTS) {
     for (const file of readSessionFiles(context, agent, table, warnings)) {
-      const owner = file.isStartExact ? file.owner : findOwner(table, agent.id, file, [...sessions.values()]);
+      const owner = findOwner(table, agent.id, file, [...sessions.values()]);
       if (!owner) continue;
       const session = sessionOf(agent.id, owner, file.id ? [file.id] : []);
       if (owner === file.owner && !file.isStartExact) session.startSlack = START_SLACK_MS;
       const { adopted, name, idleSince, startedAt: statedStart } = file;
-      Object.assign(session, { hasFile: true, adopted, name, idleSince, statedStart });
+      Object.assign(session, { hasFile: true, adopted, name: name ?? session.name, idleSince, statedStart });
       if (file.activeUntil) session.activeUntil = Math.max(session.activeUntil ?? 0, file.activeUntil);
       session.workspace ??= file.workspace;
     }
@@ -98,18 +99,29 @@ export function readSessionFiles(
 export const isNewerThan = ({ snapshot }: Table, { owner }: SessionFile): boolean =>
   owner.start > snapshot.now - START_RESOLUTION_MS;
 
-/** Undefined for an agent that may have started after the listing. */
+/** Undefined for an agent that may have started after the listing, and for one in a container that cannot be found. */
 function findOwner(
   table: Table,
   kind: SessionKind,
   file: SessionFile,
   known: readonly Session[],
 ): Identity | undefined {
-  const { owner } = file;
-  const running = table.get(owner.pid);
-  if (running && running.state !== 'zombie' && mayPrecede(running, { start: owner.start + START_RESOLUTION_MS })) {
-    return running;
-  }
+  const { owner, isStartExact, pidSpace } = file;
+  const fits = (info: ProcessInfo): boolean =>
+    info.state !== 'zombie' &&
+    (isStartExact ? info.start === owner.start : mayPrecede(info, { start: owner.start + START_RESOLUTION_MS }));
+  const isAgent = (info: ProcessInfo): boolean => agentRunBy(table.programOf(info).invocation)?.id === kind;
+  const mayHaveWritten = (info: ProcessInfo): boolean =>
+    fits(info) && (isAgent(info) || !(info.start < owner.start - START_SLACK_MS));
+  const running = pidSpace === undefined ? table.get(owner.pid) : undefined;
+  if (running && mayHaveWritten(running)) return running;
+  // A container may share the agent's home, and what it writes there has its own PIDs.
+  const [contained] = table.own(
+    (info) => info.innerPid === owner.pid && info.pidSpace === (pidSpace ?? info.pidSpace) && mayHaveWritten(info),
+  );
+  // Where some other program had that PID here when the file was written, the file is not about our PIDs.
+  if (contained || pidSpace !== undefined || (running && fits(running))) return contained;
+  if (isStartExact) return owner;
   if (isNewerThan(table, file)) return undefined;
   const earlier = known.flatMap((session) =>
     session.kind === kind &&

@@ -82,6 +82,7 @@ const sessionSchema = object({
   state: oneOf(SESSION_STATES),
   owner: maybe(object(identity)),
   ids: list(text),
+  name: maybe(text),
   workspace: maybe(text),
   startSlack: maybe(amount),
   deadSince: maybe(moment),

@@ -37,6 +37,7 @@ export function snapshotOf({ table, sessions, leftovers }: Facts): SnapshotFile 
       state: session.state,
       owner: session.owner && timed(session.owner),
       ids: session.ids.map((id) => cleanText(id)),
+      name: clean(session.name),
       workspace: clean(session.workspace),
       startSlack: session.startSlack,
       deadSince: wallTime(snapshot, session.deadSince ?? NaN),
