@@ -1,5 +1,6 @@
-import { stripVTControlCharacters } from 'node:util';
-import { shorten } from '../text/clean';
+import truncate from 'cli-truncate';
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
 import { colors } from './output';
 
 /** A row's cells, or a line that runs across all columns. */
@@ -14,15 +15,13 @@ const screenWidth = (): number =>
 
 /** Indented lines that fit the terminal, broken between words. */
 export function wrap(text: string, indent: number): string[] {
-  const room = Math.min(Math.max(MIN_LAST_COLUMN, screenWidth() - indent), text.length);
-  return (text.match(new RegExp(`\\S.{0,${room - 1}}(?= |$)|\\S+`, 'g')) ?? []).map(
-    (line) => ' '.repeat(indent) + line,
-  );
+  const lines = wrapAnsi(text, Math.max(MIN_LAST_COLUMN, screenWidth() - indent)).split('\n');
+  return lines.filter((line) => line !== '').map((line) => ' '.repeat(indent) + line);
 }
 
-/** On a terminal the last column, which must have no colour, is cut to fit. */
+/** On a terminal the last column is cut to fit. Widths are those on screen, where 日 takes two columns. */
 export function renderTable(header: readonly string[], rows: readonly TableRow[], width = screenWidth()): string {
-  const lengthOf = (cell = ''): number => stripVTControlCharacters(cell).length;
+  const lengthOf = (cell = ''): number => stringWidth(cell);
   const widths = header
     .slice(0, -1)
     .map((title, column) =>
@@ -37,7 +36,7 @@ export function renderTable(header: readonly string[], rows: readonly TableRow[]
       const [cell = '', padding] = [cells[column], ' '.repeat(columnWidth - lengthOf(cells[column]))];
       return RIGHT_ALIGNED.has(header[column] ?? '') ? padding + cell : cell + padding;
     });
-    return [...padded, shorten(cells[widths.length] ?? '', room)].join('  ').trimEnd();
+    return [...padded, truncate(cells[widths.length] ?? '', room)].join('  ').trimEnd();
   };
   return [colors.bold(line(header)), ...rows.map((row) => (typeof row === 'string' ? row : line(row)))].join('\n');
 }

@@ -1,6 +1,7 @@
 // Where a program is on disk. Paths here have forward slashes on every system.
 import { posix } from 'node:path';
 import type { ProcessInfo } from '../../platform/types';
+import { isWithin } from '../../text/paths';
 import { normalize, type Invocation } from './invocation';
 
 /** The little that rules need of a file system. */
@@ -17,8 +18,9 @@ export const folderOf = ({ cwd }: Pick<ProcessInfo, 'cwd'>): string | undefined 
 
 /** Whether its working folder is this one or lies below it. A drive's letter and folders may come in either case. */
 export function worksIn(info: Pick<ProcessInfo, 'cwd'>, folder: string): boolean {
-  const comparable = (path = ''): string => posix.join(/^[a-z]:/i.test(path) ? path.toLowerCase() : path, '/');
-  return !!info.cwd && comparable(folderOf(info)).startsWith(comparable(folder));
+  // A snapshot from Windows may be judged on Linux, where C:/shop would be a relative path.
+  const rooted = (path = ''): string => (/^[a-z]:/i.test(path) ? `/${path.toLowerCase()}` : path);
+  return !!info.cwd && isWithin(rooted(folderOf(info)), rooted(folder));
 }
 
 /** A native program without a slash was found on PATH, or has given itself a title. */
