@@ -42,8 +42,6 @@ export interface SubagentRecord {
   sessionIds: string[];
   transcript: string;
   writtenAt?: number;
-  /** Some process of the agent has it loaded, though no file says which. */
-  isHeld?: boolean;
   /** Reads what is new in its transcript. What it spent after `splitAt` is also counted apart. */
   read(options: { splitAt?: number; deadline?: number }): Promise<SubagentProgress>;
   readTask(lifetime: Lifetime): Promise<Step | undefined>;

@@ -37,6 +37,31 @@ export interface SessionFile {
   adopted?: { ids: string[]; taskIds: string[] };
 }
 
+/** A conversation as the agent's own files describe it, which do not say in which process it is. */
+export interface Conversation {
+  id: string;
+  workspace?: string;
+  /** These two are in milliseconds since the epoch. */
+  startedAt: number;
+  writtenAt: number;
+  /** How the process ran that began it. */
+  mode: AgentMode;
+  /** Some process has it loaded, or had when it crashed. */
+  isHeld: boolean;
+}
+
+/** For an agent of which one process serves several conversations, each named by its jobs' markers. */
+export interface AgentConversations {
+  /** Matches the arguments of the daemon that serves them. */
+  daemon?: RegExp;
+  /** Matches the arguments with which its terminal program does without that daemon. */
+  standalone?: RegExp;
+  /** What is watched for a change to them. */
+  watched?(home: string): string[];
+  /** Those that are held, and those of these ids. */
+  read?(home: string, ids: readonly string[]): Promise<Conversation[]>;
+}
+
 export interface AgentDescriptor {
   /** Lower-case letters. It is stored, and stands in installed hooks. */
   id: string;
@@ -54,7 +79,7 @@ export interface AgentDescriptor {
   isGeneric?: boolean;
   /** The program name of its desktop app, which is never touched. */
   app?: string;
-  /** Matches the arguments with which it goes on with an earlier conversation. Needed where its markers name none. */
+  /** Matches the arguments with which it goes on with an earlier conversation. It helps where nothing says which. */
   resumes?: RegExp;
   modeOf(args: readonly string[]): AgentMode;
   /** The environment variables that `markerOf` reads. No others are ever kept. */
@@ -80,6 +105,7 @@ export interface AgentDescriptor {
     watched(home: string): string[];
     read(home: string, snapshot: Snapshot): SessionFile[];
   };
+  conversations?: AgentConversations;
   hooks?: AgentHooks;
   subagents?: AgentSubagents;
 }

@@ -1,9 +1,10 @@
 import type { HookedAgent } from '../agents/types';
 import type { ProcessInfo } from '../platform/types';
 import type { Context } from '../reaper/context';
-import { listTable } from '../reaper/examine';
+import { listTable } from '../reaper/listing';
 import type { Table } from '../reaper/judge/table';
 import { isWrapper } from '../reaper/judge/trees';
+import { agentBehind } from '../reaper/programs/program';
 import { sessionKey } from '../store/session-marks';
 import type { HookInput } from './input';
 import { endSession } from './marks';
@@ -27,8 +28,7 @@ export function findOwner(agent: HookedAgent, table: Table, env: NodeJS.ProcessE
   for (const info of ancestors) {
     const program = table.programOf(info);
     const mode = agent.modeOf(program.invocation.args);
-    const isAgent =
-      program.role === 'agent' ? program.agent === agent : program.role === 'carrier' && mode === 'daemon';
+    const isAgent = agentBehind(program) === agent;
     // Whatever started the editor is not what runs its hooks.
     if (!isAgent && agent.hosts && program.role === 'carrier') break;
     if (!isAgent && info.pid !== named) continue;

@@ -3,7 +3,8 @@ import { agentOf } from '../agents';
 import type { HookedAgent } from '../agents/types';
 import type { Identity, ProcessInfo } from '../platform/types';
 import type { Context } from '../reaper/context';
-import { examine, inspectOrigin, type Examination } from '../reaper/examine';
+import { examine, type Examination } from '../reaper/examine';
+import { inspectOrigin } from '../reaper/listing';
 import { cameThroughCarrier, liveCarriersOf } from '../reaper/judge/carriers';
 import { markerTiesOf } from '../reaper/judge/markers';
 import { whySpared } from '../reaper/judge/ownership';
@@ -102,6 +103,7 @@ function markedOrphans({ facts, suspects }: Examination, session: OwnedSession, 
   // Some markers name no session, and then the folder decides. No crash is ever held against such a session.
   const isOwn = ({ tie, tree }: Suspect): boolean =>
     tie?.session === session ||
+    tie?.session.host === session.key ||
     (tie?.session.kind === session.kind &&
       !tie.session.owner &&
       !tie.session.hasDeadPid &&

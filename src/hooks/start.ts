@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { HookedAgent } from '../agents/types';
 import type { Context } from '../reaper/context';
-import { listTable } from '../reaper/examine';
+import { listTable } from '../reaper/listing';
 import { isParentless } from '../reaper/judge/ownership';
 import { carrierHintsOf } from '../reaper/judge/variables';
 import { recordCrash, recordStart } from '../reaper/sessions/records';

@@ -1,4 +1,4 @@
-import type { Platform, ProcessInfo } from '../platform/types';
+import type { ProcessInfo } from '../platform/types';
 import { loadConfig, type Config } from '../store/config';
 import { configuredServers } from './configured-servers';
 import type { Context } from './context';
@@ -8,11 +8,12 @@ import { decide, findSuspects, propose } from './judge/index';
 import { neighboursOf } from './judge/marked-pids';
 import { looseProcessesOf } from './judge/ownership';
 import { isLiveSessionsJob } from './judge/standing';
-import { createTable, type Table } from './judge/table';
+import type { Table } from './judge/table';
 import { witnessesFor } from './judge/trees';
 import type { Facts, Rules, Suspect, Verdict } from './judge/types';
-import { KEPT_VARIABLES, SCOPE_MARKER } from './judge/variables';
+import { SCOPE_MARKER } from './judge/variables';
 import { leftoversIn, noteLeftovers } from './leftovers/observe';
+import { inspectOrigin, listTable } from './listing';
 import { localFiles, rulesOf } from './rules';
 import { readDetachingWays } from './sessions/detached';
 import { recordObservations } from './sessions/observe';
@@ -31,25 +32,6 @@ export interface ExamineOptions {
   minAge?: number;
   /** In place of the stored one, to see what a change to it would do. */
   config?: Config;
-}
-
-const lastTables = new WeakMap<Platform, Table>();
-const inspected = new WeakSet<ProcessInfo>();
-
-export const lastTable = ({ platform }: Context): Table | undefined => lastTables.get(platform);
-
-/** A fresh listing, with nothing inspected yet. */
-export async function listTable({ platform }: Pick<Context, 'platform'>): Promise<Table> {
-  const table = createTable(await platform.list(), lastTables.get(platform)?.programs);
-  lastTables.set(platform, table);
-  return table;
-}
-
-/** Fills in markers, working folder and streams, once for each row. */
-export async function inspectOrigin({ platform }: Pick<Context, 'platform'>, processes: readonly ProcessInfo[]) {
-  const fresh = [...new Set(processes)].filter((info) => !inspected.has(info));
-  for (const info of fresh) inspected.add(info);
-  if (fresh.length > 0) await platform.inspectOrigin(fresh, KEPT_VARIABLES);
 }
 
 /** The processes whose working folder must be read before these rules are asked about them. */

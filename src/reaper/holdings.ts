@@ -2,11 +2,13 @@
 import type { ProcessInfo } from '../platform/types';
 import { groupBy } from '../text/group';
 import type { Examination } from './examine';
+import { hostedJobsOf } from './judge/hosting';
+import { carrierKindOf } from './judge/ownership';
 import { isLiveSessionsJob } from './judge/standing';
 import { subtreeOf, type Table } from './judge/table';
 import { isWrapper } from './judge/trees';
 import type { Facts, Session } from './judge/types';
-import { descendantsBySession, ownerProcessOf } from './sessions/members';
+import { descendantsBySession, ownerProcessOf, whatRunsBelow } from './sessions/members';
 
 /** What is inspected and shown of one session, rule or explained process. The rest still counts in totals. */
 export const MAX_SHOWN = 500;
@@ -24,7 +26,7 @@ export interface Holding {
   listed: ProcessInfo[];
 }
 
-/** The live sessions, and the others that have findings. No process is held twice. */
+/** The live sessions, and the others that have findings or that a host still holds. No process is held twice. */
 export function holdingsOf({ facts, suspects, verdicts }: Examination): Map<Session, Holding> {
   const { table } = facts;
   const terminalsOf = ({ terminals = [] }: Session): ProcessInfo[] =>
@@ -34,11 +36,19 @@ export function holdingsOf({ facts, suspects, verdicts }: Examination): Map<Sess
     if (tie) below.set(tie.session, below.get(tie.session)?.concat(tree.members) ?? []);
   }
 
+  for (const { root, session } of hostedJobsOf(facts)) {
+    if (!carrierKindOf(table, root)) below.get(session)?.push(root, ...whatRunsBelow(facts)(root));
+  }
+
   const taken = new Set(verdicts.flatMap(({ tree }) => tree.members));
   const take = (processes: readonly ProcessInfo[]) => processes.filter((info) => !taken.has(info) && taken.add(info));
   const findings = groupBy(verdicts, ({ tie }) => tie?.session.key);
   const sessions = new Map(
-    [...verdicts.flatMap(({ tie }) => tie?.session ?? []), ...below.keys()].map((session) => [session.key, session]),
+    [
+      ...verdicts.flatMap(({ tie }) => tie?.session ?? []),
+      ...below.keys(),
+      ...facts.sessions.filter(({ isHeld }) => isHeld),
+    ].map((session) => [session.key, session]),
   );
   const holdings = new Map(
     [...sessions.values()].map((session): [Session, Holding] => {
@@ -52,7 +62,10 @@ export function holdingsOf({ facts, suspects, verdicts }: Examination): Map<Sess
   for (const [session, holding] of [...holdings].sort(([a], [b]) => claimOf(table, a) - claimOf(table, b))) {
     holding.processes = take(withoutOurOwn(table, below.get(session) ?? []));
   }
-  return holdings;
+  // An editor goes on serving every chat that it ever had.
+  const isIdle = ({ isShared, isHost, host, isHeld }: Session, { processes, listed }: Holding): boolean =>
+    isShared === true && (isHost ?? (host !== undefined && !isHeld)) && processes.length + listed.length === 0;
+  return new Map([...holdings].filter(([session, holding]) => !isIdle(session, holding)));
 }
 
 /** Gives the session that holds a process, or else the one that holds its nearest ancestor. */
@@ -65,10 +78,10 @@ export function holderIn(table: Table, holdings: ReadonlyMap<Session, Holding>) 
     [info, ...table.ancestorsOf(info)].map((link) => holders.get(link)).find(Boolean);
 }
 
-/** An agent's claim to a process comes before a window's, and this window's before that of another on its folder. */
-function claimOf(table: Table, { kind, owner }: Session): number {
-  if (kind !== 'window') return 0;
-  return owner?.pid === table.snapshot.selfPid ? 1 : 2;
+/** Who has first claim to a process: a conversation, its host, this window, and then another window on its folder. */
+function claimOf(table: Table, { kind, owner, isHost }: Session): number {
+  if (kind !== 'window') return isHost ? 1 : 0;
+  return owner?.pid === table.snapshot.selfPid ? 2 : 3;
 }
 
 /** The wrappers above an agent, and its own launcher, where they run nothing else. */

@@ -1,7 +1,8 @@
 // Who listens on which TCP port, among all of this user's processes.
 import type { ProcessInfo } from '../platform/types';
 import type { Context } from './context';
-import { examine, listTable } from './examine';
+import { examine } from './examine';
+import { listTable } from './listing';
 import { holderIn, holdingsOf } from './holdings';
 import type { Table } from './judge/table';
 import type { Listener } from './report';

@@ -104,6 +104,8 @@ export interface SessionView extends Usage {
   /** What the agent calls it, or else its folder's name; with the owner's PID where two would be called the same. */
   name: string;
   state: SessionState;
+  /** It is no conversation, but the process that serves several. Such a one is among a report's `hosts`. */
+  isHost?: boolean;
   /** How long a live session has waited for the person, where the agent's files say so. */
   idleMs?: number;
   /** The agent, `run` or extension host process. An agent that runs inside an editor has none to show or end. */
@@ -129,6 +131,8 @@ export interface Report {
   findings: Finding[];
   /** Live sessions, and the others that have findings. */
   sessions: SessionView[];
+  /** The processes that serve several of those, such as Codex's daemon, with what belongs to none of them. */
+  hosts: SessionView[];
   /** Every `protect` rule, in the config's order. */
   protected: ProtectRule[];
   /** The config's `autoReap`. */

@@ -54,10 +54,12 @@ export function reportOn(
   limit = MAX_SHOWN,
 ): Report {
   const { config, facts, verdicts, warnings } = examination;
+  const sessions = viewSessions(facts, holdings, limit);
   return {
     takenAt: new Date(facts.table.snapshot.takenAt).toISOString(),
     findings: verdicts.map((verdict) => viewFinding(facts, verdict)),
-    sessions: viewSessions(facts, holdings, limit),
+    sessions: sessions.filter(({ isHost }) => !isHost),
+    hosts: sessions.filter(({ isHost }) => isHost),
     protected: [...spared].map(([rule, processes]) => ({
       rule: cleanText(rule),
       processes: processes.slice(0, limit).map((info) => viewProcess(facts, info)),

@@ -2,6 +2,7 @@ import { labelOf } from '../agents/index';
 import { cleanText } from '../text/clean';
 import { groupBy } from '../text/group';
 import { MAX_SHOWN, type Holding } from './holdings';
+import { hostOf } from './judge/hosting';
 import type { Facts, Session } from './judge/types';
 import { folderOf, worksIn } from './programs/places';
 import type { SessionView } from './report';
@@ -13,14 +14,15 @@ export function viewSessions(facts: Facts, holdings: ReadonlyMap<Session, Holdin
   const views = [...holdings].map(([session, holding]) => viewSession(facts, session, holding, limit));
   for (const namesakes of groupBy(views, ({ kind, name }) => `${kind} ${name}`).values()) {
     if (namesakes.length === 1) continue;
-    for (const view of namesakes) view.name += ` (${view.owner?.pid ?? view.ids.at(-1)?.slice(0, 8) ?? 'unknown'})`;
+    for (const view of namesakes) view.name += ` (${view.owner?.pid ?? view.ids.at(-1)?.slice(-6) ?? 'unknown'})`;
   }
   return views;
 }
 
 function viewSession(facts: Facts, session: Session, { own, processes, listed }: Holding, limit: number): SessionView {
   const { snapshot } = facts.table;
-  const { key, kind, state, ids, workspace, name, idleSince } = session;
+  const { key, kind, state, ids, idleSince, isHost } = session;
+  const workspace = isHost ? undefined : session.workspace;
   const owner = session.isShared ? undefined : session.owner;
   const label = cleanText(labelOf(kind), MAX_NAME);
   // Where a marker names no session, one row stands for all of that agent's, in whatever folders.
@@ -31,7 +33,8 @@ function viewSession(facts: Facts, session: Session, { own, processes, listed }:
     key,
     kind,
     label,
-    name: cleanText(sessionNameOf({ name, workspace: folder }) ?? label, MAX_NAME),
+    name: cleanText(sessionNameOf({ ...session, workspace: folder }) ?? label, MAX_NAME),
+    isHost,
     state,
     idleMs: state === 'live' && idleSince !== undefined ? Math.max(0, snapshot.takenAt - idleSince) : undefined,
     owner,
@@ -41,6 +44,6 @@ function viewSession(facts: Facts, session: Session, { own, processes, listed }:
     startedAt: owner && wallTime(snapshot, owner.start),
     ...usage,
     listens: cleanListens(usage.listens),
-    processes: processes.slice(0, limit).map((info) => viewProcess(facts, info, session)),
+    processes: processes.slice(0, limit).map((info) => viewProcess(facts, info, hostOf(facts, session) ?? session)),
   };
 }

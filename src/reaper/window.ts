@@ -4,7 +4,7 @@ import type { Identity } from '../platform/types';
 import { markEnded, markOpen } from '../store/session-marks';
 import { type SessionOwner } from '../store/sessions';
 import type { Context } from './context';
-import { listTable } from './examine';
+import { listTable } from './listing';
 import type { Table } from './judge/table';
 import { HOST_MARKER, TERMINAL_MARKER } from './judge/variables';
 import { recordStart, recordTerminals } from './sessions/records';

@@ -43,6 +43,8 @@ const recordSchema = v.looseObject({
   startEntry: v.optional(v.string()),
   /** The owner is an editor that the agent runs in, so what is below it need not be the session's. */
   isShared: v.optional(v.boolean()),
+  /** The key of the daemon's session, where that runs this one's jobs. */
+  host: v.optional(v.string()),
   /** When the latest shell calls ended. */
   callEnds: v.optional(v.array(v.number())),
   /** The latest of them that asked to detach something, for a job that their hook could not see. */

@@ -130,7 +130,7 @@ trackedTest('the start hook does not wait out a long grace period, and its sweep
   const env = { CLAUDE_PID: String(process.pid) };
   const { child, done } = world.spawnReaper(['claude', 'start'], { cli: path.resolve('dist/hook.js'), env });
   child.stdin.end('{"session_id":"a"}');
-  expect((await done).stdout).toContain('ending 1 orphan');
+  expect((await done).stdout).toContain('ending 1 zombie');
   await world.ready('asked');
   process.kill(pid, 'SIGKILL');
   await eventually(async () => expect((await world.json(['history'])).entries).toMatchObject([{ outcome: 'killed' }]));

@@ -14,10 +14,17 @@ export const codex: AgentDescriptor = {
       hosted: anyWord('app-server'),
       'one-shot': anyWord('exec', 'e', 'review'),
     },
+    resumes: anyWord('resume'),
     markers: { any: ['CODEX_CI', 'CODEX_SANDBOX'], id: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID'] },
   }),
   home: homeAt('CODEX_HOME', '.codex'),
   serverConfigs: inHome('config.toml'),
+  conversations: {
+    daemon: /^(?!.*pid-update-loop).*(?:--managed-daemon|--listen|remote-control)/,
+    standalone: anyWord('--no-daemon'),
+    watched: inHome('thread-writer-locks'),
+    read: async (home, ids) => (await import('./conversations')).readConversations(home, ids),
+  },
   subagents,
   hooks: {
     ...groupedHooks(),

@@ -17,7 +17,13 @@ export const cursor = recognise({
     hosted: anyWord('acp'),
     'one-shot': anyWord('-p', '--print'),
   },
-  markers: { any: ['CURSOR_AGENT'], valued: { CURSOR_EXTENSION_HOST_ROLE: 'agent-exec' } },
+  markers: {
+    any: ['CURSOR_AGENT'],
+    valued: { CURSOR_EXTENSION_HOST_ROLE: 'agent-exec' },
+    id: ['CURSOR_CONVERSATION_ID'],
+  },
+  // One editor serves all its chats.
+  conversations: {},
   home: homeAt('CURSOR_CONFIG_DIR', '.cursor'),
   serverConfigs: inHome('mcp.json'),
   hooks: {

@@ -9,10 +9,10 @@ export function register(program: Command): void {
   reporting(program, 'sessions', 'list the sessions, largest first, with their memory and ports').action(
     async (options: JsonOption) => {
       const report = await scan(createContext());
-      const { takenAt, blindSpot, warnings } = report;
+      const { takenAt, hosts, blindSpot, warnings } = report;
       const sessions = report.sessions.toSorted((a, b) => b.memoryBytes - a.memoryBytes);
       printWarnings(warnings);
-      present(options, { takenAt, sessions, blindSpot, warnings }, () => {
+      present(options, { takenAt, sessions, hosts, blindSpot, warnings }, () => {
         const overview = buildOverview(report);
         const table = renderSessions(overview);
         if (table === undefined) return [blindSpot ?? 'No session is running, and none has left anything behind.'];

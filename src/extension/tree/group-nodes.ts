@@ -23,6 +23,7 @@ const ICONS = {
   unknown: { codicon: 'circle-large-outline' },
   idle: { codicon: 'coffee' },
   window: { codicon: 'window' },
+  host: { codicon: 'server-process' },
 } satisfies Record<string, Icon>;
 
 /** `folders` are this window's. Where there are many live sessions, only those in them are unfolded. */
@@ -83,17 +84,18 @@ function newsOf({ listed, figures }: Group, { kind, state }: SessionView): strin
   return kind === 'window' && figures.ports.length > 0 ? 'serving' : undefined;
 }
 
-function iconOf({ kind, state, idleMs }: SessionView): Icon {
+function iconOf({ kind, state, idleMs, isHost }: SessionView): Icon {
+  if (isHost) return ICONS.host;
   if (state === 'live' && kind === 'window') return ICONS.window;
   return ICONS[idleMs === undefined ? state : 'idle'];
 }
 
 /** What matters most comes first, since a narrow view cuts off the rest. */
 function describe({ isThisWindow, totals, runningSubagents, figures }: Group, session: SessionView): string {
-  const { name, label, state, idleMs, workspace } = session;
+  const { name, label, state, idleMs, workspace, isHost } = session;
   const folder = workspace === undefined ? undefined : folderName(workspace);
   return dotted(
-    state !== 'live' && nameState(session),
+    (state !== 'live' || isHost) && nameState(session),
     idleMs !== undefined && `idle ${formatSteadyAge(idleMs) ?? ''}`.trim(),
     !isThisWindow && !name.startsWith(label) && label,
     ...describeTotals(totals),

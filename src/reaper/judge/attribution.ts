@@ -1,6 +1,7 @@
 import { agentOf } from '../../agents/index';
 import type { ProcessInfo } from '../../platform/types';
 import { cameThroughCarrier, liveCarriersOf } from './carriers';
+import { hostOf } from './hosting';
 import { latestOf } from './marked-pids';
 import { markerTiesOf } from './markers';
 import { followResumption } from './resumption';
@@ -32,7 +33,12 @@ export function createAttributor(facts: Facts): Attributor {
       const marked = carriers.filter(({ keys }) => keys.includes(session.key)).map((carrier) => carrier.info);
       return !cameThroughCarrier(table, info, session, marked);
     });
-    return [...(recorded.get(identityKey(info)) ?? []), ...markers];
+    // A host's record has the jobs of all its conversations, and the marker says of which.
+    const records = (recorded.get(identityKey(info)) ?? []).map((tie) => ({
+      ...tie,
+      session: markers.find(({ session }) => session.host === tie.session.key)?.session ?? tie.session,
+    }));
+    return [...records, ...markers];
   }
 
   // A wrapper's environment is not always readable, so the first link that says anything speaks for the chain.
@@ -46,7 +52,7 @@ export function createAttributor(facts: Facts): Attributor {
     }
     const first = ties.findIndex((list) => list.some(({ session }) => session.owner));
     const tie = choose(first < 0 ? ties.flat() : ties.slice(0, first + 1).flat());
-    return tie && followResumption(facts, tree, tie);
+    return tie && followResumption(facts, tree, { starter: hostOf(facts, tie.session), ...tie });
   };
 }
 

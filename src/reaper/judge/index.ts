@@ -3,6 +3,7 @@
 import type { ProcessInfo } from '../../platform/types';
 import type { Reason } from '../report';
 import { spareDependedOn } from './dependents';
+import { findLeftWithHosts } from './hosting';
 import { expiryOf } from './leftovers';
 import { CLIENT_GONE, findOrphans } from './orphans';
 import { REASONS_TO_END, REASONS_TO_LIST } from './reasons';
@@ -23,7 +24,7 @@ export function findSuspects(facts: Facts): Suspect[] {
     (root.state === 'zombie' || mustIdle ? [table.parentOf(root)] : chain).some(
       (info) => info?.env?.[SCOPE_MARKER] === rules.scope,
     );
-  return [...findOrphans(facts), ...findUnderOwners(facts)]
+  return [...findOrphans(facts), ...findLeftWithHosts(facts), ...findUnderOwners(facts)]
     .filter(isInScope)
     .filter(
       (suspect) =>

@@ -27,8 +27,12 @@ export function isLeftover(facts: Facts, suspect: Suspect): boolean {
 export const isKept = ({ leftovers }: Facts, members: readonly ProcessInfo[]): boolean =>
   members.some((info) => leftovers?.get(identityKey(info))?.isKept);
 
-function isDead(table: Table, { kind, state, owner, hasDeadPid, isOutOfSight }: Session, job: ProcessInfo): boolean {
-  if (kind === 'window' || state === 'live' || isOutOfSight) return false;
+function isDead(
+  table: Table,
+  { kind, state, owner, hasDeadPid, isOutOfSight, isHeld }: Session,
+  job: ProcessInfo,
+): boolean {
+  if (kind === 'window' || state === 'live' || isOutOfSight || isHeld) return false;
   if (owner) return !table.find(owner);
   const agent = agentOf(kind);
   if (hasDeadPid ?? state !== 'unknown') return true;

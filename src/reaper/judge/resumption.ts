@@ -35,7 +35,7 @@ export function followResumption({ table, sessions }: Facts, tree: Tree, tie: Ti
   const cameAfterJob = ({ owner, endedAt = -Infinity }: Session): boolean =>
     Math.max(owner?.start ?? -Infinity, endedAt) > tree.root.start;
   const heir = runs.find(({ state }) => state === 'live') ?? latestOf(runs.filter(cameAfterJob));
-  return heir ? { ...tie, session: heir, by: 'resumption', starter: tie.session } : tie;
+  return heir ? { ...tie, session: heir, by: 'resumption', starter: tie.starter ?? tie.session } : tie;
 }
 
 /** For a job that does not name its conversation, as Gemini's and opencode's do not: the later sessions in its folder. */

@@ -10,7 +10,7 @@ import type { Session, Suspect, Tie, Tree } from './types';
 
 const ENDINGS = {
   live: 'is still running',
-  ended: 'ended cleanly',
+  ended: 'has ended',
   crashed: 'crashed',
   unknown: 'may or may not have ended',
 };

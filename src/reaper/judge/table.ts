@@ -102,3 +102,6 @@ export const describe = (table: Table, info: ProcessInfo): string =>
 /** Whether `a` started no later than `b`, or a start is not known and so it may have. */
 export const mayPrecede = (a: Pick<Identity, 'start'>, b: Pick<Identity, 'start'>): boolean =>
   Number.isNaN(a.start - b.start) || a.start <= b.start;
+
+/** A moment on the snapshot's clock, in milliseconds since the epoch. */
+export const epochOf = ({ snapshot }: Table, moment: number): number => snapshot.takenAt - snapshot.now + moment;

@@ -42,8 +42,14 @@ export interface Session extends Pick<SessionFile, 'name' | 'idleSince' | 'activ
   deadSince?: number;
   /** When its end hook ran, on the snapshot's clock. */
   endedAt?: number;
-  /** The owner is an editor that the agent runs in. */
+  /** Its owner is not its alone: it is an editor that the agent runs in, or the process of its `host`. */
   isShared?: boolean;
+  /** It is no conversation, but the daemon or editor that serves several. It has what belongs to none of them. */
+  isHost?: boolean;
+  /** The key of the session that serves this conversation. That starts its jobs, and has the record of them. */
+  host?: string;
+  /** Its host still has it loaded, as Codex's daemon does for a minute after /quit. */
+  isHeld?: boolean;
   inherited?: Readonly<Record<string, string>>;
   terminals?: Identity[];
   processes: RecordedProcess[];
@@ -69,7 +75,7 @@ export interface Tie {
   session: Session;
   /** `terminal`: by the marker of an editor window's terminals. */
   by: 'marker' | 'record' | 'terminal' | 'handover' | 'resumption';
-  /** After a resumption: the earlier session that started it, whose record says how. */
+  /** The session that started it, whose record says how: a conversation's host, or an earlier run of one that was resumed. */
   starter?: Session;
   startedBy?: string;
   taskId?: string;

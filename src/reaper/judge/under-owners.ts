@@ -2,6 +2,7 @@
 import type { ProcessInfo } from '../../platform/types';
 import { unwrap } from '../programs/program';
 import { isServerProcess } from './endable';
+import { hostedJobsOf } from './hosting';
 import { carrierKindOf, isParentless, whyBelowProtected } from './ownership';
 import { pilesAmong } from './piles';
 import { identityKey, type Table } from './table';
@@ -15,6 +16,9 @@ export function findUnderOwners(facts: Facts): Suspect[] {
       session.owner && !session.isShared ? [[identityKey(session.owner), session] as const] : [],
     ),
   );
+  for (const { root, session } of hostedJobsOf(facts)) {
+    if (!owners.has(identityKey(root))) owners.set(identityKey(root), session);
+  }
   const tieOf = (info: ProcessInfo): Tie | undefined => {
     const session = [info, ...table.ancestorsOf(info)].map((link) => owners.get(identityKey(link))).find(Boolean);
     return session && { session, by: 'record' };

@@ -6,6 +6,7 @@ import { containerImageOf, hasHttpFlag } from '../programs/servers';
 import { showsDetachment, whyDetached, whyHidden } from './detachment';
 import { isServerProcess } from './endable';
 import { whyNeeded } from './guesses';
+import { stillHosted } from './hosting';
 import { isKept } from './leftovers';
 import { isMsys, leaderOf } from './ownership';
 import { mayBeResumed } from './resumption';
@@ -183,6 +184,7 @@ export const VETOES: RuleTable<Accused> = {
   container,
   unreadable,
   'session-may-use': sessionMayUse,
+  'still-hosted': stillHosted,
   'may-be-resumed': mayBeResumed,
   'input-held': inputHeld,
   'input-open': inputOpen,

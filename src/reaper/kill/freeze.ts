@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProcessInfo } from '../../platform/types';
 import { messageOf } from '../../text/errors';
-import { inspectOrigin, listTable } from '../examine';
+import { inspectOrigin, listTable } from '../listing';
 import { needsFolder } from '../judge/candidates';
 import { describe, subtreeOf, type Table } from '../judge/table';
 import { describeVictim } from './describe';

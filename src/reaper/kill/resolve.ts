@@ -2,7 +2,8 @@
 import type { ProcessInfo } from '../../platform/types';
 import type { KillResult, Outcome } from '../../store/history';
 import { cleanText } from '../../text/clean';
-import { inspectOrigin, type Examination } from '../examine';
+import type { Examination } from '../examine';
+import { inspectOrigin } from '../listing';
 import { surroundingsOf } from '../judge/candidates';
 import { whyNeeded } from '../judge/guesses';
 import { whyBelowProtected, whySpared } from '../judge/ownership';

@@ -2,7 +2,7 @@
 import type { Identity } from '../../platform/types';
 import { updateLeftovers } from '../../store/leftovers';
 import type { Context } from '../context';
-import { listTable } from '../examine';
+import { listTable } from '../listing';
 import { identityKey } from '../judge/table';
 
 /** Holds for as long as they run. Rejects where it cannot be stored. */

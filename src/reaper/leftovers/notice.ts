@@ -1,7 +1,7 @@
 // What to tell the person, once, after an agent has exited and left jobs running.
 import { readLeftovers, updateLeftovers, type Leftover } from '../../store/leftovers';
 import type { Context } from '../context';
-import { lastTable } from '../examine';
+import { lastTable } from '../listing';
 import { identityKey } from '../judge/table';
 import type { Finding } from '../report';
 import { scan } from '../scan';

@@ -11,7 +11,7 @@ import { bySubagent, subagentEntries, subagentsAmong } from './subagents';
 import type { Action, Entry, Group, JobEntry, Overview, RuleEntry } from './types';
 
 /** A scan's report. A sweep's has only findings. */
-export type Source = Pick<Report, 'findings'> & Partial<Pick<Report, 'sessions' | 'protected'>>;
+export type Source = Pick<Report, 'findings'> & Partial<Pick<Report, 'sessions' | 'hosts' | 'protected'>>;
 
 export interface OverviewOptions {
   subagents?: readonly SubagentView[];
@@ -32,23 +32,27 @@ interface Draft extends Partial<Group> {
 }
 
 export function buildOverview(source: Source, { subagents = [], windowKey }: OverviewOptions = {}): Overview {
-  const { sessions = [], protected: rules = [] } = source;
+  const { hosts = [], protected: rules = [] } = source;
+  const sessions = [...(source.sessions ?? []), ...hosts];
   const keys = new Set<string | undefined>(sessions.map(({ key }) => key));
   const findingsOf = groupBy(source.findings, ({ session }) => (keys.has(session) ? session : undefined));
   const subagentsOf = groupBy(subagents, ({ session }) => (keys.has(session) ? session : undefined));
   const ruleOf = new Map(rules.flatMap(({ rule, processes }) => processes.map((each) => [idOf(each), rule])));
 
-  const drafts = sessions
-    // An editor window that runs nothing is no news.
-    .filter(({ key, kind, processes }) => kind !== 'window' || processes.length > 0 || findingsOf.has(key))
-    .map((session) =>
-      sessionDraft(session, {
-        findings: findingsOf.get(session.key) ?? [],
-        subagents: subagentsOf.get(session.key) ?? [],
-        isThisWindow: session.key === windowKey,
-        ruleOf,
-      }),
-    );
+  const isNews = ({ key, kind, state, processes }: SessionView): boolean =>
+    (state === 'live' && kind !== 'window') ||
+    processes.length > 0 ||
+    findingsOf.has(key) ||
+    subagents.some((each) => each.session === key && each.state === 'running');
+
+  const drafts = sessions.filter(isNews).map((session) =>
+    sessionDraft(session, {
+      findings: findingsOf.get(session.key) ?? [],
+      subagents: subagentsOf.get(session.key) ?? [],
+      isThisWindow: session.key === windowKey,
+      ruleOf,
+    }),
+  );
   const strays = findingsOf.get(undefined) ?? [];
   // A past session that left no job has no group, and its subagents are history.
   const straySubagents = subagentsOf.get(undefined)?.filter(({ sessionState }) => sessionState === 'live') ?? [];
@@ -59,11 +63,12 @@ export function buildOverview(source: Source, { subagents = [], windowKey }: Ove
   const groups = drafts.map(groupOf);
   const listed = drafts.flatMap((draft) => draft.listed);
   const live = groups.filter(({ isLiveAgent }) => isLiveAgent);
+  const hostGroups = groups.filter(({ session }) => session?.isHost);
   return {
     groups,
     listed,
     totals: totalsOf(listed),
-    live: { sessions: live.length, ...sumOf(live) },
+    live: { sessions: live.length, ...sumOf(live.length > 0 ? [...live, ...hostGroups] : []) },
     runningSubagents: groups.flatMap((group) => group.runningSubagents),
   };
 }
@@ -98,13 +103,15 @@ interface Belongings {
 
 function sessionDraft(session: SessionView, { findings, subagents, isThisWindow, ruleOf }: Belongings): Draft {
   const { key, kind, name, state, owner, ownerProcess } = session;
-  const isLiveAgent = state === 'live' && kind !== 'window';
-  const actions: Action[] = isLiveAgent && owner ? ['showTerminal', 'endSession'] : [];
+  const isLiveAgent = state === 'live' && kind !== 'window' && !session.isHost;
+  // Of a conversation that has no process of its own, End Session ends the jobs.
+  const endable: Action[] = session.processes.length > 0 ? ['endSession'] : [];
+  const actions: Action[] = !isLiveAgent ? [] : owner ? ['showTerminal', 'endSession'] : endable;
   const targets: Target[] = actions.includes('endSession') ? [{ kind: 'session', id: key }] : [];
 
   const running = runningStatus({
-    name: kind === 'window' ? `the editor window ${name}` : `the session ${name}`,
-    mayShowTerminal: kind !== 'window' || isThisWindow,
+    name: `the ${kind === 'window' ? 'editor window ' : session.isHost ? '' : 'session '}${name}`,
+    mayShowTerminal: kind === 'window' ? isThisWindow : !session.isHost,
   });
   const statusOf: StatusOf = (process) => {
     const rule = ruleOf.get(idOf(process));
@@ -123,7 +130,7 @@ function sessionDraft(session: SessionView, { findings, subagents, isThisWindow,
     isThisWindow,
     isLiveAgent,
     standing: state === 'live' ? 'running' : undefined,
-    reasons: [],
+    reasons: session.isHost ? ['It serves several conversations, and holds what they share'] : [],
     // The session's own sums include the launchers above its owner, and what is too much to list.
     figures: { ...figuresOf([session]), ageMs: ownerProcess?.ageMs ?? sumOf(listed).ageMs },
     actions,

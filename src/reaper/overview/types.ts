@@ -158,7 +158,7 @@ export interface Overview {
   /** The zombies, the jobs to review and the kept ones, of all groups. */
   listed: JobEntry[];
   totals: Totals;
-  /** What the live agents hold between them. */
+  /** What the live agents hold between them, with their hosts. */
   live: Figures & { sessions: number };
   /** Those that run now, of all groups. */
   runningSubagents: SubagentEntry[];

@@ -53,7 +53,8 @@ export const describeTotals = ({
     kept !== undefined && kept.jobs > 0 && `${kept.jobs} ${WORDS.kept.word}`,
   ].filter((phrase) => phrase !== false);
 
-export const nameState = ({ state }: Pick<SessionView, 'state'>): string => SESSION_STATES[state];
+export const nameState = ({ state, isHost }: Pick<SessionView, 'state' | 'isHost'>): string =>
+  isHost ? 'shared' : SESSION_STATES[state];
 
 /** "pay-3d (Claude Code, crashed) in /home/dev/pay". */
 export function describeSession(session: Pick<SessionView, 'name' | 'label' | 'state' | 'workspace'>): string {

@@ -16,7 +16,7 @@ import { wrappingOf, type Wrapping } from './wrappers';
 
 export type Role =
   /** `isAutomation`: a part of a headless browser with a throwaway profile. */
-  | (Pick<KnownProgram, 'role' | 'what'> & { isAutomation?: boolean })
+  | (Pick<KnownProgram, 'role' | 'what'> & { isAutomation?: boolean; daemonOf?: AgentDescriptor })
   | { role: 'server' | 'other' }
   /** Taken for a server only once its input has closed. */
   | { role: 'stdio'; kind: StdioKind }
@@ -81,7 +81,9 @@ function servingRoleOf(invocation: Invocation): Role {
   const agent = agentRunBy(invocation);
   if (agent) {
     const mode = agent.modeOf(invocation.args);
-    return mode === 'daemon' ? { role: 'carrier', what: `${agent.label}’s daemon` } : { role: 'agent', agent, mode };
+    return mode === 'daemon'
+      ? { role: 'carrier', what: `${agent.label}’s daemon`, daemonOf: agent }
+      : { role: 'agent', agent, mode };
   }
   const kind = stdioKindOf(invocation);
   return kind ? { role: 'stdio', kind } : { role: 'other' };
@@ -125,3 +127,9 @@ function nameOf(invocation: Invocation, role: Role): string {
 /** What a wrapper finally says that it runs; any other program itself. */
 export const unwrap = (program: Program): Program =>
   program.role === 'wrapper' && program.target ? unwrap(program.target) : program;
+
+/** The agent that this program is, or is the daemon of. */
+export function agentBehind(program: Program): AgentDescriptor | undefined {
+  if (program.role === 'agent') return program.agent;
+  return program.role === 'carrier' ? program.daemonOf : undefined;
+}

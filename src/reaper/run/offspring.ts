@@ -1,7 +1,7 @@
 // Finds everything that a `run` started, re-parented or not.
 import type { ProcessInfo } from '../../platform/types';
 import type { Context } from '../context';
-import { inspectOrigin } from '../examine';
+import { inspectOrigin } from '../listing';
 import { cameThroughCarrier } from '../judge/carriers';
 import { carrierKindOf, isParentless } from '../judge/ownership';
 import { identityKey, subtreeOf, type Table } from '../judge/table';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type SessionOwner } from '../../store/sessions';
 import type { Context } from '../context';
-import { listTable } from '../examine';
+import { listTable } from '../listing';
 import { identityKey } from '../judge/table';
 import { recordMembers } from '../sessions/records';
 import type { StartedCommand } from './command';

@@ -3,9 +3,11 @@ import { statOf, versionOf } from '../../files/read';
 import { homesOf } from '../../store/homes';
 import { sessionsFolder } from '../../store/session-marks';
 import type { Context } from '../context';
-import { inspectOrigin, lastTable, listTable } from '../examine';
+import { inspectOrigin, lastTable, listTable } from '../listing';
 import type { Table } from '../judge/table';
-import { isNewerThan, readSessionFiles, resolveSessions, type ResolvedSession } from './resolve';
+import { agentBehind } from '../programs/program';
+import { isNewerThan, readSessionFiles, resolveSessions } from './resolve';
+import type { ResolvedSession } from './types';
 
 export interface CurrentSessions {
   table: Table;
@@ -18,9 +20,10 @@ const known = new WeakMap<Context, CurrentSessions & { versions: number[] }>();
 /** The sessions as a scan would resolve them, cheaply enough to poll: processes are listed only when an agent comes or goes. */
 export async function currentSessions(context: Context): Promise<CurrentSessions> {
   const { paths, platform } = context;
-  const watched = AGENTS.filter(({ sessionFiles }) => sessionFiles).flatMap((agent) =>
-    homesOf(context, agent).flatMap((home) => agent.sessionFiles?.watched(home) ?? []),
-  );
+  const watched = AGENTS.flatMap((agent) => {
+    const files = agent.sessionFiles ?? agent.conversations;
+    return files?.watched ? homesOf(context, agent).flatMap((home) => files.watched?.(home) ?? []) : [];
+  });
   const versions = [sessionsFolder(paths), ...watched].map((file) => versionOf(statOf(file)));
   const before = known.get(context);
   const live = before?.sessions.filter(({ state }) => state === 'live') ?? [];
@@ -36,7 +39,7 @@ export async function currentSessions(context: Context): Promise<CurrentSessions
       (file) => !table.get(file.owner.pid) && isNewerThan(table, file),
     );
   const table = old && !hasBirth(old) ? old : await listTable(context);
-  const agents = table.mayServe.filter((info) => table.programOf(info).role === 'agent');
+  const agents = table.mayServe.filter((info) => agentBehind(table.programOf(info)));
   await inspectOrigin(context, agents);
   const warnings: string[] = [];
   const current = { table, sessions: await resolveSessions(context, table, warnings, live), warnings, versions };

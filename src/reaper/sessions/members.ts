@@ -3,17 +3,23 @@ import { carrierKindOf } from '../judge/ownership';
 import { identityKey, subtreeOf } from '../judge/table';
 import type { Facts, Session } from '../judge/types';
 
-/**
- * What runs below each live session's owner. A nested session's owner is included, but its processes are its own, and
- * what runs in a carrier is no session's.
- */
+/** What runs below the `tops` of each live session. */
 export function descendantsBySession(
-  { table, sessions }: Facts,
+  facts: Facts,
   tops: (session: Session) => ProcessInfo[],
 ): Map<Session, ProcessInfo[]> {
-  const live = sessions.filter(({ state }) => state === 'live');
-  const owners = new Set(live.flatMap(({ owner, isShared }) => (owner && !isShared ? identityKey(owner) : [])));
-  const below = (top: ProcessInfo): ProcessInfo[] =>
+  const [live, below] = [facts.sessions.filter(({ state }) => state === 'live'), whatRunsBelow(facts)];
+  return new Map(live.map((session) => [session, tops(session).flatMap(below)]));
+}
+
+/** A nested session's owner is included, but its processes are its own, and what runs in a carrier is no session's. */
+export function whatRunsBelow({ table, sessions }: Facts): (top: ProcessInfo) => ProcessInfo[] {
+  const owners = new Set(
+    sessions.flatMap(({ state, owner, isShared }) =>
+      state === 'live' && owner && !isShared ? identityKey(owner) : [],
+    ),
+  );
+  return (top) =>
     subtreeOf(
       table,
       top,
@@ -24,7 +30,6 @@ export function descendantsBySession(
         child.pid !== table.snapshot.selfPid &&
         !carrierKindOf(table, child),
     ).slice(1);
-  return new Map(live.map((session) => [session, tops(session).flatMap(below)]));
 }
 
 /** As PID 1 an agent adopts every orphan in its container, so being its child says nothing. Nor does an editor's. */

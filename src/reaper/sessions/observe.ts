@@ -5,7 +5,7 @@ import type { Context } from '../context';
 import type { Session, Suspect, Verdict } from '../judge/types';
 import { descendantsBySession, ownerProcessOf } from './members';
 import { recordDeath, recordLife } from './records';
-import type { ResolvedFacts } from './resolve';
+import type { ResolvedFacts } from './types';
 
 const PRUNE_EVERY_MS = 15 * 60_000;
 
@@ -26,7 +26,8 @@ export async function recordObservations(context: Context, seen: Seen): Promise<
   const descendants = descendantsBySession(facts, (session) => ownerProcessOf(facts, session));
   const withFindings = new Set(verdicts.map(({ tie }) => tie?.session));
 
-  for (const session of facts.sessions) {
+  // A record is of one process, so a conversation that has none of its own has no record either.
+  for (const session of facts.sessions.filter(({ host, isShared }) => !(host && isShared))) {
     const below = (descendants.get(session) ?? []).filter((info) => !table.isSelf(info) && Number.isFinite(info.start));
     const isNewlyDead = session.stored ? session.deadSince === undefined : withFindings.has(session);
     try {

@@ -12,7 +12,7 @@ import {
 import { cleanText } from '../../text/clean';
 import { identityKey, type Table } from '../judge/table';
 import type { Session } from '../judge/types';
-import type { ResolvedSession } from './resolve';
+import type { ResolvedSession } from './types';
 
 /** A busy record is being written by someone who saw as much, and the next look tries again. */
 const WITHOUT_WAITING = 0;
@@ -31,14 +31,17 @@ const identityOf = ({ pid, start }: Identity): Identity => ({ pid, start });
 const stillRunning = ({ processes }: SessionRecord, table: Table): RecordedProcess[] =>
   processes.filter((entry) => table.find(entry) ?? entry.start >= table.snapshot.now - SLACK_MS);
 
-type Opening = Pick<SessionRecord, 'name' | 'workspace' | 'inherited' | 'baseline' | 'startSlack' | 'isShared'> & {
+type Opening = Pick<
+  SessionRecord,
+  'name' | 'workspace' | 'inherited' | 'baseline' | 'startSlack' | 'isShared' | 'host'
+> & {
   ids?: readonly string[];
 };
 
 const storedNameOf = ({ name }: Pick<Opening, 'name'>): string | undefined => name && cleanText(name, 200);
 
 function fillIn(record: SessionRecord, opening: Opening): void {
-  const { ids = [], workspace, inherited, baseline, startSlack, isShared } = opening;
+  const { ids = [], workspace, inherited, baseline, startSlack, isShared, host } = opening;
   record.ids.push(...ids.map((id) => cleanText(id, 200)));
   record.name = storedNameOf(opening) ?? record.name;
   record.workspace ??= workspace;
@@ -46,6 +49,7 @@ function fillIn(record: SessionRecord, opening: Opening): void {
   record.baseline ??= baseline?.map(identityOf);
   record.startSlack ??= startSlack;
   record.isShared ??= isShared;
+  record.host = host ?? record.host;
 }
 
 /** `event` names an agent's start event, and `isTwin` says that it has just been recorded already. */
@@ -103,7 +107,10 @@ export async function recordLife(
   const hasRoom = processes.filter((entry) => table.find(entry)).length < MAX_PROCESSES;
   const isRenamed = storedNameOf(session) !== stored?.record.name;
   const hasNews =
-    isRenamed || ids.length > (stored?.record.ids.length ?? 0) || (hasRoom && missingFrom(processes).length > 0);
+    isRenamed ||
+    session.host !== stored?.record.host ||
+    ids.length > (stored?.record.ids.length ?? 0) ||
+    (hasRoom && missingFrom(processes).length > 0);
   if (!owner || !hasNews) return;
   const change = (record: SessionRecord): void => {
     fillIn(record, session);

@@ -4,31 +4,22 @@ import type { AgentDescriptor, SessionFile, SessionKind, SessionState } from '..
 import type { Identity, ProcessInfo } from '../../platform/types';
 import { homesOf } from '../../store/homes';
 import { sessionKey } from '../../store/session-marks';
-import { readSessions, type StoredSession } from '../../store/sessions';
+import { readSessions } from '../../store/sessions';
 import { messageOf } from '../../text/errors';
 import type { Context } from '../context';
 import { mayPrecede, type Table } from '../judge/table';
-import type { Facts, Session } from '../judge/types';
+import type { Session } from '../judge/types';
 import { carrierHintsOf } from '../judge/variables';
 import { agentRunBy } from '../programs/agents';
+import { agentBehind } from '../programs/program';
+import { separateConversations } from './conversations';
 import { noteMovedHomes } from './homes';
+import type { ResolvedSession } from './types';
 
 /** How long an agent may take from its start to the moment that its session file names. */
 const START_SLACK_MS = 30_000;
 /** Start times can be whole seconds. */
 const START_RESOLUTION_MS = 1500;
-
-export interface ResolvedSession extends Session {
-  stored?: StoredSession;
-  /** The agent's own file is there, which it removes on a clean exit. */
-  hasFile?: boolean;
-  /** When that file says that it started, in milliseconds since the epoch. */
-  statedStart?: number;
-}
-
-export interface ResolvedFacts extends Facts {
-  sessions: readonly ResolvedSession[];
-}
 
 /**
  * Call after the listing: a clean exit leaves its traces before the owner dies, so a dead owner's are all there.
@@ -55,7 +46,9 @@ export async function resolveSessions(
     return session;
   };
 
-  for (const { kind, owner, ids, workspace } of earlier) if (owner) sessionOf(kind, owner, ids).workspace ??= workspace;
+  for (const { kind, owner, ids, workspace, isShared } of earlier) {
+    if (owner && !isShared) sessionOf(kind, owner, ids).workspace ??= workspace;
+  }
   for (const agent of AGENTS) {
     for (const file of readSessionFiles(context, agent, table, warnings)) {
       const owner = findOwner(table, agent.id, file, [...sessions.values()]);
@@ -77,7 +70,7 @@ export async function resolveSessions(
   }
 
   await settleStates(context, table, [...sessions.values()]);
-  return [...sessions.values()];
+  return separateConversations(context, table, [...sessions.values()], warnings);
 }
 
 export function readSessionFiles(
@@ -136,16 +129,20 @@ function findOwner(
 /** The agent that this process is a session of. Of a launcher and the agent below it, that is the lower one. */
 function sessionKindOf(table: Table, info: ProcessInfo): SessionKind | undefined {
   const program = table.programOf(info);
-  if (program.role !== 'agent' || program.mode === 'background-host' || !table.find(info)) return undefined;
-  return table.childrenOf(info).some((child) => launches(table, info, child)) ? undefined : program.agent.id;
+  const agent = agentBehind(program);
+  const isSession =
+    program.role === 'agent'
+      ? program.mode !== 'background-host'
+      : agent?.conversations?.daemon?.test(program.invocation.args.join(' '));
+  if (!isSession || !table.find(info)) return undefined;
+  return table.childrenOf(info).some((child) => launches(table, info, child)) ? undefined : agent?.id;
 }
 
 function launches(table: Table, parent: ProcessInfo, child: ProcessInfo): boolean {
   const [outer, inner] = [table.programOf(parent), table.programOf(child)];
   return (
-    outer.role === 'agent' &&
-    inner.role === 'agent' &&
-    outer.agent === inner.agent &&
+    agentBehind(outer) !== undefined &&
+    agentBehind(outer) === agentBehind(inner) &&
     outer.invocation.args.join() === inner.invocation.args.join()
   );
 }

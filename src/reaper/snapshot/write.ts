@@ -44,6 +44,9 @@ export function snapshotOf({ table, sessions, leftovers }: Facts): SnapshotFile 
       endedAt: wallTime(snapshot, session.endedAt ?? NaN),
       activeUntil: wallTime(snapshot, session.activeUntil ?? NaN),
       isShared: session.isShared,
+      isHost: session.isHost,
+      host: session.host,
+      isHeld: session.isHeld,
       inherited: cleanValues(session.inherited),
       terminals: session.terminals?.map(timed),
       processes: session.processes.map((entry) => ({

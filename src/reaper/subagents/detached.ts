@@ -1,7 +1,8 @@
 // A subagent that ran `nohup server &` meant the server to outlive it, so a stop leaves it, as a sweep would.
 import type { ProcessInfo } from '../../platform/types';
 import type { Context } from '../context';
-import { inspectOrigin, type Examination } from '../examine';
+import type { Examination } from '../examine';
+import { inspectOrigin } from '../listing';
 import { showsDetachment, whyDetached } from '../judge/detachment';
 import { isParentless } from '../judge/ownership';
 import { subtreeOf, type Table } from '../judge/table';
@@ -41,5 +42,6 @@ function separableIn(table: Table, shell: ProcessInfo): ProcessInfo[] | undefine
     (info) => isWrapper(table, info) && detachingWaysIn(info.command).some((way) => way !== 'nohup'),
   );
   const isPiped = detached.some(({ stdin, stdout }) => stdin === 'peer-alive' || stdout === 'peer-alive');
-  return detached.length === 0 || isTraceless || isPiped ? undefined : detached;
+  const isUnread = reached.some(({ env, unread }) => !env || unread?.includes('hangup'));
+  return (detached.length === 0 && isUnread) || isTraceless || isPiped ? undefined : detached;
 }

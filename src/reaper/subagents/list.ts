@@ -10,9 +10,9 @@ import { InputError, messageOf } from '../../text/errors';
 import { groupBy } from '../../text/group';
 import type { Context } from '../context';
 import { currentSessions, type CurrentSessions } from '../sessions/current';
-import { hostsAmong } from './hosts';
 import { describeUnpriced, loadSettings, refreshGate } from './limits';
 import { claimFor, noticesOf } from './notices';
+import { placesOf, runsSubagents } from './placing';
 import { addCosts } from './price';
 import { createShellFinder } from './shells';
 import type { Subagent } from './subagent';
@@ -120,8 +120,8 @@ async function read(context: Context, current: CurrentSessions, warnings: string
   const found: Subagent[][] = [];
   for (const agent of AGENTS) {
     if (!agent.subagents) continue;
-    const sessions = hostsAmong(current, agent);
-    const live = sessions.filter(({ state }) => state === 'live');
+    const sessions = placesOf(current, agent);
+    const live = sessions.filter(runsSubagents);
     for (const home of homesOf(context, agent).filter((folder) => fs.existsSync(folder))) {
       const key = `${agent.id} ${home}`;
       const watcher =

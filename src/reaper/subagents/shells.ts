@@ -3,12 +3,12 @@ import type { AgentDescriptor } from '../../agents/types';
 import type { ProcessInfo } from '../../platform/types';
 import { groupBy } from '../../text/group';
 import type { Context } from '../context';
-import { inspectOrigin } from '../examine';
+import { inspectOrigin } from '../listing';
 import { identityKey, type Table } from '../judge/table';
 import type { Found, Look } from '../kill/kinds/kind';
 import { topsAmong } from '../kill/tops';
+import { agentBehind } from '../programs/program';
 import { detachedAmong } from './detached';
-import { isProcessOf } from './hosts';
 import type { Subagent } from './subagent';
 
 /** Processes from before the subagents are not inspected. The margin is for clocks that were set in between. */
@@ -42,8 +42,8 @@ export async function findShells(look: Look, subagents: readonly Subagent[], cau
   const { table } = examination.facts;
   const { now, takenAt } = table.snapshot;
   const since = Math.min(...subagents.map(({ startedAt }) => startedAt)) - MARGIN_MS - takenAt + now;
-  const mayBeShell = (info: ProcessInfo): boolean =>
-    !agent.subagents?.isTaskInherited || isProcessOf(agent, table, table.parentOf(info));
+  const isAgent = (info?: ProcessInfo): boolean => !!info && agentBehind(table.programOf(info)) === agent;
+  const mayBeShell = (info: ProcessInfo): boolean => !agent.subagents?.isTaskInherited || isAgent(table.parentOf(info));
   const candidates = table.own(
     (info) => info.start > since && info.state !== 'zombie' && !table.isSelf(info) && mayBeShell(info),
   );

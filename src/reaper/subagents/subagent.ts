@@ -7,7 +7,7 @@ import type { Paths } from '../../store/paths';
 import { answeredAt } from '../../store/subagents-claims';
 import type { StopMark } from '../../store/subagents-stops';
 import { cleanText } from '../../text/clean';
-import { hostOf, type HostSession } from './hosts';
+import { placeOf, runsSubagents, type Place } from './placing';
 import type { SubagentState, SubagentView } from './types';
 
 /** After this much silence, words that lack a stop reason were the last. Only older releases leave that to guess. */
@@ -47,7 +47,7 @@ export interface Surroundings {
   agent: AgentDescriptor;
   home: string;
   paths: Paths;
-  sessions: readonly HostSession[];
+  sessions: readonly Place[];
   marks: ReadonlyMap<string, StopMark>;
 }
 
@@ -62,9 +62,9 @@ export function makeSubagent(
   const { isComplete, tokens, spendingSinceSplit } = progress;
   const startedAt = progress.firstAt ?? writtenAt;
   const endedAt = (isComplete ? progress.lastAt : undefined) ?? writtenAt;
-  const session = hostOf(sessions, record, progress.workspace);
-  const owner = session?.isShared ? undefined : session?.owner;
-  const isLive = session?.state === 'live';
+  const session = placeOf(sessions, record);
+  const owner = (session?.isShared ?? session?.host) ? undefined : session?.owner;
+  const isLive = !!session && runsSubagents(session);
 
   const own = marks.get(id);
   const mark = own && !own.isOver ? own : (parent?.mark ?? own);
@@ -104,7 +104,7 @@ export function makeSubagent(
     sessionIds,
     session: session?.key,
     sessionState: session?.state,
-    agentPid: session?.owner?.pid,
+    agentPid: session?.pid,
     workspace: cleanPath(workspace),
     transcript,
   };

@@ -2,7 +2,7 @@ import type { SubagentProgress, SubagentRecord, Tokens } from '../../agents/suba
 import { pace } from '../../files/pace';
 import { messageOf } from '../../text/errors';
 import { groupBy } from '../../text/group';
-import { withEarlierIds } from './hosts';
+import { withEarlierIds } from './placing';
 import { makeSubagent, type Subagent, type Surroundings } from './subagent';
 
 const NO_TOKENS: Tokens = { input: 0, output: 0, cacheCreation: 0, cacheRead: 0, total: 0 };

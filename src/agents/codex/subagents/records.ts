@@ -7,7 +7,7 @@ import type { SubagentFiles, SubagentRecord } from '../../subagent-types';
 import { createFollower, type Follower } from '../../transcripts/keeper';
 import { describeFile } from '../../transcripts/reading';
 import { readersOf } from '../../transcripts/steps';
-import { DAY_MS, isHeld, readHead, rolloutOf, rolloutsBetween, timeOfId, type Head } from './rollouts';
+import { DAY_MS, headOf, readMeta, rolloutOf, rolloutsBetween, timeOfId, type Head } from '../rollouts';
 import { countRow, endsTurn, stepsOf } from './rows';
 
 /** A live session's subagents are looked for this far back. */
@@ -19,7 +19,6 @@ const REVISIT_MS = 15_000;
 interface Thread {
   head: Head;
   transcript: NonNullable<ReturnType<typeof describeFile>>;
-  isHeld: boolean;
 }
 
 /** Null for a thread that is no subagent. One that was last written before `since` is not opened. */
@@ -31,8 +30,8 @@ async function readThread(
 ): Promise<Thread | null | undefined> {
   const transcript = file === undefined ? undefined : describeFile(file);
   if (!transcript || transcript.writtenAt < since) return undefined;
-  const head = known ?? (await readHead(transcript.file, transcript.size));
-  return head && { head, transcript, isHeld: isHeld(home, head.id) };
+  const head = known ?? (await readMeta(transcript.file, transcript.size).then((meta) => meta && headOf(meta)));
+  return head && { head, transcript };
 }
 
 export const watch: SubagentFiles['watch'] = (home, cache) => {
@@ -66,8 +65,7 @@ export const watch: SubagentFiles['watch'] = (home, cache) => {
       const threads = [...seen.values()].flatMap(({ thread }) => thread ?? []);
       const liveIds = new Set(live.flatMap(({ ids }) => ids));
       return recordsOf(home, threads, follower).filter(
-        ({ writtenAt = 0, sessionIds, isHeld }) =>
-          now - writtenAt < DAY_MS || isHeld || sessionIds.some((id) => liveIds.has(id)),
+        ({ writtenAt = 0, sessionIds }) => now - writtenAt < DAY_MS || sessionIds.some((id) => liveIds.has(id)),
       );
     },
   };
@@ -105,7 +103,7 @@ export const ofEvent: SubagentFiles['ofEvent'] = (input, cache, home) => {
 function recordsOf(home: string, threads: readonly Thread[], follower: Follower): SubagentRecord[] {
   const heads = new Map(threads.map(({ head }) => [head.id, head]));
   follower.retain(heads);
-  return threads.map(({ head, transcript, isHeld }) => {
+  return threads.map(({ head, transcript }) => {
     const sessionId = head.sessionId ?? mainThreadOf(head, heads);
     return {
       id: head.id,
@@ -114,7 +112,6 @@ function recordsOf(home: string, threads: readonly Thread[], follower: Follower)
       sessionIds: [sessionId],
       transcript: transcript.file,
       writtenAt: transcript.writtenAt,
-      isHeld,
       read: (options) => follower.read(head.id, [transcript], (tally, row) => countRow(head, tally, row), options),
       ...readersOf({ files: [transcript.file], stepsOf, mainFile: () => rolloutOf(home, sessionId), endsTurn }),
     };

@@ -13,7 +13,7 @@ import {
   usageWithin,
   type Tally,
 } from '../../transcripts/tally';
-import type { Head } from './rollouts';
+import type { Head } from '../rollouts';
 
 /** The start of the ids that we give to requests which are known only from a running total. */
 const FROM_TOTAL = 'total-';

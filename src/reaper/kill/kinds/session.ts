@@ -6,7 +6,7 @@ import { viewSessions } from '../../session-views';
 import { topsAmong } from '../tops';
 import type { Found, Kind } from './kind';
 
-const SHARED = 'The process that it runs in serves others too, so that stays, and only the session’s own jobs end.';
+const SHARED = 'The process that it runs in serves others too, so that stays, and with it any turn that is under way.';
 
 const nothing = (message: string, isFailure = false): Found => ({
   roots: [],
@@ -23,6 +23,7 @@ export const findSession: Kind = async (look, key) => {
   const view = viewSessions(facts, holdings, 0).find((each) => each.key === key);
   if (!holding || !view || session?.state !== 'live') return nothing('The session is not running.');
   if (session.kind === 'window') return nothing('An editor window is ended by closing it.', true);
+  if (session.isHost) return nothing(`${view.name} serves several sessions. End those.`, true);
 
   const { name, label, idleMs } = view;
   const agent = holding.own.slice(0, 1).filter((info) => !carrierKindOf(table, info));
@@ -35,7 +36,7 @@ export const findSession: Kind = async (look, key) => {
   return {
     roots,
     left: new Map(kept.map((info) => [info, 'You chose to keep it'])),
-    shown: { name, label, idleMs, note: agent.length > 0 ? undefined : SHARED },
+    shown: { name, label, idleMs, note: agent.length > 0 && !session.host ? undefined : SHARED },
     cause: { reason: cleanText(`Its session, "${name}", was ended by hand`) },
   };
 };

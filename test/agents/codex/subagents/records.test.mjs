@@ -3,7 +3,6 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createContext } from '../../../../src/reaper/context';
 import { listSubagents, readTranscript } from '../../../../src/reaper/subagents';
-import { hostOf } from '../../../../src/reaper/subagents/hosts';
 import { toLines } from '../../../support/claude-home.mjs';
 import { setUpSubagents } from '../../../support/subagents.mjs';
 
@@ -65,12 +64,4 @@ test('an encrypted task is said to be so', async () => {
     row(102, 'response_item', { type: 'agent_message', content }),
   );
   expect(await readTranscript(context, id)).toContain('Task\n    (Codex keeps this text encrypted)\n');
-});
-
-test('among several processes that name no session, the folder places a subagent but no PID is given to end', () => {
-  const host = (pid, workspace) => ({ key: `${pid}`, state: 'live', owner: { pid }, startedAt: 0, ids: [], workspace });
-  const record = { sessionIds: ['s'], isHeld: true };
-  expect(hostOf([host(1, '/a')], record, '/b')).toMatchObject({ owner: { pid: 1 } });
-  expect(hostOf([host(1, '/a'), host(2, '/b')], record, '/b')).toMatchObject({ key: '2', owner: undefined });
-  expect(hostOf([host(1, '/a')], { sessionIds: ['s'] }, '/a')).toBeUndefined();
 });

@@ -1,8 +1,8 @@
 // Codex keeps each thread in sessions/YYYY/MM/DD/rollout-TIME-ID.jsonl, by the local day on which it began.
 import path from 'node:path';
-import { readRows } from '../../../files/json-lines';
-import { listFolder, statOf } from '../../../files/read';
-import { asFields, asId, asText, type Fields } from '../../../text/fields';
+import { readRows } from '../../files/json-lines';
+import { listFolder, statOf } from '../../files/read';
+import { asFields, asId, asText, type Fields } from '../../text/fields';
 
 export const DAY_MS = 24 * 3_600_000;
 /** The first row holds the whole system prompt. */
@@ -40,19 +40,21 @@ export function rolloutsBetween(home: string, from: number, to: number): Map<str
 export const rolloutOf = (home: string, id: string): string | undefined =>
   rolloutsBetween(home, timeOfId(id), timeOfId(id)).get(id);
 
-/** The lock exists while a process has the thread loaded, and after a crash. */
-export const isHeld = (home: string, id: string): boolean =>
-  !!statOf(path.join(home, 'thread-writer-locks', `${id}.lock`));
+/** A lock exists while a process has the thread loaded, and after a crash. */
+export const locksFolder = (home: string): string => path.join(home, 'thread-writer-locks');
 
-/** Null for a thread that no agent has spawned, and undefined while the row is not written. */
-export async function readHead(file: string, size: number): Promise<Head | null | undefined> {
+/** What the first row says of any thread. Undefined while it is not written. */
+export async function readMeta(file: string, size: number): Promise<Fields | undefined> {
   const rows: Fields[] = [];
   for (const bytes of HEAD_BYTES) {
-    if (rows.length === 0)
-      {await readRows(file, { start: 0, end: Math.min(size, bytes), deadline: 0 }, (row) => rows.push(row));}
+    await readRows(file, { start: 0, end: Math.min(size, bytes), deadline: 0 }, (row) => rows.push(row));
+    if (rows[0]) return asFields(rows[0].payload);
   }
-  if (!rows[0]) return undefined;
-  const meta = asFields(rows[0].payload);
+  return undefined;
+}
+
+/** Null for a thread that no agent has spawned. */
+export function headOf(meta: Fields): Head | null {
   const spawn = asFields(asFields(asFields(meta.source).subagent).thread_spawn);
   const [id, parentId, sessionId] = [asId(meta.id), asId(spawn.parent_thread_id), asId(meta.session_id)];
   if (!id || !parentId) return null;
