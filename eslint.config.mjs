@@ -5,7 +5,21 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** Lowest first. A folder imports only from those before it, and the two front ends not from each other. */
-const LAYERS = ['text', 'files', 'platform', 'agents', 'store', 'reaper', 'schedule', 'hooks', 'cli', 'extension'];
+const LAYERS = [
+  'text',
+  'files',
+  'platform',
+  'agents',
+  'store',
+  'reaper',
+  'schedule',
+  'hooks',
+  'api',
+  'cli',
+  'extension',
+];
+
+const FRONT_ENDS = LAYERS.slice(-2);
 
 const AGENT_FOLDERS = fs
   .readdirSync(new URL('src/agents', import.meta.url), { withFileTypes: true })
@@ -22,6 +36,9 @@ function forbiddenIn(layer) {
       regex: `/agents/(${AGENT_FOLDERS.join('|')})(/|$)`,
       message: 'Outside src/agents, an agent is known only by its descriptor.',
     },
+    ...(FRONT_ENDS.includes(layer)
+      ? [{ regex: '/reaper/|/api/(?!presenting$)', message: 'A front end uses the reaper only through src/api.' }]
+      : []),
     ...(layer === 'extension' ? [] : [{ regex: '^vscode$', message: 'Only src/extension imports vscode.' }]),
   ];
 }

@@ -1,7 +1,7 @@
 // What several tables show in the same way.
 import os from 'node:os';
 import path from 'node:path';
-import { formatPorts, nameStanding, type Stood } from '../reaper/overview';
+import { formatPorts, nameStanding, type Stood } from '../api/presenting';
 import { shorten } from '../text/clean';
 import { formatBytes } from '../text/format';
 import { colors } from './output';

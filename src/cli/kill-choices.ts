@@ -1,15 +1,19 @@
 // Turns what was said on the command line, or picked, into the processes to end.
-import type { Context } from '../reaper/context';
-import { select, type Selection } from '../reaper/kill/select';
-import { processTarget, type Target } from '../reaper/kill/target';
-import { buildOverview, nameStanding, type JobEntry, type Overview } from '../reaper/overview';
-import { allListeners } from '../reaper/ports';
-import { scan } from '../reaper/scan';
-import { describeFreePort } from '../reaper/wording';
+import {
+  buildOverview,
+  describeFreePort,
+  nameStanding,
+  processTarget,
+  type JobEntry,
+  type Overview,
+  type Selection,
+  type Target,
+} from '../api/presenting';
 import { shorten } from '../text/clean';
 import type { Target as Argument } from './arguments';
 import { folderCell, memoryCell, nameCell, portsCell } from './cells';
 import { pickMany } from './prompts';
+import { reaper } from './reaper';
 import { renderTable } from './table';
 
 const MAX_DESCRIPTION = 300;
@@ -23,9 +27,10 @@ export interface Chosen {
   warnings?: string[];
 }
 
-export async function chooseNamed(context: Context, named: readonly Argument[]): Promise<Chosen> {
+export async function chooseNamed(named: readonly Argument[]): Promise<Chosen> {
   const ports = named.flatMap((each) => ('port' in each ? each.port : []));
-  const listeners = ports.length > 0 ? (await allListeners(context)).filter(({ port }) => ports.includes(port)) : [];
+  const listeners =
+    ports.length > 0 ? (await reaper.tools.allListeners()).filter(({ port }) => ports.includes(port)) : [];
   return {
     targets: [...named.filter((each) => 'pid' in each), ...listeners.map(({ process }) => process)].map(processTarget),
     none: 'Nothing to end.',
@@ -33,13 +38,13 @@ export async function chooseNamed(context: Context, named: readonly Argument[]):
   };
 }
 
-export async function chooseOrphans(context: Context, selection: Selection): Promise<Chosen> {
-  const { targets, passedOver } = await select(context, selection);
+export async function chooseOrphans(selection: Selection): Promise<Chosen> {
+  const { targets, passedOver } = await reaper.tools.select(selection);
   return { targets, none: 'No orphan that "orphan-reaper scan" lists fits that.', warnings: passedOver };
 }
 
-export async function chooseByHand(context: Context): Promise<Chosen> {
-  const jobs = pickableIn(buildOverview(await scan(context)));
+export async function chooseByHand(): Promise<Chosen> {
+  const jobs = pickableIn(buildOverview(await reaper.scan()));
   if (jobs.length === 0) return { targets: [], none: 'No orphans found, and no session is running a job.' };
   const cells = jobs.map((job) => [
     nameStanding(job),

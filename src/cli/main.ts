@@ -1,5 +1,4 @@
 import { Command, CommanderError } from 'commander';
-import { handleInterrupts } from '../reaper/kill/interrupts';
 import { codeOf, InputError, messageOf } from '../text/errors';
 import * as doctor from './commands/doctor';
 import * as explain from './commands/explain';
@@ -48,7 +47,6 @@ process.stdout.on('error', (error) => {
   process.exitCode = 1;
 });
 
-handleInterrupts();
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;

@@ -8,7 +8,7 @@ import {
   type ProcessEntry,
   type Total,
   type Totals,
-} from '../reaper/overview';
+} from '../api/presenting';
 import { shorten } from '../text/clean';
 import { count, formatBytes, formatDuration } from '../text/format';
 import { cpuCell, memoryCell, nameCell, portsCell, standingCell } from './cells';

@@ -1,6 +1,4 @@
-import type { KillPlan, PlannedProcess, PlannedTree } from '../reaper/kill/types';
-import { cautionsOf } from '../reaper/kill/wording';
-import { bytesOf } from '../reaper/totals';
+import { bytesOf, cautionsOf, type KillPlan, type PlannedProcess, type PlannedTree } from '../api/presenting';
 import { count, formatBytes } from '../text/format';
 import { memoryCell, nameCell, portsCell, standingCell } from './cells';
 import { colors } from './output';

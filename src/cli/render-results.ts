@@ -1,6 +1,4 @@
-import { resultsByJob } from '../reaper/kill/results';
-import type { KillResult } from '../reaper/report';
-import { isFailure, totalsOf } from '../reaper/totals';
+import { isFailure, resultsByJob, totalsOf, type KillResult } from '../api/presenting';
 import { count, formatBytes } from '../text/format';
 import { groupBy } from '../text/group';
 import { memoryCell, nameCell, portsCell } from './cells';

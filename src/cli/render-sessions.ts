@@ -1,4 +1,4 @@
-import { nameState, type Overview } from '../reaper/overview';
+import { nameState, type Overview } from '../api/presenting';
 import { count, formatBytes, formatDuration } from '../text/format';
 import { cpuCell, folderCell, memoryCell, portsCell } from './cells';
 import { colors } from './output';

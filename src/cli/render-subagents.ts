@@ -5,8 +5,9 @@ import {
   formatAgo,
   formatCost,
   formatTokens,
-} from '../reaper/subagents/render';
-import type { SubagentReport, SubagentView } from '../reaper/subagents/types';
+  type SubagentReport,
+  type SubagentView,
+} from '../api/presenting';
 import { formatDuration } from '../text/format';
 import { colors } from './output';
 import { renderTable, type TableRow } from './table';

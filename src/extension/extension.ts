@@ -39,9 +39,11 @@ let shutDown: (() => Promise<void>) | undefined;
 export function activate(context: vscode.ExtensionContext) {
   const log = vscode.window.createOutputChannel('Orphan Reaper', { log: true });
   const events = new vscode.EventEmitter<WorkerEvent>();
+  // A worker that is started again after a crash must be told which window is its own.
+  let windowKey: string | undefined;
   const worker = createClient(
     context.asAbsolutePath('dist'),
-    () => ({ ...view.windowState(), isExploring: table.isShowing() }),
+    () => ({ ...view.windowState(), isExploring: table.isShowing(), windowKey }),
     (event) => events.fire(event),
   );
   events.event((event) => event.type === 'crash' && log.error(event.message));
@@ -81,7 +83,7 @@ export function activate(context: vscode.ExtensionContext) {
   const ended = history.register(app);
   const session = window.register(app);
   const started = Promise.all(FEATURES.map((feature) => feature.register(app)));
-  app.inBackground(session);
+  app.inBackground(session.then((key) => (windowKey = key)));
   app.inBackground(started);
   shutDown = async () => {
     await session.then((key) => app.call('closeWindow', key)).catch(() => undefined);

@@ -1,8 +1,10 @@
 // What a session is told at its start.
 import { listJobs, runningJobOf } from '../reaper/leftovers/wording';
-import { buildOverview, type JobEntry, type Sweep } from '../reaper/overview';
+import { buildOverview } from '../reaper/overview/build';
+import type { JobEntry } from '../reaper/overview/types';
 import { normalize } from '../reaper/programs/invocation';
 import { withLinksFollowed, worksIn } from '../reaper/programs/places';
+import type { Sweep } from '../reaper/report';
 import { localFiles } from '../reaper/rules';
 import { totalsOf } from '../reaper/totals';
 import { count, formatBytes } from '../text/format';

@@ -9,8 +9,7 @@ import { readSessions } from '../store/sessions';
 import { count } from '../text/format';
 import type { Context } from './context';
 import { SCOPE_MARKER } from './judge/variables';
-
-export const CONFIG_CHECK = 'Config';
+import { CONFIG_CHECK } from './wording';
 
 /** What works on this machine. */
 export async function diagnose({ platform, paths, env }: Context): Promise<Check[]> {

@@ -4,6 +4,9 @@ import type { RuleMatch } from './report';
 
 const MAX_MATCHES = 8;
 
+/** The name of `doctor`'s check of the config file. */
+export const CONFIG_CHECK = 'Config';
+
 export const describeFreePort = (port: number): string => `None of your processes listens on port ${port}`;
 
 /** What a rule matches now, a line each. */

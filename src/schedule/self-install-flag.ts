@@ -4,6 +4,7 @@ import * as v from 'valibot';
 import { changedAt } from '../files/read';
 import { readRecord, writeRecord } from '../files/versioned';
 import { createOnce } from '../files/write';
+import { claimsOn } from '../store/claims';
 import type { Paths } from '../store/paths';
 import { RECORD_FORMAT, scheduleFile } from './types';
 
@@ -20,7 +21,6 @@ const flagSchema = v.object({
 export type Flag = v.InferOutput<typeof flagSchema>;
 
 const flagFile = (paths: Paths): string => scheduleFile(paths, 'self-install.json');
-const toldFile = (paths: Paths): string => scheduleFile(paths, 'told');
 
 export const readFlag = (paths: Paths): Flag | undefined => readRecord(flagFile(paths), RECORD_FORMAT, flagSchema);
 
@@ -29,7 +29,8 @@ export const writeFlag = (paths: Paths, flag: Flag): void => writeRecord(flagFil
 export const isSettled = (paths: Paths): boolean => RETRY_MS[readFlag(paths)?.state ?? 'started'] === Infinity;
 
 export function clearFlag(paths: Paths): void {
-  for (const file of [flagFile(paths), toldFile(paths)]) fs.rmSync(file, { force: true });
+  fs.rmSync(flagFile(paths), { force: true });
+  claimsOn(paths, 'schedule').forget('told');
 }
 
 /** Installers take turns, so a doubled retry is harmless. */
@@ -42,4 +43,4 @@ export function claimAttempt(paths: Paths): boolean {
 }
 
 /** False where the person has been told already. */
-export const claimTelling = (paths: Paths): boolean => createOnce(toldFile(paths));
+export const claimTelling = (paths: Paths): boolean => claimsOn(paths, 'schedule').take('told');

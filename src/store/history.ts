@@ -14,16 +14,15 @@ const MAX_FILE_BYTES = 2_000_000;
 const OUTCOMES = ['killed', 'gone', 'skipped', 'denied', 'survived'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-const jobSchema = v.object({
-  name: v.string(),
-  command: v.string(),
-  cwd: v.optional(v.string()),
+export interface EndedJob {
+  name: string;
+  command: string;
+  cwd?: string;
   /** `command` is only what the program called itself, such as "next-server (v15.1.0)", and will not start it. */
-  isTitle: v.optional(v.boolean()),
+  isTitle?: boolean;
   /** `cwd` may not be the folder that `command` was run in. */
-  isFolderUnsure: v.optional(v.boolean()),
-});
-export type EndedJob = v.InferOutput<typeof jobSchema>;
+  isFolderUnsure?: boolean;
+}
 
 export interface KillResult {
   pid: number;
@@ -41,9 +40,29 @@ export interface KillResult {
   job?: EndedJob;
 }
 
+interface Recorded {
+  at: string;
+  /** manual, kill, run, window, timer, hook or schedule. */
+  trigger: string;
+  name: string;
+  reasons: string[];
+}
+
+/** Spelt out, and not inferred from the schema, since the package's declarations have them. */
+export type HistoryEntry =
+  | (Recorded & Omit<KillResult, 'outcome'> & { kind: 'process'; outcome: Outcome | 'unconfirmed' })
+  | (Recorded & { kind: 'subagent'; id: string; outcome: string; tokens?: number });
+
+const jobSchema = v.object({
+  name: v.string(),
+  command: v.string(),
+  cwd: v.optional(v.string()),
+  isTitle: v.optional(v.boolean()),
+  isFolderUnsure: v.optional(v.boolean()),
+});
+
 const common = {
   at: v.string(),
-  /** manual, kill, run, window, timer, hook or schedule. */
   trigger: v.string(),
   name: v.string(),
   reasons: v.array(v.string()),
@@ -75,7 +94,6 @@ const entrySchema = v.variant('kind', [
   }),
 ]);
 
-export type HistoryEntry = v.InferOutput<typeof entrySchema>;
 export type Intent = v.InferOutput<typeof intentSchema>;
 
 const currentFile = (paths: Paths): string => path.join(paths.state, 'history.jsonl');

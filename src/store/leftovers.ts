@@ -16,6 +16,7 @@ const leftover = v.looseObject({
   start: v.number(),
   /** When a scan first saw that its session was gone, on that clock. */
   since: v.number(),
+  /** Only in files of earlier releases. */
   isAnnounced: v.optional(v.boolean()),
   /** The person has said that no sweep is to end it. */
   isKept: v.optional(v.boolean()),

@@ -7,7 +7,9 @@ import { onTestFinished } from 'vitest';
 import { agentOf } from '../../src/agents';
 import { handleSubagentEvent } from '../../src/hooks/subagents';
 import { createContext } from '../../src/reaper/context';
-import { listSubagents } from '../../src/reaper/subagents';
+import { end } from '../../src/reaper/kill/flow';
+import { stopOf } from '../../src/reaper/kill/results';
+import { listSubagents } from '../../src/reaper/subagents/list';
 import { writeSession } from './claude-home.mjs';
 
 /** Stands in for an agent process. `shell` starts a child as Claude Code starts a background shell. */
@@ -77,3 +79,6 @@ export async function crash(agent) {
   agent.kill('SIGKILL');
   await once(agent, 'exit');
 }
+
+export const stopSubagent = async (context, id, reach) =>
+  stopOf(await end(context, [{ kind: 'subagent', id }], { reach }));

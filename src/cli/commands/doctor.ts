@@ -1,18 +1,18 @@
 import type { Command } from 'commander';
-import { createContext } from '../../reaper/context';
+import { CONFIG_CHECK } from '../../api/presenting';
 import { cleanText } from '../../text/clean';
 import { colors, print, printJson, reporting, type JsonOption } from '../output';
+import { reaper } from '../reaper';
 import { renderTable } from '../table';
 
 const PAINT = { ok: colors.green, limited: colors.yellow, failed: colors.red };
 
 export function register(program: Command): void {
   reporting(program, 'doctor', 'check what works on this machine').action(async ({ json }: JsonOption) => {
-    const { CONFIG_CHECK, diagnose } = await import('../../reaper/diagnose');
     const { diagnoseSchedule } = await import('../../schedule/index');
     const { diagnoseHooks } = await import('../../hooks/install/index');
-    const context = createContext();
-    const [system, schedule] = await Promise.all([diagnose(context), diagnoseSchedule(context)]);
+    const { context, tools } = reaper;
+    const [system, schedule] = await Promise.all([tools.diagnose(), diagnoseSchedule(context)]);
     const all = [...system, ...diagnoseHooks(context), ...schedule];
     const checks = all.map((check) => ({ ...check, detail: cleanText(check.detail) }));
 

@@ -1,13 +1,11 @@
 import type { Command } from 'commander';
-import { createContext, type Context } from '../../reaper/context';
-import { describeSession, type Explanation, type ProcessView } from '../../reaper/overview';
-import { bytesOf } from '../../reaper/totals';
-import { describeFreePort } from '../../reaper/wording';
+import { bytesOf, describeFreePort, describeSession, type Explanation, type ProcessView } from '../../api/presenting';
 import { InputError } from '../../text/errors';
 import { formatBytes, formatDuration, formatListener } from '../../text/format';
 import { MAX_PORT, targetArgument, type Target } from '../arguments';
 import { portsCell, standingCell } from '../cells';
 import { colors, present, reporting, type JsonOption } from '../output';
+import { reaper } from '../reaper';
 
 const MAX_CHILDREN = 12;
 
@@ -15,16 +13,14 @@ export function register(program: Command): void {
   reporting(program, 'explain', 'say who started a process and why it is ended, listed or left alone')
     .argument('<pid|:port>', 'a process id, or a port such as :3000', targetArgument)
     .action(async (target: Target, options: JsonOption) => {
-      const { explain } = await import('../../reaper/explain');
-      const context = createContext();
-      const listeners = 'port' in target ? await holdersOf(context, target.port) : undefined;
+      const listeners = 'port' in target ? await holdersOf(target.port) : undefined;
       const [pid = NaN, ...others] = 'pid' in target ? [target.pid] : (listeners ?? []);
-      const explanation = await explain(context, pid, { isExact: true }).catch((error: unknown) => {
+      const explanation = await reaper.explain(pid, { isExact: true }).catch((error: unknown) => {
         if (!(error instanceof InputError) || listeners || pid > MAX_PORT) throw error;
         throw new InputError(`${error.message}. ${portHint(pid)}`);
       });
       // A number that was meant as a port may happen to be a PID too.
-      const isAlsoPort = !listeners && !options.json && pid <= MAX_PORT && (await isInUse(context, pid));
+      const isAlsoPort = !listeners && !options.json && pid <= MAX_PORT && (await isInUse(pid));
       present(options, { ...explanation, listeners }, () => [
         ...linesOf(explanation),
         ...(others.length > 0 ? ['', `The same port is also held by PID ${others.join(', ')}.`] : []),
@@ -35,14 +31,14 @@ export function register(program: Command): void {
 
 const portHint = (port: number): string => `For the port, use "orphan-reaper explain :${port}"`;
 
-const isInUse = (context: Context, port: number): Promise<boolean> =>
-  holdersOf(context, port).then(
+const isInUse = (port: number): Promise<boolean> =>
+  holdersOf(port).then(
     () => true,
     () => false,
   );
 
-async function holdersOf(context: Context, port: number): Promise<number[]> {
-  const pids = await (await import('../../reaper/ports')).listenersOn(context, port);
+async function holdersOf(port: number): Promise<number[]> {
+  const pids = await reaper.tools.listenersOn(port);
   if (pids.length === 0) throw new InputError(describeFreePort(port));
   return pids;
 }

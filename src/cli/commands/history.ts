@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import type { HistoryRow } from '../../reaper/history';
-import { resolvePaths } from '../../store/paths';
+import { historyByTree, type HistoryRow } from '../../api/presenting';
 import { cleanText } from '../../text/clean';
 import { formatDuration } from '../../text/format';
 import { durationArgument, positiveArgument } from '../arguments';
 import { folderCell, memoryCell, nameCell, portsCell } from '../cells';
 import { print, printJson, reporting, type JsonOption } from '../output';
+import { reaper } from '../reaper';
 import { paintOutcome } from '../render-results';
 import { renderTable } from '../table';
 
@@ -22,14 +22,10 @@ export function register(program: Command): void {
     .option('--since <duration>', 'only what was ended within this time, such as 2h', durationArgument)
     .option('--limit <count>', `only the latest rows (default: ${SHOWN}), or entries with --json`, positiveArgument)
     .action(async ({ limit, since, json }: HistoryOptions) => {
-      const { readHistory } = await import('../../store/history');
-      const from = Date.now() - (since ?? NaN);
-      const entries = readHistory(resolvePaths()).filter(({ at }) => since === undefined || Date.parse(at) >= from);
+      const entries = await reaper.history({ since });
       if (json) printJson({ entries: entries.slice(-(limit ?? Infinity)) });
-      else if (entries.length > 0) {
-        const { historyByTree } = await import('../../reaper/history');
-        print(...linesOf(historyByTree(entries), limit));
-      } else if (since === undefined) print('Nothing has been ended yet.');
+      else if (entries.length > 0) print(...linesOf(historyByTree(entries), limit));
+      else if (since === undefined) print('Nothing has been ended yet.');
       else print(`Nothing has been ended in the last ${formatDuration(since)}.`);
     });
 }

@@ -1,12 +1,10 @@
 import type { Command } from 'commander';
-import { createContext, type Context } from '../../reaper/context';
-import type { Selection } from '../../reaper/kill/select';
-import type { Ask } from '../../reaper/kill/types';
-import { isFailure } from '../../reaper/totals';
+import { isFailure, type Ask, type Selection } from '../../api/presenting';
 import { InputError } from '../../text/errors';
 import { targetArgument, type Target } from '../arguments';
 import type { Chosen } from '../kill-choices';
 import { present, printWarnings, reporting, type JsonOption } from '../output';
+import { reaper } from '../reaper';
 import { renderPlan, sizeOf } from '../render-plan';
 import { renderResults, summarizeResults } from '../render-results';
 
@@ -15,7 +13,6 @@ interface KillOptions extends JsonOption, Selection {
   yes?: boolean;
 }
 
-const loadFlow = () => import('../../reaper/kill/flow');
 const loadPrompts = () => import('../prompts');
 
 export function register(program: Command): void {
@@ -30,39 +27,37 @@ export function register(program: Command): void {
     .option('--dry-run', 'only show what would be ended')
     .option('-y, --yes', 'do not ask')
     .action(async (targets: Target[], options: KillOptions) => {
-      const context = createContext();
       const isAtTerminal = (await loadPrompts()).canAsk();
-      const chosen = await choose(context, targets, options, isAtTerminal);
-      if (options.dryRun) await preview(context, chosen, options);
-      else await carryOut(context, chosen, options, isAtTerminal && targets.length === 0 && !options.yes);
+      const chosen = await choose(targets, options, isAtTerminal);
+      if (options.dryRun) await preview(chosen, options);
+      else await carryOut(chosen, options, isAtTerminal && targets.length === 0 && !options.yes);
     });
 }
 
-async function choose(context: Context, targets: Target[], selection: Selection, canAsk: boolean): Promise<Chosen> {
+async function choose(targets: Target[], selection: Selection, canAsk: boolean): Promise<Chosen> {
   const { chooseByHand, chooseNamed, chooseOrphans } = await import('../kill-choices');
   const hasSelection = (selection.session ?? selection.in ?? selection.review) !== undefined;
   if (targets.length > 0 && hasSelection) {
     throw new InputError('Give either PIDs and ports, or --session, --in and --review');
   }
-  if (targets.length > 0) return chooseNamed(context, targets);
-  if (hasSelection) return chooseOrphans(context, selection);
-  if (canAsk) return chooseByHand(context);
+  if (targets.length > 0) return chooseNamed(targets);
+  if (hasSelection) return chooseOrphans(selection);
+  if (canAsk) return chooseByHand();
   throw new InputError('Say what to kill: a PID, a :PORT, --session, --in or --review. The picker needs a terminal');
 }
 
-async function preview(context: Context, { targets, none, warnings = [] }: Chosen, options: JsonOption): Promise<void> {
-  const plan = await (await loadFlow()).plan(context, targets);
+async function preview({ targets, none, warnings = [] }: Chosen, options: JsonOption): Promise<void> {
+  const plan = await reaper.plan(targets);
   printWarnings(warnings);
   present(options, { dryRun: true, results: [], ...plan, warnings }, () =>
     targets.length === 0 ? [none] : [...renderPlan(plan), '', `Would end ${sizeOf(plan)}.`],
   );
 }
 
-async function carryOut(context: Context, chosen: Chosen, options: JsonOption, mustAsk: boolean): Promise<void> {
+async function carryOut(chosen: Chosen, options: JsonOption, mustAsk: boolean): Promise<void> {
   const { targets, none, warnings: early = [] } = chosen;
   printWarnings(early);
-  const { end } = await loadFlow();
-  const { isDeclined, results, warnings } = await end(context, targets, { ask: mustAsk ? ask : undefined });
+  const { isDeclined, results, warnings } = await reaper.end(targets, { ask: mustAsk ? ask : undefined });
   printWarnings(warnings);
   present(options, { dryRun: false, results, warnings: [...early, ...warnings] }, () => {
     if (isDeclined) return ['Nothing was ended.'];

@@ -1,15 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
-import { createContext } from '../../reaper/context';
-import type { NamedJob } from '../../reaper/rule-preview';
-import { describeMatches } from '../../reaper/wording';
+import { describeMatches, type NamedJob } from '../../api/presenting';
 import { loadConfig } from '../../store/config';
 import { hasRule, textOfRule, type ProgramRule } from '../../text/program-rules';
 import { resolvePaths } from '../../store/paths';
 import { cleanText } from '../../text/clean';
 import { InputError } from '../../text/errors';
 import { present, reporting, type JsonOption } from '../output';
+import { reaper } from '../reaper';
 
 const TARGET_HELP = 'a glob for a name, package, path or command line, or the PID of a running program';
 
@@ -21,7 +20,6 @@ export function register(program: Command): void {
     .option('--this-project', 'protect only the PID’s job in its own project, not its program everywhere')
     .action(async (target: string, options: JsonOption & { thisProject?: boolean }) => {
       const { addPatterns } = await import('../../store/config-edit');
-      const { previewRules } = await import('../../reaper/rule-preview');
       if (options.thisProject && !isPid(target)) throw new InputError('--this-project needs a PID');
       const rules = isPid(target) ? (await jobsOf(target)).map((job) => ruleFor(job, options)) : [globOf(target)];
       const added = await addPatterns(resolvePaths(), 'protect', rules);
@@ -29,7 +27,7 @@ export function register(program: Command): void {
         (rule) => `"${textOfRule(rule)}" ${hasRule(added, rule) ? 'is now' : 'was already'} protected.`,
       );
       // The rule stands even where processes cannot be listed.
-      const matches = await previewRules(createContext(), 'protect', rules).catch(() => undefined);
+      const matches = await reaper.tools.previewRules('protect', rules).catch(() => undefined);
       report(options, () => [...new Set(lines), ...(matches ? describeMatches(matches) : [])], { matches });
     });
 
@@ -57,8 +55,7 @@ export function register(program: Command): void {
 
 const isPid = (target: string): boolean => /^\d+$/.test(target.trim());
 
-const jobsOf = async (pid: string) =>
-  (await import('../../reaper/rule-preview')).nameJobs(createContext(), 'protect', [{ pid: Number(pid) }]);
+const jobsOf = (pid: string) => reaper.tools.nameJobs('protect', [{ pid: Number(pid) }]);
 
 /** A command such as `npm run dev` has no program of its own, so it is always named with its project. */
 function ruleFor({ program, here }: NamedJob, { thisProject = false }): ProgramRule {

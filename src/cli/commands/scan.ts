@@ -1,11 +1,8 @@
 import type { Command } from 'commander';
-import { createContext } from '../../reaper/context';
-import { buildOverview, type Report } from '../../reaper/overview';
-import { reportOn, scan } from '../../reaper/scan';
-import { loadConfig } from '../../store/config';
-import { resolvePaths } from '../../store/paths';
+import { buildOverview, type Report } from '../../api/presenting';
 import { minAgeOption } from '../arguments';
 import { present, printWarnings, reporting, type JsonOption } from '../output';
+import { reaper } from '../reaper';
 import { adviceOn, renderListed } from '../render-jobs';
 import { summarizeSessions } from '../render-sessions';
 
@@ -24,16 +21,11 @@ export function register(program: Command): void {
       if (command.args[0] !== undefined) command.error(`error: unknown command or argument '${command.args[0]}'`);
       const report =
         options.snapshot === undefined
-          ? await scan(createContext(), options)
-          : await scanFile(options.snapshot, options.minAge);
+          ? await reaper.scan(options)
+          : await reaper.tools.scanSnapshot(options.snapshot, options.minAge);
       printWarnings(report.warnings);
       present(options, report, () => linesOf(report));
     });
-}
-
-async function scanFile(file: string, minAge?: number): Promise<Report> {
-  const { examineRecording, readSnapshot } = await import('../../reaper/snapshot/read');
-  return reportOn(examineRecording(readSnapshot(file), loadConfig(resolvePaths()), minAge));
 }
 
 function linesOf(report: Report): string[] {

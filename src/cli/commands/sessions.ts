@@ -1,14 +1,13 @@
 import type { Command } from 'commander';
-import { createContext } from '../../reaper/context';
-import { buildOverview } from '../../reaper/overview';
-import { scan } from '../../reaper/scan';
+import { buildOverview } from '../../api/presenting';
 import { present, printWarnings, reporting, type JsonOption } from '../output';
+import { reaper } from '../reaper';
 import { renderSessions, summarizeSessions } from '../render-sessions';
 
 export function register(program: Command): void {
   reporting(program, 'sessions', 'list the sessions, largest first, with their memory and ports').action(
     async (options: JsonOption) => {
-      const report = await scan(createContext());
+      const report = await reaper.scan();
       const { takenAt, hosts, blindSpot, warnings } = report;
       const sessions = report.sessions.toSorted((a, b) => b.memoryBytes - a.memoryBytes);
       printWarnings(warnings);

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { createContext } from '../../reaper/context';
-import { examine } from '../../reaper/examine';
 import { printJson, printWarnings } from '../output';
+import { reaper } from '../reaper';
 
 export function register(program: Command): void {
   program
@@ -9,9 +8,8 @@ export function register(program: Command): void {
     .description('print a redacted process table for a bug report, which "scan --snapshot" can judge')
     .option('--json', 'accepted for uniformity: the output is always JSON')
     .action(async () => {
-      const { snapshotOf } = await import('../../reaper/snapshot/write');
-      const { facts, warnings } = await examine(createContext());
+      const { snapshot, warnings } = await reaper.tools.takeSnapshot();
       printWarnings(warnings);
-      printJson(snapshotOf(facts));
+      printJson(snapshot);
     });
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { createContext } from '../../reaper/context';
-import { isFailure } from '../../reaper/totals';
+import { isFailure, stopOf } from '../../api/presenting';
 import { print, printError, printJson, printWarnings, reporting, type JsonOption } from '../output';
+import { reaper } from '../reaper';
 
 export function register(program: Command): void {
   const subagents = reporting(
@@ -9,8 +9,7 @@ export function register(program: Command): void {
     'subagents',
     "list agents' subagents with their cost, or read or stop one",
   ).action(async ({ json }: JsonOption) => {
-    const { listSubagents } = await import('../../reaper/subagents');
-    const report = await listSubagents(createContext());
+    const report = await reaper.tools.listSubagents();
     if (json) printJson(report);
     else print((await import('../render-subagents')).renderSubagentTable(report));
     printWarnings(report.warnings);
@@ -21,7 +20,7 @@ export function register(program: Command): void {
     .description("print a subagent's task and latest steps")
     .argument('<id>', 'an id from "orphan-reaper subagents"')
     .action(async (id: string, _options: unknown, command: Command) => {
-      const text = await (await import('../../reaper/subagents')).readTranscript(createContext(), id);
+      const text = await reaper.tools.readTranscript(id);
       if (command.optsWithGlobals().json) printJson({ id, text });
       else print(text);
     });
@@ -29,10 +28,7 @@ export function register(program: Command): void {
   reporting(subagents, 'stop', 'stop a subagent and all below it at their next tool calls, and end their shells')
     .argument('<id>', 'an id from "orphan-reaper subagents"')
     .action(async (id: string, _options: unknown, command: Command) => {
-      const { reachOf } = await import('../../hooks/subagents/reach');
-      const { stopSubagent } = await import('../../reaper/subagents');
-      const context = createContext();
-      const stop = await stopSubagent(context, id, reachOf(context));
+      const stop = stopOf(await reaper.end([{ kind: 'subagent', id }]));
       if (command.optsWithGlobals().json) printJson(stop);
       else (stop.outcome === 'needs-hooks' ? printError : print)(stop.message);
       printWarnings(stop.warnings);

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
-import { createContext } from '../../reaper/context';
-import { buildOverview, type Sweep } from '../../reaper/overview';
-import { isFailure } from '../../reaper/totals';
+import { buildOverview, isFailure, type Sweep } from '../../api/presenting';
 import { minAgeOption } from '../arguments';
 import { print, printJson, printWarnings, reporting, type JsonOption } from '../output';
+import { reaper } from '../reaper';
 import { adviceOn, describeSize, renderListed } from '../render-jobs';
 import { renderResults, summarizeResults } from '../render-results';
 
@@ -12,8 +11,7 @@ export function register(program: Command): void {
     .option('--dry-run', 'only show what would be ended')
     .addOption(minAgeOption())
     .action(async ({ dryRun = false, minAge, json }: { dryRun?: boolean; minAge?: number } & JsonOption) => {
-      const { sweep } = await import('../../reaper/sweep');
-      const done = await sweep(createContext(), { trigger: 'manual', dryRun, minAge });
+      const done = await reaper.sweep({ dryRun, minAge });
       const { results, reaped, review, warnings } = done;
       printWarnings(warnings);
       if (json) printJson({ dryRun, results, findings: [...reaped, ...review], warnings });

@@ -1,18 +1,17 @@
 // The explorer's actions, which are the tree's own with their questions.
 import * as vscode from 'vscode';
 import type { App } from '../app';
-import { killProcesses } from '../killing';
+import { endTargets } from '../killing';
 import { keepJobs, unkeepJobs } from '../leftovers/keeping';
 import { explainProcess } from '../reading';
 import { alwaysReapProcesses, protectProcesses, unprotectRules } from '../rules';
-import { endSessions, showTerminalOf } from '../sessions';
+import { showTerminalOf } from '../sessions';
 import { flash } from '../ui/notify';
+import { targetsOf } from '../ui/rows';
 import type { Subject } from '../ui/subject';
 import type { Action, Chosen } from './table';
 
-const targetsOf = (subjects: Subject[]) => subjects.flatMap(({ roots = [] }) => roots);
-const sessionsOf = (subjects: Subject[]) =>
-  subjects.flatMap(({ session }) => (session?.owner ? { owner: session.owner } : []));
+const rootsOf = (subjects: Subject[]) => subjects.flatMap(({ roots = [] }) => roots);
 
 export const ACTIONS: Record<
   Action,
@@ -32,12 +31,12 @@ export const ACTIONS: Record<
     ),
   keep: keepJobs,
   unkeep: unkeepJobs,
-  protect: (app, subjects) => protectProcesses(app, targetsOf(subjects)),
+  protect: (app, subjects) => protectProcesses(app, rootsOf(subjects)),
   unprotect: (app, subjects) => unprotectRules(app, [...new Set(subjects.flatMap(({ rule }) => rule ?? []))]),
-  alwaysReap: (app, subjects) => alwaysReapProcesses(app, targetsOf(subjects)),
-  kill: (app, subjects, options) => killProcesses(app, targetsOf(subjects), options),
-  killSessionOrphans: (app, subjects, options) => killProcesses(app, targetsOf(subjects), options),
-  endSession: (app, subjects) => endSessions(app, sessionsOf(subjects)),
+  alwaysReap: (app, subjects) => alwaysReapProcesses(app, rootsOf(subjects)),
+  kill: (app, subjects, options) => endTargets(app, targetsOf('kill', subjects), options),
+  killSessionOrphans: (app, subjects, options) => endTargets(app, targetsOf('killSessionOrphans', subjects), options),
+  endSession: (app, subjects) => endTargets(app, targetsOf('endSession', subjects)),
 };
 
 /** On those of the rows that still offer the action. */

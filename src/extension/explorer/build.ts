@@ -6,7 +6,7 @@ import {
   type Overview,
   type ProcessEntry,
   type Standing,
-} from '../../reaper/overview';
+} from '../../api/presenting';
 import { subjectOf, type Subject } from '../ui/subject';
 import { formatAge } from '../ui/words';
 import { figureCells, folderCell } from './cells';

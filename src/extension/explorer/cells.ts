@@ -1,4 +1,4 @@
-import { formatPorts, type Figures } from '../../reaper/overview';
+import { formatPorts, type Figures } from '../../api/presenting';
 import { formatBytes } from '../../text/format';
 import { folderName, formatAge } from '../ui/words';
 import type { Cell, Row } from './table';

@@ -1,6 +1,5 @@
 // The History view's rows, worded. This runs in the worker.
-import type { HistoryRow } from '../../reaper/history';
-import { portsOf } from '../../reaper/totals';
+import { portsOf, type HistoryRow } from '../../api/presenting';
 import type { HistoryEntry } from '../../store/history';
 import { cleanText, shorten } from '../../text/clean';
 import { count, formatBytes, formatListener } from '../../text/format';

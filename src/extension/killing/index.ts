@@ -1,10 +1,9 @@
 import os from 'node:os';
+import { processTarget, type Ask, type Ending, type Target } from '../../api/presenting';
 import type { Identity } from '../../platform/types';
-import { processTarget, type Target } from '../../reaper/kill/target';
-import type { Ask } from '../../reaper/kill/types';
 import type { App, CommandHandler } from '../app';
 import { ask, flash, notify, runs, withProgress } from '../ui/notify';
-import { isSecondClick, mayBeMisaimed, targetsOf } from '../ui/rows';
+import { isSecondClick, mayBeMisaimed, subjectsOf, targetsOf } from '../ui/rows';
 import { endingSummary, needsNoQuestion, questionOn, type Summary } from './text';
 
 /** A slow connection can stretch a double-click, so a kill that comes this soon after another always asks. */
@@ -32,10 +31,10 @@ const killSessionOrphans: CommandHandler = (app, ...rows) =>
     ...rows,
   );
 
-async function killRows(...[app, asking, row, selection]: Parameters<typeof targetsOf>): Promise<void> {
+async function killRows(...[app, asking, row, selection]: Parameters<typeof subjectsOf>): Promise<void> {
   if (row && isSecondClick()) return;
   const mustAsk = mayBeMisaimed(app, row, selection);
-  await killProcesses(app, await targetsOf(app, asking, row, selection), { mustAsk });
+  await endTargets(app, targetsOf(asking.action, await subjectsOf(app, asking, row, selection)), { mustAsk });
 }
 
 /** Each with its descendants. */
@@ -44,10 +43,16 @@ export const killProcesses = (app: App, chosen: Identity[], options?: EndOptions
 
 interface EndOptions {
   mustAsk?: boolean;
+  /** In place of the usual summary. */
+  tell?: (ending: Ending) => void;
 }
 
-/** It asks first, unless this is one whole tree that a sweep would end anyway. */
-export async function endTargets(app: App, targets: Target[], { mustAsk = false }: EndOptions = {}): Promise<void> {
+/** It asks first, unless this is one whole tree that a sweep would end anyway, or one subagent. */
+export async function endTargets(
+  app: App,
+  targets: Target[],
+  { mustAsk = false, tell }: EndOptions = {},
+): Promise<void> {
   if (targets.length === 0) return;
   const isHasty = killsUnderWay > 0 || performance.now() - lastKillAt < HASTY_MS;
   let instead: Identity | undefined;
@@ -66,6 +71,7 @@ export async function endTargets(app: App, targets: Target[], { mustAsk = false 
     const ending = await withProgress(app.call('end', targets, confirm));
     const summary = endingSummary(ending);
     if (instead) await killProcesses(app, [instead], { mustAsk: true });
+    else if (tell) tell(ending);
     else if (summary.isWarning || ending.warnings.length > 0) announce(summary, ending.warnings);
     else if (!ending.isDeclined) flash(summary.message);
   } finally {

@@ -1,5 +1,5 @@
 // A plan's trees in the few lines that a dialog has room for.
-import type { PlannedProcess, PlannedTree } from '../../reaper/kill/types';
+import type { PlannedProcess, PlannedTree } from '../../api/presenting';
 import { count } from '../../text/format';
 import { groupBy } from '../../text/group';
 import { atMost, dotted, memoryOf } from '../ui/words';

@@ -1,9 +1,16 @@
-import { resultsByJob } from '../../reaper/kill/results';
-import type { TargetKind } from '../../reaper/kill/target';
-import type { Ending, KillPlan, PlannedTarget, PlannedTree } from '../../reaper/kill/types';
-import { cautionsOf } from '../../reaper/kill/wording';
-import type { KillResult, Sweep } from '../../reaper/report';
-import { isFailure, totalsOf } from '../../reaper/totals';
+import {
+  cautionsOf,
+  isFailure,
+  resultsByJob,
+  totalsOf,
+  type Ending,
+  type KillPlan,
+  type KillResult,
+  type PlannedTarget,
+  type PlannedTree,
+  type Sweep,
+  type TargetKind,
+} from '../../api/presenting';
 import { count } from '../../text/format';
 import { groupBy } from '../../text/group';
 import type { Question } from '../ui/notify';
@@ -17,9 +24,11 @@ export interface Summary {
   isWarning: boolean;
 }
 
-/** Only one whole tree that a sweep would end anyway is killed without a question. */
-export const needsNoQuestion = ({ targets, trees: [tree, ...others] }: KillPlan): boolean =>
-  targets.length === 0 && tree?.standing === 'reap' && !tree.top && others.length === 0;
+/** One whole tree that a sweep would end anyway is killed without a question, and one subagent stopped. */
+export function needsNoQuestion({ targets, trees: [tree, ...others] }: KillPlan): boolean {
+  if (targets.length > 0) return targets.length === 1 && targets[0]?.kind === 'subagent';
+  return tree?.standing === 'reap' && !tree.top && others.length === 0;
+}
 
 const section = (heading: string, items: string[]): string[] => (items.length > 0 ? [lines(heading, ...items)] : []);
 

@@ -1,7 +1,7 @@
 // The notice that an agent has exited and left jobs running.
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { LeftRunning } from '../../reaper/leftovers/notice';
+import type { LeftRunning } from '../../api/presenting';
 import type { App } from '../app';
 import { killProcesses } from '../killing';
 import { flash, notify, yieldToFocusedWindow } from '../ui/notify';

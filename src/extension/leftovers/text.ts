@@ -1,6 +1,4 @@
-import type { LeftRunning } from '../../reaper/leftovers/notice';
-import { listJobs, runningJobOf } from '../../reaper/leftovers/wording';
-import { buildOverview, formatMoment } from '../../reaper/overview';
+import { buildOverview, formatMoment, listJobs, runningJobOf, type LeftRunning } from '../../api/presenting';
 import { formatBytes } from '../../text/format';
 
 /** "Claude Code left vite (:3000) and tsc running, 451 MB." */

@@ -1,5 +1,4 @@
-import { nameState } from '../../reaper/overview';
-import type { Listener } from '../../reaper/report';
+import { nameState, type Listener } from '../../api/presenting';
 import { formatBytes } from '../../text/format';
 import { groupBy } from '../../text/group';
 import { dotted } from '../ui/words';

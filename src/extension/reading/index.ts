@@ -1,6 +1,6 @@
 // The commands that only show something.
 import * as vscode from 'vscode';
-import type { Choice } from '../../reaper/kill/target';
+import type { Choice } from '../../api/presenting';
 import type { App, CommandHandler, RowRef } from '../app';
 import { flash, withProgress } from '../ui/notify';
 import { choicesFor, subjectsOf } from '../ui/rows';

@@ -1,5 +1,5 @@
 // The read-only documents that commands open.
-import { buildOverview, type Explanation, type JobEntry, type Sweep } from '../../reaper/overview';
+import { buildOverview, type Explanation, type JobEntry, type Sweep } from '../../api/presenting';
 import { count } from '../../text/format';
 import { detailsOf, processDetails, processLine, sessionDetails } from '../ui/details';
 import { bullets, dotted, lines, memoryOf, tally } from '../ui/words';

@@ -4,7 +4,7 @@ import type { PatternList } from '../../store/config-edit';
 import type { ProgramRule } from '../../text/program-rules';
 import type { App, CommandHandler } from '../app';
 import { ask, flash, notify, runs, withProgress, type Buttons } from '../ui/notify';
-import { isSecondClick, subjectsOf, targetsOf } from '../ui/rows';
+import { isSecondClick, subjectsOf, rootsOf } from '../ui/rows';
 import {
   allowedMessage,
   allowQuestion,
@@ -25,7 +25,7 @@ export function register(app: App): void {
 const protect: CommandHandler = async (app, row, selection) => {
   if (row && isSecondClick()) return;
   const asking = { action: 'protect', placeHolder: 'Which job should never be touched?' } as const;
-  await protectProcesses(app, await targetsOf(app, asking, row, selection));
+  await protectProcesses(app, await rootsOf(app, asking, row, selection));
 };
 
 const unprotect: CommandHandler = async (app, row, selection) => {
@@ -40,7 +40,7 @@ const unprotect: CommandHandler = async (app, row, selection) => {
 
 const alwaysReap: CommandHandler = async (app, ...rows) => {
   const asking = { action: 'alwaysReap', placeHolder: 'Which job should be ended once ownerless?' } as const;
-  await alwaysReapProcesses(app, await targetsOf(app, asking, ...rows));
+  await alwaysReapProcesses(app, await rootsOf(app, asking, ...rows));
 };
 
 /** Protects each one's job in its own project, says what the rules match, and offers every project instead. */

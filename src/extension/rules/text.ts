@@ -1,5 +1,4 @@
-import type { RuleMatch } from '../../reaper/report';
-import { describeMatches } from '../../reaper/wording';
+import { describeMatches, type RuleMatch } from '../../api/presenting';
 import { textOfRule, type ProgramRule } from '../../text/program-rules';
 import { cleanText } from '../../text/clean';
 import type { Question } from '../ui/notify';

@@ -3,8 +3,8 @@ import * as vscode from 'vscode';
 import type { Identity } from '../../platform/types';
 import type { App, CommandHandler } from '../app';
 import { endTargets } from '../killing';
-import { flash, notify, withProgress } from '../ui/notify';
-import { isSecondClick, subjectsOf } from '../ui/rows';
+import { flash, notify } from '../ui/notify';
+import { isSecondClick, subjectsOf, targetsOf } from '../ui/rows';
 
 const ifNone = 'No agent session is running.';
 
@@ -38,21 +38,5 @@ const endSession: CommandHandler = async (app, row, selection) => {
     canPickMany: true,
     ifNone,
   } as const;
-  const subjects = await subjectsOf(app, asking, row, selection);
-  const chosen = subjects.flatMap(({ session }) => (session?.owner ? { owner: session.owner } : []));
-  if (chosen.length > 0) await endSessions(app, chosen);
+  await endTargets(app, targetsOf('endSession', await subjectsOf(app, asking, row, selection)));
 };
-
-/** Ends each live agent with all that it runs, after asking. Windows and past sessions are passed over. */
-export async function endSessions(app: App, chosen: readonly { owner: Identity }[]): Promise<void> {
-  await withProgress(app.call('refresh'));
-  const sessions = await app.call(
-    'liveAgents',
-    chosen.map(({ owner }) => owner),
-  );
-  if (sessions.length === 0) flash('It has ended.');
-  await endTargets(
-    app,
-    sessions.map(({ key }) => ({ kind: 'session', id: key })),
-  );
-}

@@ -1,10 +1,9 @@
 import * as vscode from 'vscode';
-import type { Identity } from '../../platform/types';
-import type { SubagentNotice } from '../../reaper/subagents/types';
+import type { Ending, SubagentNotice } from '../../api/presenting';
 import type { App, CommandHandler, RowRef } from '../app';
-import { endSessions } from '../sessions';
-import { ask, flash, notify, runs, withProgress, yieldToFocusedWindow, type Buttons } from '../ui/notify';
-import { isSecondClick, mayBeMisaimed, subjectsOf } from '../ui/rows';
+import { endTargets } from '../killing';
+import { flash, notify, runs, yieldToFocusedWindow, type Buttons } from '../ui/notify';
+import { isSecondClick, mayBeMisaimed, subjectsOf, targetsOf } from '../ui/rows';
 import { readSetting, silence } from '../ui/settings';
 import { registerTranscripts, type OpenTranscript } from './transcripts';
 
@@ -22,13 +21,14 @@ async function announce(app: App, notice: SubagentNotice): Promise<void> {
   if (!(await app.call('claimNotice', notice))) return;
   notify('warning', notice.message, {
     'Show Subagents': runs('showSubagents', { id: notice.subagentIds[0] }),
-    ...(isAnswer && offerToEnd(app, notice.owner)),
+    ...(isAnswer && offerToEnd(app, notice)),
     ...(!isAnswer && { "Don't Show Again": () => silence('notifyOnSubagents') }),
   });
 }
 
-const offerToEnd = (app: App, owner: Identity | undefined): Buttons =>
-  owner ? { 'End Session…': () => endSessions(app, [{ owner }]) } : {};
+/** Only where the session has an `owner` of its own does its end stop the subagents. */
+const offerToEnd = (app: App, { owner, session }: Pick<SubagentNotice, 'owner' | 'session'>): Buttons =>
+  owner && session ? { 'End Session…': () => endTargets(app, [{ kind: 'session', id: session }]) } : {};
 
 async function openTranscript(app: App, open: OpenTranscript, row?: RowRef): Promise<void> {
   const [placeHolder, ifNone] = ['Whose transcript should be opened?', 'There are no subagents.'];
@@ -41,25 +41,22 @@ const stopSubagent: CommandHandler = async (app, row, selection) => {
   if (row && isSecondClick()) return;
   const mustAsk = row !== undefined && mayBeMisaimed(app, row, selection);
   const subjects = await subjectsOf(app, { action: 'stopSubagent', placeHolder, ifNone }, row, selection);
-  const question = {
-    message: `Stop ${subjects.map(({ label }) => `"${label}"`).join(', ')}?`,
-    detail: 'The subagents that it started stop too.',
-  };
-  if (subjects.length === 0 || (mustAsk && !(await ask(question, 'Stop')))) return;
-  for (const { subagent } of subjects) {
-    if (!subagent) continue;
-    const { outcome, message, warnings, unconnected, owner } = await withProgress(
-      app.call('stopSubagent', subagent.id),
-    );
+  await endTargets(app, targetsOf('stopSubagent', subjects), { mustAsk, tell: (ending) => tellOfStops(app, ending) });
+};
+
+function tellOfStops(app: App, { targets, warnings }: Ending): void {
+  for (const { id, stop } of targets) {
+    if (!stop) continue;
+    const { outcome, message, unconnected, owner } = stop;
     const isWarning = outcome === 'needs-hooks' || owner !== undefined || warnings.length > 0;
     notify(isWarning ? 'warning' : 'info', [message, ...warnings.slice(0, 1)].join(' '), {
       // Also keeps the message from being cut to one line.
-      ...(outcome === 'stopping' && { 'Show Subagents': runs('showSubagents', { id: subagent.id }) }),
+      ...(outcome === 'stopping' && { 'Show Subagents': runs('showSubagents', { id }) }),
       ...(unconnected && { 'Connect Agent…': runs('connectAgent') }),
-      ...offerToEnd(app, owner),
+      ...offerToEnd(app, stop),
     });
   }
-};
+}
 
 async function copyLifecycleContract(app: App): Promise<void> {
   await vscode.env.clipboard.writeText(await app.call('lifecycleContract'));

@@ -1,4 +1,4 @@
-import { buildOverview } from '../../reaper/overview';
+import { buildOverview } from '../../api/presenting';
 import { messageOf } from '../../text/errors';
 import type { App } from '../app';
 import { announce } from '../killing';

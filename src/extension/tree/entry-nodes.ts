@@ -7,7 +7,7 @@ import {
   type Group,
   type JobEntry,
   type Standing,
-} from '../../reaper/overview';
+} from '../../api/presenting';
 import { subjectOf } from '../ui/subject';
 import { dotted, formatSteadyAge } from '../ui/words';
 import type { Icon, Look, Node } from './node';

@@ -1,5 +1,5 @@
 // The rows that are about the reaper itself.
-import { formatMoment } from '../../reaper/overview';
+import { formatMoment } from '../../api/presenting';
 import type { ScheduleStatus } from '../../schedule/index';
 import { count } from '../../text/format';
 import { plainSubject } from '../ui/subject';

@@ -1,12 +1,5 @@
 // The top rows: the sessions, "No known session" and "Protected".
-import {
-  describeTotals,
-  formatPorts,
-  nameState,
-  type Entry,
-  type Group,
-  type SessionView,
-} from '../../reaper/overview';
+import { describeTotals, formatPorts, nameState, type Entry, type Group, type SessionView } from '../../api/presenting';
 import { count } from '../../text/format';
 import { subjectOf } from '../ui/subject';
 import { dotted, folderName, formatSteadyAge } from '../ui/words';

@@ -1,5 +1,5 @@
 // What the tree is made of. The worker builds it, and the extension host gets only a `View`.
-import type { Action as OverviewAction, Figures } from '../../reaper/overview';
+import type { Action as OverviewAction, Figures } from '../../api/presenting';
 import type { Subject } from '../ui/subject';
 
 /** A command that a row offers. The manifest's menus match these names in `viewItem`. */

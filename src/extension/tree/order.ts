@@ -1,5 +1,5 @@
 // The order of the rows, and the figures that they show. Both hold still while a figure only jitters.
-import type { Figures } from '../../reaper/overview';
+import type { Figures } from '../../api/presenting';
 import { dotted, formatCpu, formatMemory, formatSteadyAge, roundMemory } from '../ui/words';
 import { flatten, type Node } from './node';
 

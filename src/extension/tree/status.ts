@@ -6,7 +6,7 @@ import {
   sumOfCosts,
   type Overview,
   type Report,
-} from '../../reaper/overview';
+} from '../../api/presenting';
 import { count } from '../../text/format';
 import { groupBy } from '../../text/group';
 import { dotted, formatMemory, lines } from '../ui/words';

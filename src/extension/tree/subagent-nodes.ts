@@ -1,4 +1,4 @@
-import { formatCost, formatTokens, type Group, type SubagentEntry } from '../../reaper/overview';
+import { formatCost, formatTokens, type Group, type SubagentEntry } from '../../api/presenting';
 import { count } from '../../text/format';
 import { plainSubject } from '../ui/subject';
 import { dotted, formatAge } from '../ui/words';

@@ -16,7 +16,7 @@ import {
   type ProcessView,
   type SessionView,
   type SubagentEntry,
-} from '../../reaper/overview';
+} from '../../api/presenting';
 import { shorten } from '../../text/clean';
 import { count, formatBytes, formatDuration, formatListener } from '../../text/format';
 import { atMost, bullets, dotted, formatCpu, formatMemory, lines } from './words';

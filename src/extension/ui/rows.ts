@@ -1,5 +1,6 @@
 // The rows that a command is about: those clicked in the tree or, from the palette, those picked.
 import * as vscode from 'vscode';
+import type { Target } from '../../api';
 import type { Identity } from '../../platform/types';
 import type { App, RowRef } from '../app';
 import type { Action } from '../tree/node';
@@ -75,7 +76,13 @@ export async function subjectsOf(
   return subjects;
 }
 
-export const targetsOf = async (...args: Parameters<typeof subjectsOf>): Promise<Identity[]> =>
+/** What an action that ends things is for. Of several selected rows, those that do not offer it are left out. */
+export const targetsOf = (action: Action, subjects: readonly Subject[]): Target[] =>
+  subjects
+    .filter(({ actions }) => actions.some((offered) => offered === action))
+    .flatMap(({ targets, orphans = [] }) => (action === 'killSessionOrphans' ? orphans : targets));
+
+export const rootsOf = async (...args: Parameters<typeof subjectsOf>): Promise<Identity[]> =>
   (await subjectsOf(...args)).flatMap(({ roots = [] }) => roots);
 
 async function pick(app: App, { action, placeHolder, canPickMany = false, ifNone = 'No orphans are listed.' }: Asking) {

@@ -1,4 +1,4 @@
-import { buildOverview, type Overview, type OverviewOptions, type Report } from '../../reaper/overview';
+import { buildOverview, type Overview, type OverviewOptions, type Report } from '../../api/presenting';
 
 export type Scanned = { report: Report } | { error: unknown };
 

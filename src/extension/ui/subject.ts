@@ -1,6 +1,6 @@
 // What a row of the tree or the explorer stands for, as its tooltip and commands need it. The worker makes these.
+import type { Action, Entry, Group, ProcessEntry, SessionView, Target } from '../../api/presenting';
 import type { Identity } from '../../platform/types';
-import type { Action, Entry, Group, ProcessEntry, SessionView, Target } from '../../reaper/overview';
 import { detailsOf } from './details';
 
 export interface Subject {

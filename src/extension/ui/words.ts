@@ -1,5 +1,5 @@
 import prettyMs from 'pretty-ms';
-import { bytesOf } from '../../reaper/totals';
+import { bytesOf } from '../../api/presenting';
 import { formatBytes } from '../../text/format';
 import { groupBy } from '../../text/group';
 

@@ -1,5 +1,4 @@
-import type { Context } from '../../reaper/context';
-import { closeWindow, noteTerminals, openWindow } from '../../reaper/window';
+import type { Reaper } from '../../api';
 import { serveEnding } from './calls/ending';
 import { serveExploring } from './calls/exploring';
 import { serveLeftovers } from './calls/leftovers';
@@ -11,7 +10,7 @@ import { serveSubagents } from './calls/subagents';
 import type { Monitor } from './monitor';
 import type { Api } from './protocol';
 
-export function createApi(context: Context, monitor: Monitor): Served<Api> {
+export function createApi(reaper: Reaper, monitor: Monitor): Served<Api> {
   const changes = new Set<Promise<unknown>>();
 
   async function changing<Result>(change: Promise<Result>): Promise<Result> {
@@ -24,7 +23,8 @@ export function createApi(context: Context, monitor: Monitor): Served<Api> {
     }
   }
 
-  const serving = { context, monitor, changing };
+  const serving = { reaper, monitor, changing };
+  const { openWindow, noteTerminals, closeWindow } = reaper.tools;
   return {
     ...serveEnding(serving),
     ...serveExploring(serving),
@@ -35,13 +35,13 @@ export function createApi(context: Context, monitor: Monitor): Served<Api> {
     ...serveSubagents(serving),
 
     async openWindow(workspace) {
-      const opened = await openWindow(context, { workspace });
+      const opened = await openWindow({ workspace });
       monitor.update({ windowKey: opened.key });
       return opened;
     },
-    noteTerminals: (pids) => noteTerminals(context, pids),
+    noteTerminals,
     updateWindow: (state) => monitor.update(state),
-    closeWindow: (key) => closeWindow(context, key),
+    closeWindow,
     finish: () => Promise.allSettled(changes).then(monitor.stop),
 
     refresh: monitor.refresh,

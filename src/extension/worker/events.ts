@@ -1,5 +1,5 @@
 // What the monitor is told of its window, and what it publishes unasked.
-import type { SubagentNotice } from '../../reaper/subagents/types';
+import type { SubagentNotice } from '../../api/presenting';
 import type { View } from '../tree/node';
 
 /** `watching`: the view is on screen and the person is at work. `visible` and `hidden`: only one of the two. */
@@ -10,6 +10,8 @@ export interface WindowState {
   attention: Attention;
   /** The Process Explorer is on screen. */
   isExploring?: boolean;
+  /** This window's `SessionView.key`, once it is recorded. */
+  windowKey?: string;
 }
 
 export type WorkerEvent =

@@ -1,6 +1,6 @@
 // The worker thread's entry. The reaper reads /proc synchronously, and every extension shares the host's thread.
 import { parentPort, workerData } from 'node:worker_threads';
-import { createContext } from '../../reaper/context';
+import { createReaper } from '../../api';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
 import { createApi } from './api';
@@ -9,9 +9,9 @@ import type { Answer, Question, Reply, Request, WindowState, WorkerEvent } from 
 
 const post = (message: Reply | Question | WorkerEvent) => parentPort?.postMessage(message);
 
-const context = createContext();
-const monitor = createMonitor(context, workerData as WindowState, post);
-const api = createApi(context, monitor);
+const reaper = createReaper();
+const monitor = createMonitor(reaper, workerData as WindowState, post);
+const api = createApi(reaper, monitor);
 
 /** By the id of the request that waits. */
 const waiting = new Map<number, (answer: unknown) => void>();

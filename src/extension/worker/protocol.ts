@@ -1,6 +1,6 @@
 // The contract between the extension host and its worker thread. Arguments and results are plain data, but a call's last
 // argument may be a function that asks the person something.
-import type { WindowSession } from '../../reaper/window';
+import type { WindowSession } from '../../api/presenting';
 import type { EndingCalls } from './calls/ending';
 import type { ExploringCalls } from './calls/exploring';
 import type { LeftoverCalls } from './calls/leftovers';

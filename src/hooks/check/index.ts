@@ -1,9 +1,11 @@
 // What /check runs.
 import type { Context } from '../../reaper/context';
 import { end } from '../../reaper/kill/flow';
-import { buildOverview } from '../../reaper/overview';
+import { stopOf } from '../../reaper/kill/results';
+import { buildOverview } from '../../reaper/overview/build';
 import { scan } from '../../reaper/scan';
-import { listSubagents, renderSubagents, stopSubagent } from '../../reaper/subagents';
+import { listSubagents } from '../../reaper/subagents/list';
+import { renderSubagents } from '../../reaper/subagents/render';
 import { isFailure } from '../../reaper/totals';
 import { cleanText } from '../../text/clean';
 import { InputError } from '../../text/errors';
@@ -51,6 +53,6 @@ export async function killForCheck(context: Context, ids: readonly string[]): Pr
 
 export async function stopForCheck(context: Context, [id]: readonly string[]): Promise<CheckResult> {
   if (id === undefined) throw new InputError('Name the subagent to stop by its id.');
-  const { message, outcome } = await stopSubagent(context, id, reachOf(context));
+  const { message, outcome } = stopOf(await end(context, [{ kind: 'subagent', id }], { reach: reachOf(context) }));
   return { text: message, isFailure: outcome === 'needs-hooks' };
 }

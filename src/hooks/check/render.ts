@@ -1,13 +1,5 @@
-import {
-  describeSession,
-  describeStanding,
-  describeTotals,
-  formatPorts,
-  type Group,
-  type JobEntry,
-  type Overview,
-  type ProcessEntry,
-} from '../../reaper/overview';
+import type { Group, JobEntry, Overview, ProcessEntry } from '../../reaper/overview/types';
+import { describeSession, describeStanding, describeTotals, formatPorts } from '../../reaper/overview/words';
 import { shorten } from '../../text/clean';
 import { formatBytes, formatDuration } from '../../text/format';
 

@@ -6,7 +6,7 @@ import { lifecycleContract, loadSettings, refreshGate } from '../../reaper/subag
 import type { Subagent } from '../../reaper/subagents/subagent';
 import { subtreeOf } from '../../reaper/subagents/table';
 import type { Paths } from '../../store/paths';
-import { claim, hookedClaim, isClaimed, pluggedClaim, pruneSubagentState } from '../../store/subagents-claims';
+import { hookedClaim, pluggedClaim, pruneSubagentState, subagentClaims } from '../../store/subagents-claims';
 import { logFailure } from '../log';
 import { readSettled, stopInForce, tasksOf, type Handler } from './call';
 
@@ -20,8 +20,8 @@ export const giveContract: Handler = async (call) => {
   let toModel = subagents.contract === false ? undefined : lifecycleContract({ subagents });
   try {
     if (id && (await stopInForce(call, id))) toModel = STOPPED;
-    if (id) claim(paths, hookedClaim(id));
-    if (id && !isInstalledCopy(paths)) claim(paths, pluggedClaim(id));
+    if (id) subagentClaims(paths).take(hookedClaim(id));
+    if (id && !isInstalledCopy(paths)) subagentClaims(paths).take(pluggedClaim(id));
     refreshGate(paths);
     pruneSubagentState(paths);
   } catch (error) {
@@ -38,7 +38,7 @@ const isInstalledCopy = ({ data }: Paths): boolean =>
 export const remind: Handler = async (call) => {
   const [{ paths }, id] = [call.context, call.event.subagentId];
   if (!id || call.event.tasks?.every((task) => task.id === id) || call.event.isReminded) return undefined;
-  if (isClaimed(paths, `reminded.${id}`) || (await stopInForce(call, id))) return undefined;
+  if (subagentClaims(paths).has(`reminded.${id}`) || (await stopInForce(call, id))) return undefined;
 
   const selfIn = (all: Subagent[]) => all.find(({ view }) => view.id === id);
   const isListed = call.event.tasks !== undefined;
@@ -48,7 +48,7 @@ export const remind: Handler = async (call) => {
   const ownIds = new Set((self ? subtreeOf(self) : []).flatMap((each) => [each.view.id, ...each.progress.tasks]));
   const stopping = new Set(subagents.flatMap(({ view }) => (view.stopping ? view.id : [])));
   const own = tasks.filter((task) => ownIds.has(task.id) && !stopping.has(task.id));
-  if (own.length === 0 || !claim(paths, `reminded.${id}`)) return undefined;
+  if (own.length === 0 || !subagentClaims(paths).take(`reminded.${id}`)) return undefined;
   return { remind: reminderOf(own, call.agent.subagents.stopTool) };
 };
 

@@ -3,7 +3,7 @@ import type { AgentDescriptor } from '../../agents/types';
 import type { Context } from '../../reaper/context';
 import { loadSettings, refreshGate } from '../../reaper/subagents/limits';
 import * as notices from '../../reaper/subagents/notices';
-import { claim, countClaims } from '../../store/subagents-claims';
+import { countClaims, subagentClaims } from '../../store/subagents-claims';
 import { isConfigUnchecked } from '../../store/subagents-gate';
 import { readStopMarks } from '../../store/subagents-stops';
 import { readOwnSubagents, type Handler } from './call';
@@ -16,7 +16,7 @@ const forPerson = ({ hooks }: AgentDescriptor, text: string): string =>
 /** Counts launches as they are asked for, before any has files. */
 export const tellOfFanOut: Handler = ({ context: { paths }, agent, event: { sessionId, callId, subagentId } }) => {
   if (!sessionId || !callId) return undefined;
-  claim(paths, `launch.${sessionId}.${callId}`);
+  subagentClaims(paths).take(`launch.${sessionId}.${callId}`);
   const launches = countClaims(paths, `launch.${sessionId}.`, notices.FAN_OUT_WINDOW_MS);
   if (!notices.isFanOut(launches, loadSettings(paths).fanOutWarning)) return undefined;
   const notice = { kind: 'fan-out' as const, keys: [sessionId] };
@@ -55,7 +55,7 @@ async function reviewGate(context: Context): Promise<void> {
   const { paths } = context;
   if (isConfigUnchecked(paths)) refreshGate(paths);
   const hasStops = [...readStopMarks(paths).values()].some(({ isOver }) => !isOver);
-  if (hasStops && claim(paths, 'stops-reviewed', REVIEW_STOPS_EVERY_MS)) {
+  if (hasStops && subagentClaims(paths).take('stops-reviewed', REVIEW_STOPS_EVERY_MS)) {
     await (await import('../../reaper/subagents/list')).listSubagents(context);
   }
 }

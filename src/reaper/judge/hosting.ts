@@ -7,7 +7,7 @@ import { describe } from './table';
 import { treeOf } from './trees';
 import type { Facts, Session, Suspect } from './types';
 
-const CONVERSATION_LEFT = { code: 'conversation-left', text: 'Its conversation is no longer open' };
+export const CONVERSATION_LEFT = { code: 'conversation-left', text: 'Its conversation is no longer open' };
 
 export const hostOf = ({ sessions }: Pick<Facts, 'sessions'>, { host }: Session): Session | undefined =>
   host === undefined ? undefined : sessions.find(({ key }) => key === host);

@@ -2,6 +2,8 @@
 import { groupBy } from '../../text/group';
 import type { KillResult } from '../report';
 import { usageOf } from '../totals';
+import type { SubagentStop } from '../subagents/types';
+import type { Ending } from './types';
 
 export interface JobResult extends Pick<KillResult, 'pid' | 'name' | 'outcome' | 'reasons'> {
   processes: number;
@@ -28,4 +30,11 @@ export function resultsByJob(results: readonly KillResult[]): JobResult[] {
       listens,
     };
   });
+}
+
+/** The end of one subagent, in the form of `subagents stop --json`. */
+export function stopOf({ targets, warnings }: Ending): SubagentStop {
+  const stop = targets[0]?.stop;
+  if (!stop) throw new Error('The stop gave no result');
+  return { ...stop, warnings };
 }

@@ -8,7 +8,7 @@ import { identityKey } from '../judge/table';
 /** Holds for as long as they run. Rejects where it cannot be stored. */
 export async function keep(context: Context, processes: readonly Identity[]): Promise<void> {
   const { clock, now } = (await listTable(context)).snapshot;
-  const kept = processes.map(({ pid, start }) => ({ clock, pid, start, since: now, isAnnounced: true, isKept: true }));
+  const kept = processes.map(({ pid, start }) => ({ clock, pid, start, since: now, isKept: true }));
   await updateLeftovers(context.paths, clock, (entries) => [
     ...new Map([...entries, ...kept].map((entry) => [identityKey(entry), entry])).values(),
   ]);

@@ -1,5 +1,7 @@
 // What to tell the person, once, after an agent has exited and left jobs running.
-import { readLeftovers, updateLeftovers, type Leftover } from '../../store/leftovers';
+import type { Identity } from '../../platform/types';
+import { claimsOn } from '../../store/claims';
+import { readLeftovers } from '../../store/leftovers';
 import type { Context } from '../context';
 import { lastTable } from '../listing';
 import { identityKey } from '../judge/table';
@@ -17,17 +19,18 @@ export async function claimLeftovers(context: Context): Promise<LeftRunning | un
   const table = lastTable(context);
   if (!table) return undefined;
   const { clock } = table.snapshot;
-  const isNew = (entry: Leftover): boolean => !entry.isAnnounced && !!table.find(entry);
-  if (!readLeftovers(context.paths, clock).some(isNew)) return undefined;
+  const claims = claimsOn(context.paths, 'leftovers');
+  const notes = readLeftovers(context.paths, clock);
+  const claimOf = (entry: Identity): string => `${identityKey(entry)}-${clock}`;
+  const fresh = notes.filter(
+    (entry) => !entry.isAnnounced && !entry.isKept && table.find(entry) && !claims.has(claimOf(entry)),
+  );
+  if (fresh.length === 0) return undefined;
 
   const report = await scan(context);
-  const claimed = new Set<string>();
-  await updateLeftovers(context.paths, clock, (entries) =>
-    entries.map((entry) => {
-      if (!entry.isAnnounced) claimed.add(identityKey(entry));
-      return { ...entry, isAnnounced: true };
-    }),
-  );
+  const claimed = new Set(claims.takeAny(fresh.map(claimOf)) ? fresh.map(identityKey) : []);
+  const noted = new Set(readLeftovers(context.paths, clock).map(claimOf));
+  for (const name of claims.names()) if (name.endsWith(`-${clock}`) && !noted.has(name)) claims.forget(name);
   // A server or browser is a sweep's business, and so is what a crash left.
   const sessionOf = ({ session }: Finding) => report.sessions.find(({ key }) => key === session);
   const findings = report.findings.filter(

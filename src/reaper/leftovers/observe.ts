@@ -2,6 +2,7 @@
 import { readLeftovers, updateLeftovers, type Leftover } from '../../store/leftovers';
 import { messageOf } from '../../text/errors';
 import type { Context } from '../context';
+import { CONVERSATION_LEFT } from '../judge/hosting';
 import { isLeftover } from '../judge/leftovers';
 import { identityKey, type Table } from '../judge/table';
 import type { Facts, Verdict } from '../judge/types';
@@ -27,7 +28,7 @@ export async function noteLeftovers(
   const { clock, now } = table.snapshot;
   const fresh = verdicts
     .filter((each) => each.verdict === 'review' && leftovers?.has(identityKey(each.tree.root)) === false)
-    .filter((each) => isLeftover(facts, each))
+    .filter((each) => isLeftover(facts, each) || each.orphaned === CONVERSATION_LEFT)
     .map(({ tree: { root } }): Leftover => ({ clock, pid: root.pid, start: root.start, since: now }));
   if (fresh.length === 0) return;
   const change = (entries: Leftover[]): Leftover[] => {

@@ -65,3 +65,5 @@ export function describeUnpriced(views: readonly SubagentView[], { costBudget }:
 export function refreshGate(paths: Paths): void {
   updateGate(paths, () => hasLimits(loadSettings(paths)) || [...readStopMarks(paths).values()].some((m) => !m.isOver));
 }
+
+export const currentContract = ({ paths }: { paths: Paths }): string => lifecycleContract(loadConfig(paths));

@@ -1,6 +1,6 @@
 import type { AgentDescriptor } from '../../agents/types';
 import type { Paths } from '../../store/paths';
-import { claim, claimAny } from '../../store/subagents-claims';
+import { subagentClaims } from '../../store/subagents-claims';
 import { count } from '../../text/format';
 import type { SubagentSettings } from './limits';
 import { findOverdue, overdueNotice } from './overdue';
@@ -80,15 +80,12 @@ function fanOutNotice(agent: AgentDescriptor, sessionId: string, burst: readonly
 /** True once for an audience, however many turns end and however many windows or hooks ask. */
 export function claimFor(paths: Paths, audience: Audience, { kind, keys }: Pick<SubagentNotice, 'kind' | 'keys'>) {
   const names = keys.map((key) => `${kind}.${audience}.${key}`);
-  if (kind === 'fan-out') return names.every((name) => claim(paths, name, FAN_OUT_QUIET_MS));
-  if (!claimAny(paths, names)) return false;
+  if (kind === 'fan-out') return names.every((name) => subagentClaims(paths).take(name, FAN_OUT_QUIET_MS));
+  if (!subagentClaims(paths).takeAny(names)) return false;
   // The next doubling may be a cent away, so it is the one after that is told of.
   if (kind === 'turn-end') {
     for (const name of names) {
-      claim(
-        paths,
-        name.replace(/\d+$/, (level) => `${Number(level) + 1}`),
-      );
+      subagentClaims(paths).take(name.replace(/\d+$/, (level) => `${Number(level) + 1}`));
     }
   }
   return true;

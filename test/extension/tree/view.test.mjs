@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { flatten } from '../../../src/extension/tree/node';
-import { formatMoment } from '../../../src/reaper/overview';
+import { formatMoment } from '../../../src/api/presenting';
 import { draw, finding, MB, NOW, outline, process, session, subagent } from './samples.mjs';
 
 const copies = (n, more) => Array.from({ length: n }, (_, i) => finding(1000 + i, more));

@@ -1,19 +1,19 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { createReaper } from '../../../src/api';
 import { createMonitor } from '../../../src/extension/worker/monitor';
-import { createContext } from '../../../src/reaper/context';
 import { appendHistory } from '../../../src/store/history';
 
 function watch() {
-  const context = createContext();
+  const reaper = createReaper();
   const events = [];
-  const monitor = createMonitor(context, { folders: [], attention: 'away' }, ({ type }) => events.push(type));
+  const monitor = createMonitor(reaper, { folders: [], attention: 'away' }, ({ type }) => events.push(type));
   onTestFinished(monitor.stop);
   async function eventsOfScan() {
     events.length = 0;
     await monitor.refresh();
     return events;
   }
-  return { context, monitor, eventsOfScan };
+  return { context: reaper.context, monitor, eventsOfScan };
 }
 
 test("the explorer's table is sent only while it is on screen", async () => {

@@ -1,12 +1,11 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { createContext } from '../../../src/reaper/context';
-import { stopSubagent } from '../../../src/reaper/subagents';
 import { agentOf } from '../../../src/agents';
 import { readHistory } from '../../../src/store/history';
 import { isGateOpen } from '../../../src/store/subagents-gate';
 import { rows, writeSession } from '../../support/claude-home.mjs';
-import { setUpSubagents } from '../../support/subagents.mjs';
+import { setUpSubagents, stopSubagent } from '../../support/subagents.mjs';
 
 const HOUR = 3_600_000;
 const task = (id, type = 'subagent') => ({ id, type, status: 'running', description: `job ${id}` });

@@ -5,7 +5,8 @@ import { createContext } from '../../../src/reaper/context';
 import { scan } from '../../../src/reaper/scan';
 import { bySession } from '../../../src/reaper/subagents/render';
 import { until } from '../../support/until.mjs';
-import { claimNotice, listSubagents, renderSubagents } from '../../../src/reaper/subagents';
+import { claimNotice, listSubagents } from '../../../src/reaper/subagents/list';
+import { renderSubagents } from '../../../src/reaper/subagents/render';
 import { rows, writeSession } from '../../support/claude-home.mjs';
 import { crash, setUpSubagents, startAgent } from '../../support/subagents.mjs';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createContext } from '../../../src/reaper/context';
-import { listSubagents } from '../../../src/reaper/subagents';
+import { listSubagents } from '../../../src/reaper/subagents/list';
 import { rows } from '../../support/claude-home.mjs';
 import { setUpSubagents } from '../../support/subagents.mjs';
 

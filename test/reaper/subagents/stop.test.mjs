@@ -1,12 +1,12 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { createContext } from '../../../src/reaper/context';
-import { listSubagents, stopSubagent } from '../../../src/reaper/subagents';
+import { listSubagents } from '../../../src/reaper/subagents/list';
 import { readHistory } from '../../../src/store/history';
 import { isArmed } from '../../../src/store/subagents-gate';
 import { InputError } from '../../../src/text/errors';
 import { rows } from '../../support/claude-home.mjs';
 import { linuxTest, newWorld } from '../../support/live.mjs';
-import { crash, setUpSubagents } from '../../support/subagents.mjs';
+import { crash, setUpSubagents, stopSubagent } from '../../support/subagents.mjs';
 import { isAlive } from '../../support/world.mjs';
 
 const HOOKS = () => true;

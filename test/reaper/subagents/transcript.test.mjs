@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { readTranscript } from '../../../src/reaper/subagents';
+import { readTranscript } from '../../../src/reaper/subagents/list';
 import { rows, writeSession } from '../../support/claude-home.mjs';
 import { setUpSubagents } from '../../support/subagents.mjs';
 

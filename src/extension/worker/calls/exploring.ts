@@ -1,7 +1,4 @@
-import { historyByTree } from '../../../reaper/history';
-import { allListeners } from '../../../reaper/ports';
-import type { Listener } from '../../../reaper/report';
-import { readHistory } from '../../../store/history';
+import { historyByTree, type Listener } from '../../../api/presenting';
 import { itemOf, type HistoryItem } from '../../history/items';
 import type { Subject } from '../../ui/subject';
 import type { Served, Serving } from './serving';
@@ -13,11 +10,11 @@ export interface ExploringCalls {
   listeners(): Listener[];
 }
 
-export function serveExploring({ context, monitor }: Serving): Served<ExploringCalls> {
+export function serveExploring({ reaper, monitor }: Serving): Served<ExploringCalls> {
   return {
     tableSubjects: monitor.tableSubjects,
-    history(latest) {
-      const rows = historyByTree(readHistory(context.paths));
+    async history(latest) {
+      const rows = historyByTree(await reaper.history());
       const now = new Date();
       return {
         items: rows
@@ -27,6 +24,6 @@ export function serveExploring({ context, monitor }: Serving): Served<ExploringC
         total: rows.length,
       };
     },
-    listeners: () => allListeners(context),
+    listeners: reaper.tools.allListeners,
   };
 }

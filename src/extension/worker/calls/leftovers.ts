@@ -1,6 +1,5 @@
+import type { LeftRunning } from '../../../api/presenting';
 import type { Identity } from '../../../platform/types';
-import { keep, unkeep } from '../../../reaper/leftovers/keep';
-import { claimLeftovers, type LeftRunning } from '../../../reaper/leftovers/notice';
 import { loadConfig } from '../../../store/config';
 import { setConfigValue } from '../../../store/config-edit';
 import type { Served, Serving } from './serving';
@@ -14,10 +13,10 @@ export interface LeftoverCalls {
   setReapLeftoversAfter(duration: string | undefined): void;
 }
 
-export const serveLeftovers = ({ context, changing }: Serving): Served<LeftoverCalls> => ({
-  claimLeftovers: () => claimLeftovers(context),
-  keep: (processes) => changing(keep(context, processes)),
-  unkeep: (processes) => changing(unkeep(context, processes)),
+export const serveLeftovers = ({ reaper: { context, tools }, changing }: Serving): Served<LeftoverCalls> => ({
+  claimLeftovers: tools.claimLeftovers,
+  keep: (processes) => changing(tools.keep(processes)),
+  unkeep: (processes) => changing(tools.unkeep(processes)),
   reapLeftoversAfter: () => loadConfig(context.paths).reapLeftoversAfter,
   setReapLeftoversAfter: (duration) => changing(setConfigValue(context.paths, ['reapLeftoversAfter'], duration)),
 });

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
+import type { NamedJob, RuleMatch } from '../../../api/presenting';
 import type { Identity } from '../../../platform/types';
-import type { RuleMatch } from '../../../reaper/report';
-import { nameJobs, previewRules, type NamedJob } from '../../../reaper/rule-preview';
 import { loadConfig, readConfigText } from '../../../store/config';
 import type { PatternList } from '../../../store/config-edit';
 import { addPatterns, carryOver, ensureConfigFile, removePatterns, setConfigValue } from '../../../store/config-edit';
@@ -24,16 +23,16 @@ export interface RuleCalls {
   setAutoReap(isOn: boolean): void;
 }
 
-export function serveRules({ context, changing }: Serving): Served<RuleCalls> {
+export function serveRules({ reaper: { context, tools }, changing }: Serving): Served<RuleCalls> {
   const { paths } = context;
   return {
     rulesFile: () => ensureConfigFile(paths),
     savedRules: (file) =>
       fs.realpathSync.native(file) === fs.realpathSync.native(paths.config) ? readConfigText(paths) : undefined,
     carryOver,
-    nameJobs: (list, chosen) => nameJobs(context, list, chosen),
+    nameJobs: tools.nameJobs,
     storedAs: (list, shown) => loadConfig(paths)[list].filter((rule) => shown.includes(cleanText(textOfRule(rule)))),
-    previewRules: (list, patterns) => previewRules(context, list, patterns),
+    previewRules: tools.previewRules,
     addPatterns: (list, patterns) => changing(addPatterns(paths, list, patterns)),
     removePatterns: (list, patterns) => changing(removePatterns(paths, list, patterns)),
     setAutoReap: (isOn) => changing(setConfigValue(paths, ['autoReap'], isOn)),

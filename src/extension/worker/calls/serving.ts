@@ -1,9 +1,9 @@
-import type { Context } from '../../../reaper/context';
+import type { Reaper } from '../../../api';
 import type { Monitor } from '../monitor';
 
 /** What each group of calls works with. */
 export interface Serving {
-  context: Context;
+  reaper: Reaper;
   monitor: Monitor;
   /** Resolves once the view shows the change's result. The window does not close before that. */
   changing: <Result>(change: Promise<Result>) => Promise<Result>;

@@ -1,11 +1,9 @@
-import fs from 'node:fs';
-import path from 'node:path';
-import { createOnce } from '../../../files/write';
 import type { HooksStatus } from '../../../hooks/install';
 import { hooksStatus, installHooks, uninstallHooks } from '../../../hooks/install';
 import { repairHooks } from '../../../hooks/install/repair';
 import type { ScheduleStatus } from '../../../schedule';
 import * as schedule from '../../../schedule';
+import { claimsOn } from '../../../store/claims';
 import { refreshRuntime } from '../../../store/runtime';
 import type { Served, Serving } from './serving';
 
@@ -25,17 +23,17 @@ export interface SetupCalls {
   claimScheduleOffer(): boolean;
 }
 
-export function serveSetup({ context, changing }: Serving): Served<SetupCalls> {
+export function serveSetup({ reaper: { context }, changing }: Serving): Served<SetupCalls> {
   const { paths } = context;
   const source = { distFolder: __dirname, execPath: process.execPath, by: 'extension' } as const;
-  // A file, because the editor's own storage is neither atomic nor per machine.
-  const offerFile = (name: string): string => path.join(paths.state, 'offered', name);
+  // Not in the editor's own storage, which is neither atomic nor per machine.
+  const offers = claimsOn(paths, 'offers');
 
   return {
     hooksStatus: () => hooksStatus(context),
     installHooks: (agent) => installHooks(context, agent, source),
     uninstallHooks: (agent) => uninstallHooks(context, agent),
-    claimOffer: (name) => createOnce(offerFile(name)),
+    claimOffer: (name) => offers.take(name),
     async refreshRuntime() {
       await schedule.noteExtension(paths, source);
       await refreshRuntime(paths, source);
@@ -47,9 +45,9 @@ export function serveSetup({ context, changing }: Serving): Served<SetupCalls> {
     selfInstallSchedule: () =>
       schedule.selfInstallSchedule(context, source).then(() => !!schedule.takeScheduleNotice(paths)),
     async claimScheduleOffer() {
-      if (process.platform === 'win32' || fs.existsSync(offerFile('schedule'))) return false;
+      if (process.platform === 'win32' || offers.has('schedule')) return false;
       const { installed, enabled, problems } = await schedule.scheduleStatus(context);
-      return !installed && enabled === undefined && problems.length === 0 && createOnce(offerFile('schedule'));
+      return !installed && enabled === undefined && problems.length === 0 && offers.take('schedule');
     },
   };
 }

@@ -1,4 +1,4 @@
-import { hookedClaim, isClaimed, pluggedClaim } from '../../../store/subagents-claims';
+import { hookedClaim, pluggedClaim, subagentClaims } from '../../../store/subagents-claims';
 import { cleanText } from '../../../text/clean';
 import { messageOf } from '../../../text/errors';
 import { readSubagents, subagentAmong } from '../../subagents/list';
@@ -38,7 +38,7 @@ export const findSubagent: Kind = async (look, id) => {
   }
 
   const haveAll = (claimOf: (id: string) => string) =>
-    running.every((each) => isClaimed(context.paths, claimOf(each.view.id)));
+    running.every((each) => subagentClaims(context.paths).has(claimOf(each.view.id)));
   const reached = reach?.(agent.id, root.workspace, root.home) ?? false;
   // With nothing running there is no promise to make, and the shells can be ended all the same.
   if (running.length > 0 && reached !== true && (reached !== false || !haveAll(pluggedClaim))) {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createContext } from '../../../../src/reaper/context';
-import { listSubagents, readTranscript } from '../../../../src/reaper/subagents';
+import { listSubagents, readTranscript } from '../../../../src/reaper/subagents/list';
 import { toLines } from '../../../support/claude-home.mjs';
 import { setUpSubagents } from '../../../support/subagents.mjs';
 

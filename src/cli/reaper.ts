@@ -1,0 +1,3 @@
+import { createReaper } from '../api';
+
+export const reaper = createReaper({ handleSignals: true });
