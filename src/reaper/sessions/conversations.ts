@@ -49,9 +49,10 @@ function provenHosts(table: Table, agent: AgentDescriptor, hosts: readonly Runne
   const loose = new Set(idsOf(looseProcessesOf(table)));
   return new Map(
     hosts.flatMap((host) => {
+      const { ids } = host.session;
+      const withJobs = [...ids.filter((id) => loose.has(id)), ...idsOf(childrenOf(table, host.info))];
       // Of all the conversations that it ever had, only those with a job and the latest are of interest.
-      const named = host.session.ids.filter((id, index, { length }) => loose.has(id) || index === length - 1);
-      return [...named, ...idsOf(childrenOf(table, host.info))].map((id) => [id, host] as const);
+      return [...withJobs, ...(withJobs.length > 0 ? ids.slice(-1) : [])].map((id) => [id, host] as const);
     }),
   );
 }

@@ -49,10 +49,10 @@ test('a session has its total, its idle time and its agent, whose own row cannot
   expect(view.message).toBe('No orphans found. 1 live session holds 410 MB.');
 });
 
-test('a window, and a session that shares its process with others, cannot be ended', () => {
+test('a window cannot be ended, while a session that shares its process with others can end its jobs', () => {
   const processes = [process(7)];
   const sessions = [session('hosted', { processes }), session('w', { kind: 'window', owner: process(2), processes })];
-  expect(draw({ sessions }).rows.map(({ actions }) => actions)).toEqual([['copyDetails'], ['copyDetails']]);
+  expect(draw({ sessions }).rows.map(({ actions }) => actions)).toEqual([['endSession', 'copyDetails'], ['copyDetails']]);
 });
 
 test('a long name leaves room for the figures, keeps its end, and follows in full', () => {

@@ -6,8 +6,21 @@ import { until } from './wait.mjs';
 /** Keys that follow each other faster than this would prolong a paste, and never end it. */
 const PASTE_GAP_MS = 500;
 
-/** Runs a program in a terminal of its own, through tmux. */
+const EXITED = /^exited with \d+$/m;
+
+/**
+ * Runs a program in a terminal of its own, through tmux. In a world with `hasShells` it is typed into an interactive
+ * shell, as people do, and `pid` is that shell's.
+ */
 export function openTerminal(world, file, args = []) {
+  if (!world.hasShells) return openPane(world, file, args);
+  const pane = openPane(world, 'bash', ['--norc', '-i']);
+  const words = [file, ...args].map((word) => `'${word}'`).join(' ');
+  pane.press('-l', `PROMPT_COMMAND='printf "\\nexited with $?\\n"'; ${words}\n`);
+  return { ...pane, hasExited: () => EXITED.test(pane.screen()), exited: () => pane.sees(EXITED) };
+}
+
+function openPane(world, file, args) {
   const socket = path.join(world.folder, randomUUID().slice(0, 8));
   const options = { env: world.env, cwd: world.workspace, encoding: 'utf8' };
   const tmux = (...words) => execFileSync('tmux', ['-S', socket, ...words], options);
