@@ -23,6 +23,7 @@ export const opencode = recognise({
     greet: (greeting) => [greeting],
     events: { start: 'start', afterShell: ['afterShell'], end: 'end' },
     windowsShell: 'any',
-    reportsExitIn: ['interactive', 'one-shot'],
+    // `opencode run` tells its plugins nothing of Ctrl+C.
+    reportsExitIn: ['interactive'],
   },
 });

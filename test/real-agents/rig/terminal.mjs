@@ -6,7 +6,7 @@ import { until } from './wait.mjs';
 /** Keys that follow each other faster than this would prolong a paste, and never end it. */
 const PASTE_GAP_MS = 500;
 
-const EXITED = /^exited with \d+$/m;
+const EXITED = /^exited with \d+/m;
 
 /**
  * Runs a program in a terminal of its own, through tmux. In a world with `hasShells` it is typed into an interactive
