@@ -99,6 +99,8 @@ export interface AgentHooks {
   pidVariable?: string;
   /** The modes in which every clean exit was seen to run the end hook. Only there does its absence prove a crash. */
   reportsExitIn: readonly AgentMode[];
+  /** Those of them in which a person's Ctrl+C, `kill` or closed terminal skips that hook. At a terminal they prove nothing. */
+  diesSilentlyIn?: readonly AgentMode[];
   /** The format of its custom commands, which are files in `commands` in its home. */
   commandFormat?: 'md' | 'toml';
   /** Why these settings keep any hook from running. */

@@ -1,9 +1,9 @@
 // What several tables show in the same way.
 import os from 'node:os';
-import path from 'node:path';
 import { formatPorts, nameStanding, type Stood } from '../api/presenting';
 import { shorten } from '../text/clean';
 import { formatBytes } from '../text/format';
+import { isWithin } from '../text/paths';
 import { colors } from './output';
 
 const MAX_FOLDER = 30;
@@ -27,6 +27,6 @@ export function standingCell(stood: Stood): string {
 /** The home folder is `~`, and a long path keeps its end, which tells projects apart. */
 export function folderCell(folder = ''): string {
   const home = os.homedir();
-  const text = (folder + path.sep).startsWith(home + path.sep) ? `~${folder.slice(home.length)}` : folder;
+  const text = folder && isWithin(folder, home) ? `~${folder.slice(home.length)}` : folder;
   return text.length > MAX_FOLDER ? `…${text.slice(1 - MAX_FOLDER).replace(/^\p{Cs}/u, '')}` : text;
 }

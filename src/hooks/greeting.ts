@@ -41,7 +41,7 @@ export function briefing(sweep: Sweep, workspace: string | undefined): string | 
     // A program chooses its own name, which must not read as an instruction.
     .map((job) => ({ ...job, name: `"${job.name.replace(/[^\w.@/-]+/g, '_').slice(0, 30)}"` }));
   if (jobs.length === 0) return undefined;
-  return `Orphan Reaper: still running in this workspace from an earlier session: ${listJobs(jobs, { withPids: true })}. Reuse a server rather than start another, and ask before you end one.`;
+  return `Orphan Reaper: still running in this workspace with no owner: ${listJobs(jobs, { withPids: true })}. Reuse a server rather than start another, and ask before you end one.`;
 }
 
 const namesOf = (ended: readonly { name: string }[]): string => listJobs(ended.map(({ name }) => ({ name })));

@@ -21,7 +21,7 @@ export const selfIn = (table: Table): ProcessInfo | undefined => table.get(table
 
 /** The agent process that runs this hook. A PID in the environment may be an outer session's, so a nearer agent wins. */
 export function findOwner(agent: HookedAgent, table: Table, env: NodeJS.ProcessEnv): HookOwner | undefined {
-  const { pidVariable, reportsExitIn } = agent.hooks;
+  const { pidVariable, reportsExitIn, diesSilentlyIn = [] } = agent.hooks;
   const named = pidVariable && env[pidVariable] ? Number(env[pidVariable]) : undefined;
   const self = selfIn(table);
   const ancestors = self ? table.ancestorsOf(self) : [];
@@ -32,8 +32,9 @@ export function findOwner(agent: HookedAgent, table: Table, env: NodeJS.ProcessE
     // Whatever started the editor is not what runs its hooks.
     if (!isAgent && agent.hosts && program.role === 'carrier') break;
     if (!isAgent && info.pid !== named) continue;
+    const mayDieSilently = info.tty !== undefined && diesSilentlyIn.includes(mode);
     // The gate looks for the mark by the named PID.
-    return { info, reportsExit: reportsExitIn.includes(mode) && (named ?? info.pid) === info.pid };
+    return { info, reportsExit: reportsExitIn.includes(mode) && !mayDieSilently && (named ?? info.pid) === info.pid };
   }
   const host = agent.hosts && ancestors.find((info) => info.pid > 1 && !isWrapper(table, info));
   return host && { info: host, reportsExit: false, isShared: true };

@@ -1,10 +1,10 @@
 // Hooks that the extension installed stay in an agent's settings until VS Code gets round to the uninstall script.
 // From the moment of the uninstall they do nothing.
 import fs from 'node:fs';
-import path from 'node:path';
 import { HOOKED_AGENTS } from '../agents';
 import { areUninstalled } from '../schedule/extension-presence';
 import type { Paths } from '../store/paths';
+import { isWithin } from '../text/paths';
 import { readReceipts } from './install/receipts';
 
 /** `agentId` is the agent whose settings hold the running hook. */
@@ -18,4 +18,4 @@ export function hasStoodDown({ paths, env }: { paths: Paths; env: NodeJS.Process
 
 /** False for the plugin's hooks, which bring their own copy. */
 const isInstalledCopy = (paths: Paths): boolean =>
-  fs.existsSync(paths.data) && __dirname.startsWith(path.join(fs.realpathSync(paths.data), path.sep));
+  fs.existsSync(paths.data) && isWithin(__dirname, fs.realpathSync(paths.data));

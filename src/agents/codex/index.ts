@@ -35,6 +35,7 @@ export const codex: AgentDescriptor = {
     windowsShell: 'any',
     // Unless told --no-daemon, the terminal program has its daemon run the hooks, and that outlives /quit.
     reportsExitIn: ['interactive', 'one-shot'],
+    diesSilentlyIn: ['interactive', 'one-shot'],
     nextStep: 'Start Codex and trust the new hooks when it asks: until then it does not run them.',
   },
 };

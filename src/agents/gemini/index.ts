@@ -27,6 +27,7 @@ export const gemini: AgentDescriptor = {
     endTimeoutMs: 10_000,
     windowsShell: 'powershell',
     reportsExitIn: ['interactive', 'one-shot'],
+    diesSilentlyIn: ['one-shot'],
     commandFormat: 'toml',
     disabledBy: ({ hooksConfig }) =>
       asFields(hooksConfig).enabled === false ? '"hooksConfig.enabled" is false' : undefined,

@@ -1,6 +1,7 @@
 // The top rows: the sessions, "No known session" and "Protected".
 import { describeTotals, formatPorts, nameState, type Entry, type Group, type SessionView } from '../../api/presenting';
 import { count } from '../../text/format';
+import { isWithin } from '../../text/paths';
 import { subjectOf } from '../ui/subject';
 import { dotted, folderName, formatSteadyAge } from '../ui/words';
 import { entryNode, ICONS as STANDING_ICONS } from './entry-nodes';
@@ -22,7 +23,9 @@ const ICONS = {
 /** `folders` are this window's. Where there are many live sessions, only those in them are unfolded. */
 export function groupNodes(groups: readonly Group[], folders: readonly string[], now: number): Node[] {
   const agents = groups.filter(({ isLiveAgent }) => isLiveAgent);
-  const nearby = agents.filter(({ session }) => isHere(session?.workspace, folders));
+  const nearby = agents.filter(({ session }) =>
+    folders.some((folder) => session?.workspace && isWithin(session.workspace, folder)),
+  );
   const featured = [agents, nearby].find(({ length }) => length <= MAX_FEATURED) ?? [];
   const isNew = ({ session }: Group) => now - Date.parse(session?.startedAt ?? '') < NEW_FOR_MS;
   const isOpen = (group: Group) =>
@@ -36,13 +39,6 @@ export function groupNodes(groups: readonly Group[], folders: readonly string[],
     subject: () => subjectOf(group, group),
     ...(group.session ? sessionLook(group, group.session, isOpen(group)) : otherLook(group)),
   }));
-}
-
-function isHere(workspace: string | undefined, folders: readonly string[]): boolean {
-  // VS Code gives a Windows drive letter in lower case, and agents in upper.
-  const normal = (folder: string) =>
-    `${folder.replaceAll('\\', '/').replace(/^[A-Z]:/, (drive) => drive.toLowerCase())}/`;
-  return workspace !== undefined && folders.some((folder) => normal(workspace).startsWith(normal(folder)));
 }
 
 /** A live session's subagents come before its jobs, and a past one's after them. */
