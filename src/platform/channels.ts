@@ -24,9 +24,10 @@ export function asReader({ near, far, isFarUnseen }: Channel): Attachment {
 
 /** For a process that holds the writing end. */
 export function asWriter(pid: number, { near, far, isFarUnseen }: Channel): Attachment {
-  const peers = pidsOf(far.filter(({ fd }) => fd === 0));
-  const isErrorStream = descriptorsOf(pid, near).every((fd) => fd === 2) || undefined;
-  return { kind: 'writer', peers, hasUnseenPeer: isFarUnseen, sharers: sharersOf(near, peers), isErrorStream };
+  const peers = pidsOf(far);
+  const isErrorStream = descriptorsOf(pid, near).every((fd) => fd === 2);
+  const isSideStream = isErrorStream || (far.length > 0 && far.every(({ fd }) => fd !== 0)) || undefined;
+  return { kind: 'writer', peers, hasUnseenPeer: isFarUnseen, sharers: sharersOf(near, peers), isSideStream };
 }
 
 /** Node and others connect their children with socket pairs in place of pipes. Only an output stream is never read. */

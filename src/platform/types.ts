@@ -31,8 +31,8 @@ export const PROBES = [
 export const ATTACHMENT_KINDS = ['reader', 'writer', 'window', 'terminal', 'client', 'namespace'] as const;
 
 /**
- * One connection through which others may depend on a process. It reads a pipe that they write to (`reader`), writes to their
- * standard input (`writer`), has a window on their display (`window`), provides their terminal or their PID namespace
+ * One connection through which others may depend on a process. It reads a pipe that they write to (`reader`), writes to one that
+ * they read (`writer`), has a window on their display (`window`), provides their terminal or their PID namespace
  * (`terminal`, `namespace`), or has accepted their connection (`client`).
  */
 export interface Attachment {
@@ -43,8 +43,8 @@ export interface Attachment {
   hasUnseenPeer?: boolean;
   /** The processes that hold this same end. */
   sharers?: number[];
-  /** It writes there only as its standard error. */
-  isErrorStream?: boolean;
+  /** It writes there only as its standard error, or nobody reads it as standard input. */
+  isSideStream?: boolean;
 }
 
 /** Absent tty, listens, clients, service and ignoresHangup mean "none" unless `unread` names their probe. */

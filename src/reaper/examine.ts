@@ -73,14 +73,14 @@ export async function examine(context: Context, options: ExamineOptions = {}): P
   return examination;
 }
 
-/** Reads what these trees are connected to, and the markers of whoever reads their error streams. */
+/** Reads what these trees are connected to, and the markers of whoever reads their side streams. */
 async function inspectAttachments(context: Context, doomed: readonly Verdict[], table: Table): Promise<void> {
   const members = [...new Set(doomed.flatMap(({ tree }) => tree.members))].filter(({ state }) => state !== 'zombie');
   if (members.length === 0) return;
   await context.platform.inspectAttachments(members);
   const readers = members
     .flatMap(({ attachments = [] }) => attachments)
-    .flatMap(({ isErrorStream, peers }) => (isErrorStream ? peers : []))
+    .flatMap(({ isSideStream, peers }) => (isSideStream ? peers : []))
     .flatMap((pid) => table.get(pid) ?? []);
   await inspectOrigin(context, readers);
 }

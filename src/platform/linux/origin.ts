@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { dirname } from 'node:path';
 import type { ProcessInfo } from '../types';
 import { isMissing } from '../folder';
 import { markUnread } from '../types';
@@ -43,7 +44,17 @@ export function inspectFolder(info: ProcessInfo): void {
   const isRebuilt = exists(path);
   if (isRebuilt) info.cwd = path;
   // A folder's own name can end in those words too.
-  info.isFolderDeleted = !isRebuilt && !exists(link);
+  info.isFolderDeleted = !isRebuilt && !exists(link) && !isSwapped(info, path, exists);
+}
+
+/** After `mv build old; mkdir build; rm -r old` the kernel names `old`, and only the shell's PWD still names `build`. */
+function isSwapped({ pid }: ProcessInfo, path: string, exists: (path: string) => boolean): boolean {
+  try {
+    const { PWD } = parseEnviron(fs.readFileSync(`/proc/${pid}/environ`, 'utf8'), (name) => name === 'PWD');
+    return PWD !== undefined && dirname(PWD) === dirname(path) && exists(PWD);
+  } catch {
+    return false;
+  }
 }
 
 let ownPidSpace: string | undefined;

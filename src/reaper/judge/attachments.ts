@@ -82,7 +82,7 @@ interface Link {
 function isHarmless(facts: Facts, suspect: Suspect, link: Link): boolean {
   const { table } = facts;
   const { info, attachment, peer } = link;
-  if (attachment.isErrorStream) return isInheritedErrorStream(facts, suspect, peer);
+  if (attachment.isSideStream) return isInheritedStream(facts, suspect, peer);
   if (attachment.kind === 'client' || !isOfHeadlessBrowser(table, info)) return false;
   // Its sandboxed helpers hide their descriptors, and so look like peers out of sight. It may ask a display for its size.
   const hasHiddenHelpers = suspect.tree.members.some(({ unread }) => unread?.includes('attachments'));
@@ -91,9 +91,9 @@ function isHarmless(facts: Facts, suspect: Suspect, link: Link): boolean {
 
 /**
  * After `claude 2> >(tee log)`, all that the agent starts holds that pipe, and `tee` merely waits for it to close. It is
- * otherwise with the session's own `job 2>&1 >/dev/null | reader`, where the reader was started for the job.
+ * otherwise with the session's own `job 2>&1 >/dev/null | reader` or `diff a <(job)`, where the reader was started for the job.
  */
-function isInheritedErrorStream(facts: Facts, { tree, tie }: Suspect, reader: ProcessInfo | undefined): boolean {
+function isInheritedStream(facts: Facts, { tree, tie }: Suspect, reader: ProcessInfo | undefined): boolean {
   if (!reader || hasLostClient(tree)) return true;
   return tie !== undefined && !markerTiesOf(facts, reader).some(({ session }) => session.key === tie.session.key);
 }

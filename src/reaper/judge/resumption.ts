@@ -4,7 +4,7 @@ import { normalize } from '../programs/invocation';
 import { worksIn } from '../programs/places';
 import { latestOf } from './marked-pids';
 import type { Rule } from './rule';
-import { describeSession, isDisconnected } from './standing';
+import { describeSession, isDisconnected, isServerTree } from './standing';
 import type { Table } from './table';
 import { hasLostClient } from './trees';
 import type { Facts, Session, Suspect, Tie, Tree } from './types';
@@ -22,8 +22,12 @@ function argumentsOf(table: Table, { owner }: Session): readonly string[] {
 }
 
 /** Moves a tie on to the session that has its conversation now, or had it last. */
-export function followResumption({ table, sessions }: Facts, tree: Tree, tie: Tie): Tie {
-  if (!mayBeTakenBack(table, tree, tie)) return tie;
+export function followResumption(facts: Facts, tree: Tree, tie: Tie): Tie {
+  const heir = mayBeTakenBack(facts.table, tree, tie) && heirOf(facts, tree, tie);
+  return heir ? { ...tie, session: heir, by: 'resumption', starter: tie.starter ?? tie.session } : tie;
+}
+
+function heirOf({ table, sessions }: Facts, tree: Tree, tie: Tie): Session | undefined {
   const ids = [...tie.session.ids, ...markedIdsOf(tree, tie)];
   // Where neither a hook nor a file names its conversation, its command line may: `amp threads continue ID`.
   const namesOf = (session: Session): readonly string[] =>
@@ -34,9 +38,15 @@ export function followResumption({ table, sessions }: Facts, tree: Tree, tie: Ti
   );
   const cameAfterJob = ({ owner, endedAt = -Infinity }: Session): boolean =>
     Math.max(owner?.start ?? -Infinity, endedAt) > tree.root.start;
-  const heir = runs.find(({ state }) => state === 'live') ?? latestOf(runs.filter(cameAfterJob));
-  return heir ? { ...tie, session: heir, by: 'resumption', starter: tie.starter ?? tie.session } : tie;
+  return runs.find(({ state }) => state === 'live') ?? latestOf(runs.filter(cameAfterJob));
 }
+
+/** A dev server whose pipes have closed is not taken back, but its port still serves the conversation. */
+export const servesResumed: Rule = (facts, { tree, tie }) => {
+  const isServing = !isServerTree(facts.table, tree) && tree.members.some(({ listens }) => listens?.length);
+  const heir = isServing && tie && tie.session.state !== 'live' ? heirOf(facts, tree, tie) : undefined;
+  return heir?.state === 'live' && `It listens, and ${describeSession(heir)} has resumed its conversation`;
+};
 
 /** For a job that does not name its conversation, as Gemini's and opencode's do not: the later sessions in its folder. */
 export function possibleHeirsOf({ table, sessions }: Facts, { tree, tie }: Suspect): Session[] {

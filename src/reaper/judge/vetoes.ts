@@ -9,7 +9,7 @@ import { whyNeeded } from './guesses';
 import { stillHosted } from './hosting';
 import { isKept } from './leftovers';
 import { isMsys, leaderOf } from './ownership';
-import { mayBeResumed } from './resumption';
+import { mayBeResumed, servesResumed } from './resumption';
 import type { Rule, RuleTable } from './rule';
 import { agentModeOf, isDisconnected, isOfCrashedRun, isOfCrashedSession, sessionStateOf } from './standing';
 import { describe, type Table } from './table';
@@ -186,6 +186,7 @@ export const VETOES: RuleTable<Accused> = {
   'session-may-use': sessionMayUse,
   'still-hosted': stillHosted,
   'may-be-resumed': mayBeResumed,
+  'serves-resumed': servesResumed,
   'input-held': inputHeld,
   'input-open': inputOpen,
   'output-wanted': outputWanted,

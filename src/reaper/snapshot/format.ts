@@ -39,7 +39,7 @@ const attachmentSchema = object({
   peers: list(pid),
   hasUnseenPeer: flag,
   sharers: maybe(list(pid)),
-  isErrorStream: flag,
+  isSideStream: flag,
 });
 
 const processSchema = object({

@@ -15,7 +15,7 @@ const tail = record({ program: oneOf('tail'), manner });
 const stream = record({
   kind: oneOf('pipe', 'pipe', 'fifo'),
   from: oneOf(1, 1, 2, 3, 5, 40),
-  to: oneOf(0, 0, 0, 3, 7, 41),
+  to: oneOf(0, 0, 0, 4, 7, 41),
 });
 const connection = record({ kind: oneOf('tcp', 'unix', 'terminal') });
 

@@ -23,7 +23,9 @@ export function whyWanted(job, id) {
   if (['login', 'terminal', 'agent', 'person'].includes(id)) return 'a live agent or the person’s shell';
   const { program, manner } = partsOf(job).find((part) => part.id === id) ?? {};
   if (PROGRAMS[program]?.hasWindow) return 'an open window';
-  if (manner in MEANT_TO_STAY) return MEANT_TO_STAY[manner];
+  // `run` promises to end all that its command started, and passes an ignored hang-up on to it.
+  const isRunsToEnd = manner === 'trap' && job.ending === 'killed run';
+  if (manner in MEANT_TO_STAY && !isRunsToEnd) return MEANT_TO_STAY[manner];
   if (isAbandoned(job) || isLostServer(job)) return undefined;
 
   const { leaves } = ENDINGS[job.ending];
@@ -41,6 +43,8 @@ export function leakOf(job) {
   if (isLostServer(job)) return 'a server that lost its client';
   if (partsOf(job).some(({ id }) => whyWanted(job, id)) || !isAbandoned(job)) return undefined;
   if (job.links.some(({ kind }) => !['pipe', 'fifo'].includes(kind))) return undefined;
+  // A server that something still writes to has a client, for all that can be told.
+  if (job.parts.some(({ program }) => program === 'mcp')) return undefined;
   if (leaves === 'crashed') return 'a crashed session’s job';
   return job.folder === 'deleted' ? 'a job whose folder is deleted' : 'an expired leftover';
 }

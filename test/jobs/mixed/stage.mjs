@@ -41,7 +41,8 @@ function prepare(world, job, index, { bin, cli, display }) {
     fs.mkdirSync(folder, { recursive: true });
   }
   fs.chmodSync(project, 0o777);
-  execFileSync('mkfifo', ['-m', '666', 'fifo0', 'fifo1'], { cwd: project });
+  const isShared = partsOf(job).some(({ manner }) => manner === 'other user');
+  execFileSync('mkfifo', ['-m', isShared ? '666' : '600', 'fifo0', 'fifo1'], { cwd: project });
   const env = {
     ...world.env,
     HOME: home,

@@ -59,7 +59,7 @@ test('a tree waits for a peer that is only ended later', () => {
 });
 
 test('an error stream binds only where the session started its reader', () => {
-  const writer = job(10, { kind: 'writer', peers: [90], isErrorStream: true });
+  const writer = job(10, { kind: 'writer', peers: [90], isSideStream: true });
   expect(vetoesOf([writer, stayer])).toEqual([]);
   expect(vetoesOf([writer, { ...stayer, env: claudeEnv(500), ignoresHangup: true }])).toEqual(['pipeline']);
 });
@@ -87,4 +87,12 @@ test('a pipeline is guessed only where its pipes are not shown', () => {
   expect(vetoesOf(rows({}))).toEqual([]);
   expect(vetoesOf(rows({ attachments: undefined }))).toEqual(['pipeline']);
   expect(vetoesOf(rows({ unread: ['peers'] }))).toEqual(['pipeline']);
+});
+
+test('a server whose pipes have closed stays for the session that has resumed its conversation', () => {
+  const sessions = [session('claude', 500, 'crashed'), session('claude', 600, 'live', { age: 5, ids: ['id-500'] })];
+  const rows = (fields) => [{ ...job(10), stdin: 'peer-gone', stdout: 'peer-gone', ...fields }];
+  expect(vetoesOf(rows({ listens: [3000] }), { sessions })).toEqual(['serves-resumed']);
+  expect(vetoesOf(rows({ listens: [3000] }))).toEqual([]);
+  expect(vetoesOf(rows({}), { sessions })).toEqual([]);
 });
