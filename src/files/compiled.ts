@@ -4,11 +4,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import vm from 'node:vm';
+import zlib from 'node:zlib';
 
 /** V8 keeps only the functions that have run, so a cache is saved again now and then, with those that ran since. */
 const RENEW_AFTER_MS = 3_600_000;
 /** A worker thread is ended without an exit event. */
 const SAVE_AFTER_MS = 10_000;
+/** V8 crashes on a damaged cache, so each ends with its checksum. */
+const SUM_BYTES = 4;
 
 /**
  * Like `require`, for a bundle that is the text of `file` or is quoted in it. `require` must be that of a file in the
@@ -38,7 +41,10 @@ export function requireCompiled(
 
 function read(cache: string): { cachedData: Buffer; savedAt: number } | undefined {
   try {
-    return { cachedData: fs.readFileSync(cache), savedAt: fs.statSync(cache).mtimeMs };
+    const bytes = fs.readFileSync(cache);
+    const cachedData = bytes.subarray(0, -SUM_BYTES);
+    const isWhole = sumOf(cachedData).equals(bytes.subarray(-SUM_BYTES));
+    return isWhole ? { cachedData, savedAt: fs.statSync(cache).mtimeMs } : undefined;
   } catch {
     // There is none yet, or it is another user's.
     return undefined;
@@ -50,10 +56,17 @@ function save(cache: string, script: vm.Script): void {
   try {
     // The file is opened first, so that a folder that is not ours to write costs no time.
     fs.writeFileSync(partial, '');
-    fs.writeFileSync(partial, script.createCachedData());
+    const data = script.createCachedData();
+    fs.writeFileSync(partial, Buffer.concat([data, sumOf(data)]));
     fs.renameSync(partial, cache);
   } catch {
     // Without a cache the next start is only slower.
     fs.rmSync(partial, { force: true });
   }
+}
+
+function sumOf(data: Buffer): Buffer {
+  const sum = Buffer.alloc(SUM_BYTES);
+  sum.writeUInt32BE(zlib.crc32(data));
+  return sum;
 }

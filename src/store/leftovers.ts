@@ -40,8 +40,9 @@ function readAll(paths: Paths): Leftover[] {
     });
   }
   if (stored.status === 'newer') throw new Error(describeNewer(file));
-  if (stored.status === 'damaged')
+  if (stored.status === 'damaged') {
     throw new Error(`${file} is damaged. Restore it, or delete it to forget every Keep.`);
+  }
   return stored.status === 'ok' ? stored.value.leftovers : [];
 }
 

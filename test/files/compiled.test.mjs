@@ -40,6 +40,7 @@ test.each([
   ['empty', () => ''],
   ['cut short', (bytes) => bytes.subarray(0, bytes.length >> 1)],
   ['zeroed', (bytes) => Buffer.alloc(bytes.length)],
+  ['zeroed after its head', (bytes) => bytes.fill(0, 64)],
 ])('a cache that is %s is made anew', (_, damage) => {
   start();
   const [cache] = caches();

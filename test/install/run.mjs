@@ -20,6 +20,22 @@ const SOURCES = {
   git: () => `git+${pathToFileURL(ROOT).href}`,
 };
 
+async function useAsLibrary(project, world) {
+  const example = path.join(project, 'example.mjs');
+  fs.copyFileSync(path.join(ROOT, 'examples/end-orphans.mjs'), example);
+  const node = (...args) => execFileSync(process.execPath, args, { env: world.env, cwd: project, encoding: 'utf8' });
+  const { pid } = await world.strand(world.server('notes-mcp'));
+  assert.match(node(example, world.home), /^notes-mcp: It is an MCP server/);
+  assert.equal(isAlive(pid), true);
+  node(example, world.home, '--yes');
+  assert.equal(isAlive(pid), false);
+  // The declarations stand alone: the project has no others, not even Node's.
+  const typed = `import { createReaper, type Report } from 'orphan-reaper';
+    export const report: Promise<Report> = createReaper().scan();`;
+  fs.writeFileSync(path.join(project, 'typed.mts'), typed);
+  node(path.join(ROOT, 'node_modules/typescript/bin/tsc'), '--strict', '--noEmit', '--module', 'node16', 'typed.mts');
+}
+
 for (const [name, sourceOf] of Object.entries(SOURCES)) {
   const project = path.join(folder, name);
   if (only !== '--sweep') {
@@ -37,6 +53,7 @@ for (const [name, sourceOf] of Object.entries(SOURCES)) {
     execFileSync(bin, ['sweep', '--min-age', '0', '--json'], { env: world.env, cwd: world.home }),
   );
   const survivors = [orphan, inUse].map(({ pid }) => isAlive(pid));
+  await useAsLibrary(project, world);
   await end();
 
   assert.deepEqual(
@@ -55,6 +72,6 @@ for (const [name, sourceOf] of Object.entries(SOURCES)) {
       `The ${name} install lacks ${part}`,
     );
   }
-  console.log(`The ${name} install swept a real orphan`);
+  console.log(`The ${name} install swept a real orphan, and ended one as a library`);
 }
 if (!only) fs.rmSync(folder, { recursive: true });

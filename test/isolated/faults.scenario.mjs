@@ -6,7 +6,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { loadReaper } from '../support/load-source.mjs';
 import { until } from '../support/until.mjs';
-import { CLI, createWorld, idle, isAlive, statOf } from '../support/world.mjs';
+import { CLI, createWorld, idle, isAlive, listening, statOf } from '../support/world.mjs';
 import { isIsolated } from './namespace.mjs';
 
 assert.ok(isIsolated, 'Run this through `npm run test:isolated`');
@@ -201,5 +201,39 @@ for (const [answer, verdict] of [
     if (answer) world.write('fake/systemctl', `#!/bin/sh\nPATH=/usr/bin:/bin\n${answer}`);
     const env = { MAIN: String(pid), PATH: path.join(world.home, 'fake') };
     assert.equal((await world.findingOf(pid, { env }))?.verdict, verdict);
+  });
+}
+
+test('a port in another network namespace is not this machine’s port of that number', async (t) => {
+  const { world } = setUp(t);
+  const serve = (port) =>
+    idle(`await new Promise((done) => require('node:net').createServer().listen(${port}, done));`);
+  const here = await world.start([node, world.write('here.js', idle(listening))]);
+  const inside = await world.start(['unshare', '--net', node, world.write('inside.js', serve(here.port()))]);
+  assert.deepEqual(outcomes(await world.json(['kill', `:${here.port()}`])), [[here.pid, 'killed']]);
+  assert.equal(isAlive(inside.pid), true);
+});
+
+for (const [user, through] of Object.entries({ root: [], 'an ordinary user': AS_NOBODY })) {
+  test(`a real headless Chromium of ${user} ends whole once its driver has died`, async (t) => {
+    const { world } = setUp(t);
+    const cli = path.join(world.home, 'dist', 'cli.js');
+    fs.cpSync(path.dirname(CLI), path.dirname(cli), { recursive: true });
+    const flags = `--headless --no-sandbox --remote-debugging-port=0 --user-data-dir=${world.home}/puppeteer_dev_chrome_profile-1`;
+    const driver = world.write(
+      'driver.js',
+      idle(`const browser = require('node:child_process').spawn('chromium', '${flags}'.split(' '), { detached: true });
+        await new Promise((done) => browser.stderr.on('data', (text) => /DevTools listening/.test(text) && done()));`),
+    );
+    execFileSync('chmod', ['-R', 'a+rwX', world.home]);
+    const { child, exited } = await world.start([...through, node, driver]);
+    child.kill('SIGKILL');
+    await exited;
+    const { findings } = await world.json(['sweep', '--min-age', '0'], { cli, through });
+    assert.deepEqual(
+      findings.map(({ verdict, vetoes }) => [verdict, vetoes]),
+      [['reap', []]],
+    );
+    await until('all of it has gone', () => world.members().length === 0);
   });
 }

@@ -13,8 +13,9 @@ export async function runAgain(rerun: Rerun): Promise<void> {
     const message = `The command that started ${rerun.name} is not known.`;
     const detail = `It had renamed itself to "${textToType(rerun)}", which would not start it.`;
     if (obstacle !== undefined) notify('warning', `${message} ${detail}`, { OK: () => undefined });
-    else if (await ask({ message, detail }, 'Open a Terminal in Its Folder'))
+    else if (await ask({ message, detail }, 'Open a Terminal in Its Folder')) {
       vscode.window.createTerminal({ cwd: rerun.cwd }).show();
+    }
     return;
   }
   const detail = 'Its command can be typed into a terminal in the default folder, where it may do something else.';

@@ -1,10 +1,9 @@
 // The notice that an agent has exited and left jobs running.
 import { setTimeout as sleep } from 'node:timers/promises';
-import * as vscode from 'vscode';
 import type { LeftRunning } from '../../api/presenting';
 import type { App } from '../app';
 import { killProcesses } from '../killing';
-import { flash, notify, yieldToFocusedWindow } from '../ui/notify';
+import { notify, yieldToFocusedWindow } from '../ui/notify';
 import { readSetting } from '../ui/settings';
 import { chooseForLeftovers } from './habit';
 import { keep, keepProcesses, unkeep } from './keeping';

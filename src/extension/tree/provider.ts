@@ -37,8 +37,9 @@ export class OrphanTree implements vscode.TreeDataProvider<Row> {
     drawWhenAllowed(() => {
       const { view, tooltipsGivenAt } = this;
       const stale = new Set<string>();
-      for (const [id, at] of tooltipsGivenAt)
+      for (const [id, at] of tooltipsGivenAt) {
         if (!this.reading && performance.now() - at > TOOLTIP_LIFE_MS) stale.add(id);
+      }
       for (const id of stale) tooltipsGivenAt.delete(id);
       const changed = this.rows.update(view.levels, { stale, reading: this.reading?.row });
       shifts.noteView({ levels: this.rows.asDrawn(), message: view.message });

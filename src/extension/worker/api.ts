@@ -42,8 +42,8 @@ export function createApi(reaper: Reaper, monitor: Monitor): Served<Api> {
     noteTerminals,
     updateWindow: (state) => monitor.update(state),
     closeWindow,
-    finish: () => Promise.allSettled(changes).then(monitor.stop),
+    finish: () => Promise.allSettled(changes).then(() => monitor.stop()),
 
-    refresh: monitor.refresh,
+    refresh: () => monitor.refresh(),
   };
 }

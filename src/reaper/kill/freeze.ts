@@ -52,14 +52,17 @@ export async function freeze(kill: Kill, choose: () => Victim[]): Promise<void> 
     const chosen = untried();
     for (const victim of chosen) tried.add(victim);
     await send(kill, chosen, 'SIGSTOP');
-    const isInExec = await lookAgain(kill);
+    const isUnsettled = await lookAgain(kill);
     if (untried().length > 0) continue;
-    if (!isInExec) return;
+    if (!isUnsettled) return;
     await sleep(EXEC_MS);
   }
 }
 
-/** Enlists what the victims have forked. True where a child is in an exec, and so has no command line to judge it by yet. */
+/**
+ * Enlists what the victims have forked. True where another look is needed: a child is in an exec, and so has no command line
+ * to judge it by yet, or it has left its parent's groups, and more may follow.
+ */
 export async function lookAgain(kill: Kill): Promise<boolean> {
   // Quick is enough here: new processes, parents and whatever was signalled are always read anew.
   const table = await listTable(kill).catch((error: unknown) => {
@@ -107,5 +110,6 @@ export async function lookAgain(kill: Kill): Promise<boolean> {
   const newestPid = newestPidOf(table);
   for (const victim of pendingOf(kill)) if (table.find(victim.info)) victim.newestPid = newestPid;
   await kill.journal.intend(fresh.map(describeVictim));
-  return latecomers.some(([info]) => info.command === '' && info.user === table.snapshot.user);
+  const hasLooseFork = fresh.some(({ info }) => !isInGroups(info, kill.groups));
+  return hasLooseFork || latecomers.some(([info]) => info.command === '' && info.user === table.snapshot.user);
 }

@@ -96,7 +96,7 @@ const isShell = ({ table, info }: Placed): boolean => SHELL.test(stemOf(table.pr
 const isPlumbing = ({ table, info }: Placed): boolean => PLUMBING.test(table.programOf(info).name);
 
 /** It runs one program and exits with it, as npm does, and the Node script that starts Codex. A shell script may go on. */
-export function isLauncher({ table, info }: Placed): boolean {
+function isLauncher({ table, info }: Placed): boolean {
   const [child, ...others] = table.childrenOf(info).filter(({ state }) => state !== 'zombie');
   if (!child || others.length > 0) return false;
   const program = table.programOf(info);

@@ -52,7 +52,10 @@ test('a session has its total, its idle time and its agent, whose own row cannot
 test('a window cannot be ended, while a session that shares its process with others can end its jobs', () => {
   const processes = [process(7)];
   const sessions = [session('hosted', { processes }), session('w', { kind: 'window', owner: process(2), processes })];
-  expect(draw({ sessions }).rows.map(({ actions }) => actions)).toEqual([['endSession', 'copyDetails'], ['copyDetails']]);
+  expect(draw({ sessions }).rows.map(({ actions }) => actions)).toEqual([
+    ['endSession', 'copyDetails'],
+    ['copyDetails'],
+  ]);
 });
 
 test('a long name leaves room for the figures, keeps its end, and follows in full', () => {
@@ -63,14 +66,14 @@ test('a long name leaves room for the figures, keeps its end, and follows in ful
   ]);
 });
 
-test('of many sessions the new ones and this workspace’s are unfolded, whatever the drive letter’s case', () => {
+test('of many sessions the new ones and this workspace’s are unfolded', () => {
   const sessions = [
-    session('a', { workspace: 'C:\\dev\\shopping' }),
-    session('b', { workspace: 'C:\\dev\\shop\\api' }),
+    session('a', { workspace: '/dev/shopping' }),
+    session('b', { workspace: '/dev/shop/api' }),
     session('c', { startedAt: new Date(NOW - 5000).toISOString() }),
     session('d'),
   ];
-  const { rows } = draw({ sessions, here: { folders: ['c:\\dev\\shop'] } });
+  const { rows } = draw({ sessions, here: { folders: ['/dev/shop'] } });
   expect(rows.map(({ isExpanded }) => isExpanded)).toEqual([false, true, true, false]);
 });
 

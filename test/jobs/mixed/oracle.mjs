@@ -76,10 +76,11 @@ async function baseline(batch, display) {
   await sleep(1000);
   const before = dutiesNow();
   const [idle] = await neglected(before.duties, display, 30_000);
-  if (idle)
+  if (idle) {
     throw new Error(
       `Before the sweep, part ${idle.process.part} never ${idle.duty}: ${JSON.stringify(idle.staged.job)}`,
     );
+  }
   // Servers take one turn to hang up on the oracle, which would else count as their client.
   await sleep(400);
   return before;

@@ -292,3 +292,18 @@ describe('what is only listed', () => {
     expect(countOf([row(10, 1, 'python3 bridge.py', fields), row(11, 10, child)])).toBe(listed);
   });
 });
+
+test('copies that were detached on purpose are no pile, and a test run is not busy', () => {
+  const copies = (fields) => [10, 11, 12, 13].map((pid) => row(pid, 1, `redis-server *:70${pid}`, fields(pid)));
+  expect(Object.keys(verdictsOn(copies(() => ({}))))).toHaveLength(4);
+  expect(verdictsOn(copies((pid) => ({ sid: pid, isFork: true })))).toEqual({});
+  expect(verdictsOn(copies(() => ({ ignoresHangup: true })))).toEqual({});
+
+  const spinning = (fields) => [
+    row(500, 1, 'claude', { age: 120, tty: 'pts/1' }),
+    row(10, 1, 'pytest', { env: claudeEnv(500), cpuPercent: 100, ...fields }),
+  ];
+  const sessions = [session('claude', 500, 'live')];
+  expect(verdictsOn(spinning({ cpuMs: 1000 }), { sessions })).toEqual({});
+  expect(verdictsOn(spinning({ cpuMs: 3_000_000 }), { sessions })).toEqual({ 10: 'review' });
+});
