@@ -110,3 +110,6 @@ export const groupedHooks = (timeoutUnitMs = 1000, entryFields: Fields = {}) =>
     greet: greetAsClaudeCode,
     clearedPattern: `*'"reason":"clear"'*`,
   }) satisfies Partial<AgentHooks>;
+
+/** Matches any of these whole options, which are given with spaces between them. */
+export const options = (names: string): RegExp => new RegExp(`^(?:${names.trim().split(/\s+/).join('|')})$`);

@@ -80,6 +80,9 @@ export interface AgentHooks {
   events: {
     start: string;
     afterShell: readonly string[];
+    /** Only for an agent whose own files do not tell whether it is at work. */
+    turnStart?: string;
+    turnEnd?: string;
     /** Absent where none says that its process is about to exit. */
     end?: string;
     /** Fires before edited settings take effect in a running session. */

@@ -20,7 +20,7 @@ export const statedSession = {
 
 type StatedSession = v.InferOutput<v.ObjectSchema<typeof statedSession, undefined>>;
 
-interface Details extends Pick<SessionFile, 'adopted' | 'idleSince'> {
+interface Details extends Pick<SessionFile, 'adopted' | 'idleSince' | 'phase' | 'isRemote'> {
   /** On Linux: its start in clock ticks since the boot, and its PID namespace. */
   ticks: number;
   namespace?: string;
@@ -39,13 +39,13 @@ export function perProcessFiles<Stated extends StatedSession>(
         const session = file.endsWith('.json') ? readJson(file, schema) : undefined;
         if (!session) return [];
         const { pid, sessionId: id, cwd: workspace, startedAt, name } = session;
-        const { adopted, idleSince, ticks, namespace } = detailsOf(session, home);
+        const { ticks, namespace, ...details } = detailsOf(session, home);
         const isStartExact = snapshot.clock !== 'wall';
         const start = isStartExact ? startOf(session, ticks, snapshot) : startedAt;
         if (start === undefined) return [];
         const isForeign = isStartExact && namespace && !snapshot.clock.endsWith(`n${namespace}`);
         const pidSpace = isForeign ? `pid:[${namespace}]` : undefined;
-        return { owner: { pid, start }, isStartExact, pidSpace, id, workspace, startedAt, name, adopted, idleSince };
+        return { owner: { pid, start }, isStartExact, pidSpace, id, workspace, startedAt, name, ...details };
       }),
   };
 }

@@ -1,4 +1,5 @@
 import type { Identity, ProcessInfo, Snapshot } from '../platform/types';
+import type { AgentResuming, AgentTranscript, Phase } from './conversation-types';
 import type { AgentHooks, AgentMode } from './hook-types';
 import type { AgentSubagents } from './subagent-types';
 
@@ -33,6 +34,9 @@ export interface SessionFile {
   name?: string;
   /** Since when it has waited for the person, in milliseconds since the epoch. */
   idleSince?: number;
+  phase?: Phase;
+  /** It can be steered from another device. */
+  isRemote?: boolean;
   /** The sessions and tasks whose jobs were handed to this one. */
   adopted?: { ids: string[]; taskIds: string[] };
 }
@@ -106,6 +110,10 @@ export interface AgentDescriptor {
     read(home: string, snapshot: Snapshot): SessionFile[];
   };
   conversations?: AgentConversations;
+  loadTranscript?(): Promise<{ transcript: AgentTranscript }>;
+  resuming?: AgentResuming;
+  /** On TERM it leaves the terminal in the modes that it had set. */
+  keepsScreenOnTerm?: boolean;
   hooks?: AgentHooks;
   subagents?: AgentSubagents;
 }

@@ -8,9 +8,18 @@ import type { Reaper, ReaperOptions } from './types';
 
 export type { Target, TargetKind } from '../reaper/kill/target';
 export type { Ask, Ending, KillPlan } from '../reaper/kill/types';
-export type { Explanation, Finding, KillResult, ProcessView, Report, SessionView, Sweep } from '../reaper/report';
+export type {
+  Explanation,
+  Finding,
+  KillResult,
+  ProcessView,
+  Report,
+  ResumableSession,
+  SessionView,
+  Sweep,
+} from '../reaper/report';
 export type { ScanOptions } from '../reaper/scan';
-export type { SubagentView } from '../reaper/subagents/types';
+export type { SessionSpending, SubagentView } from '../reaper/subagents/types';
 export type { SweepOptions } from '../reaper/sweep';
 export type { Update, Watcher, WatchOptions } from '../reaper/watch-types';
 export type { HistoryEntry } from '../store/history';

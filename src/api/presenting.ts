@@ -1,5 +1,5 @@
 // The types of all that a reaper gives, and the pure functions that arrange and word it. None of them reads the machine.
-export { historyByTree, type HistoryRow } from '../reaper/history';
+export { historyByTree, historyTotals, type HistoryRow } from '../reaper/history';
 export { resultsByJob, stopOf } from '../reaper/kill/results';
 export type { Selection } from '../reaper/kill/select';
 export { processTarget, type Choice, type Target, type TargetKind } from '../reaper/kill/target';
@@ -10,7 +10,11 @@ export { listJobs, runningJobOf } from '../reaper/leftovers/wording';
 export { buildOverview, type OverviewOptions } from '../reaper/overview/build';
 export type * from '../reaper/overview/types';
 export * from '../reaper/overview/words';
+export type { ParkSelection } from '../reaper/parking/choose';
+export type { Resumption } from '../reaper/parking/resume';
 export type * from '../reaper/report';
+export type { Runaway } from '../reaper/runaways/index';
+export { sessionCalled } from '../reaper/sessions/called';
 export type { NamedJob } from '../reaper/rule-preview';
 export {
   bySession,

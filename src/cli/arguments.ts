@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { DURATION_HELP, parseDuration } from '../text/format';
+import { DURATION_HELP, parseDuration, parseSize, SIZE_HELP } from '../text/format';
 
 export const MAX_PORT = 65_535;
 
@@ -7,6 +7,12 @@ export function durationArgument(text: string): number {
   const ms = parseDuration(text);
   if (ms === undefined) throw new InvalidArgumentError(`It must be ${DURATION_HELP}.`);
   return ms;
+}
+
+export function sizeArgument(text: string): number {
+  const bytes = parseSize(text);
+  if (bytes === undefined) throw new InvalidArgumentError(`It must be ${SIZE_HELP}.`);
+  return bytes;
 }
 
 export function positiveArgument(text: string): number {

@@ -5,7 +5,10 @@ import * as explain from './commands/explain';
 import * as history from './commands/history';
 import * as hooks from './commands/hooks';
 import * as kill from './commands/kill';
+import * as park from './commands/park';
+import * as ports from './commands/ports';
 import * as protect from './commands/protect';
+import * as resume from './commands/resume';
 import * as run from './commands/run';
 import * as scan from './commands/scan';
 import * as schedule from './commands/schedule';
@@ -25,6 +28,9 @@ const program = new Command('orphan-reaper')
 const COMMANDS = [
   scan,
   sessions,
+  park,
+  resume,
+  ports,
   sweep,
   kill,
   explain,

@@ -1,4 +1,13 @@
-import { bytesOf, cautionsOf, type KillPlan, type PlannedProcess, type PlannedTree } from '../api/presenting';
+import {
+  bytesOf,
+  cautionsOf,
+  describeActivity,
+  type KillPlan,
+  type PlannedProcess,
+  type PlannedTarget,
+  type PlannedTree,
+  type TargetKind,
+} from '../api/presenting';
 import { count, formatBytes } from '../text/format';
 import { memoryCell, nameCell, portsCell, standingCell } from './cells';
 import { colors } from './output';
@@ -7,13 +16,18 @@ import { renderTable, wrap, type TableRow } from './table';
 const NOTE_INDENT = 10;
 /** Deeper processes are drawn at this depth, so that a long chain leaves room for the other columns. */
 const MAX_DEPTH = 8;
+const VERBS: Record<TargetKind, string> = { process: 'Kill', session: 'End', park: 'Park', subagent: 'Stop' };
 const STANDINGS = { reap: 'zombie', due: 'zombie', review: 'review', none: 'running' } as const;
 
 /** Every process that would end, and under each tree what speaks against that. */
-export function renderPlan({ trees, refused, spared }: KillPlan): string[] {
+export function renderPlan({ targets, trees, refused, spared, passedOver }: KillPlan): string[] {
   const header = ['VERDICT', 'PID', 'NAME', 'MEMORY', 'PORTS', 'COMMAND'];
+  const partsOf = (id?: string) => trees.filter(({ partOf }) => partOf === id).flatMap(rowsOf);
+  const rows = [...partsOf(undefined), ...targets.flatMap((target) => [headingOf(target), ...partsOf(target.id)])];
   return [
-    ...(trees.length > 0 ? [renderTable(header, trees.flatMap(rowsOf))] : []),
+    ...(rows.length > 0 ? [renderTable(header, rows)] : []),
+    ...new Set(targets.flatMap(({ note }) => note ?? [])),
+    ...passedOver,
     ...[...refused, ...spared].map(
       ({ name, pid, reasons }) => `Will not be killed: ${name} (${pid}). ${reasons.join('. ')}.`,
     ),
@@ -26,9 +40,17 @@ export function sizeOf({ trees }: KillPlan): string {
   return `${count(processes.length, 'process', 'processes')}${bytes > 0 ? ` holding ${formatBytes(bytes)}` : ''}`;
 }
 
+function headingOf(target: PlannedTarget): string {
+  const { kind, name, label, about, memoryBytes } = target;
+  const activity = describeActivity(target) ?? (kind === 'park' || kind === 'session' ? 'may be at work' : undefined);
+  const facts = [label, about, activity, memoryCell(memoryBytes)].filter(Boolean).join(', ');
+  return `${colors.bold(`${VERBS[kind]} ${name}`)} (${facts})`;
+}
+
 function rowsOf(tree: PlannedTree): TableRow[] {
-  const { standing, members, objections } = tree;
-  const notes = [...objections.map(({ text }) => `${text}.`), ...cautionsOf(tree)];
+  const { standing, members, objections, partOf } = tree;
+  // Whoever ends a session knows that a sweep would not end its jobs.
+  const notes = [...(partOf ? [] : objections).map(({ text }) => `${text}.`), ...cautionsOf(tree)];
   const branches = branchesOf(members);
   return [
     ...members.map((member, index) => [

@@ -6,6 +6,7 @@ import * as explorer from './explorer';
 import * as history from './history';
 import * as killing from './killing';
 import * as leftovers from './leftovers';
+import * as parking from './parking/index';
 import * as ports from './ports';
 import * as reading from './reading';
 import * as rules from './rules';
@@ -23,6 +24,7 @@ import type { WorkerEvent } from './worker/protocol';
 const FEATURES: { register(app: App): unknown }[] = [
   killing,
   sessions,
+  parking,
   sweeping,
   leftovers,
   rules,

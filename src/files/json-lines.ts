@@ -3,6 +3,7 @@ import { parseFields, type Fields } from '../text/fields';
 import { createAbridger } from './abridge';
 import { openToRead } from './open';
 import { pace } from './pace';
+import { statOf } from './read';
 
 const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
@@ -68,4 +69,12 @@ async function readLongLine(readAt: (position: number) => Buffer, start: number)
     if (chunk.length === 0) return { text: abridger.text(), next: undefined };
     position += chunk.length;
   }
+}
+
+/** The whole rows among a file's last bytes. None where it is missing. */
+export async function readLastRows(file: string, bytes: number): Promise<Fields[]> {
+  const end = statOf(file)?.size ?? 0;
+  const rows: Fields[] = [];
+  if (end > 0) await readRows(file, { start: Math.max(0, end - bytes), end }, (row) => rows.push(row));
+  return rows;
 }

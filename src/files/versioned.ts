@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { InputError } from '../text/errors';
+import { InputError, messageOf } from '../text/errors';
 import { readText } from './read';
 import { writePrivate } from './write';
 
@@ -18,6 +18,24 @@ export function readRecord<T>(file: string, format: number, schema: v.GenericSch
   const stored = readVersioned(file, format, schema);
   if (stored.status === 'newer') throw new Error(describeNewer(file));
   return stored.status === 'ok' ? stored.value : undefined;
+}
+
+/** Undefined where the file cannot be used, which is a warning unless it is missing. */
+export function readOrWarn<T>(
+  file: string,
+  format: number,
+  schema: v.GenericSchema<unknown, T>,
+  warnings: string[],
+): T | undefined {
+  try {
+    const stored = readVersioned(file, format, schema);
+    if (stored.status === 'ok') return stored.value;
+    if (stored.status === 'newer') warnings.push(describeNewer(file));
+    if (stored.status === 'damaged') warnings.push(`${file} is damaged and was not used`);
+  } catch (error) {
+    warnings.push(`${file} could not be read: ${messageOf(error)}`);
+  }
+  return undefined;
 }
 
 /** Throws rather than replace what a later release wrote. */

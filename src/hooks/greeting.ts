@@ -18,8 +18,11 @@ export function greeting(sweep: Sweep & { isUnderWay?: true }, hint: string): st
   const review = left.filter(({ standing }) => standing === 'review');
   const amount = `${count(killed.length, 'process', 'processes')}${bytes > 0 ? `, ${formatBytes(bytes)}` : ''}`;
   const done = killed.length > 0 ? [`ended ${namesOf(ended)} (${amount})`] : [];
+  if (sweep.parked?.length) done.push(`parked ${sweep.parked.join(', ')}`);
   const open = [
-    sweep.isUnderWay && `ending ${count(sweep.reaped.length, 'zombie')} in the background: ${namesOf(sweep.reaped)}`,
+    sweep.isUnderWay &&
+      sweep.reaped.length > 0 &&
+      `ending ${count(sweep.reaped.length, 'zombie')} in the background: ${namesOf(sweep.reaped)}`,
     sweep.skipped && 'automatic sweeps are paused',
     failed.length > 0 && `could not end ${count(failed.length, 'process', 'processes')}`,
     zombies.length > 0 && `${count(zombies.length, 'zombie')}: ${listJobs(zombies.map(runningJobOf))}`,
@@ -27,7 +30,7 @@ export function greeting(sweep: Sweep & { isUnderWay?: true }, hint: string): st
     later.length > 0 && `a later sweep ends ${listJobs(later.map(runningJobOf))}`,
   ].filter(Boolean);
   if (open.length > 0) return `Orphan Reaper: ${[...done, ...open].join('; ')} (${hint}).`;
-  return `Orphan Reaper: ${done[0] ?? 'all clear'}.`;
+  return `Orphan Reaper: ${done.join('; ') || 'all clear'}.`;
 }
 
 /** The one line for the model, if anything still runs in its own workspace. A kept server is one to reuse too. */

@@ -1,12 +1,13 @@
 import path from 'node:path';
 import type { HookedAgent } from '../agents/types';
 import type { Context } from '../reaper/context';
-import { listTable } from '../reaper/listing';
 import { isParentless } from '../reaper/judge/ownership';
 import { carrierHintsOf } from '../reaper/judge/variables';
+import { listTable } from '../reaper/listing';
 import { recordCrash, recordStart } from '../reaper/sessions/records';
 import { markOpen } from '../store/session-marks';
 import { readSessions } from '../store/sessions';
+import { forgetTurn } from '../store/turns';
 import { cleanText } from '../text/clean';
 import { messageOf } from '../text/errors';
 import { briefing, greeting } from './greeting';
@@ -82,6 +83,7 @@ async function register(
     opening,
     event,
   );
+  if (!input.isCompaction) forgetTurn(paths, key);
   if (owner.reportsExit && !input.mayMissExit) markOpen(paths, key);
 
   // A resumed conversation shares its id with the run that crashed, whose mark this run's end hook must not take.

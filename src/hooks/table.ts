@@ -10,6 +10,8 @@ type HookAction =
   | 'record'
   /** The same in the background, for an agent that waits for every hook. */
   | 'record-later'
+  | 'turn-start'
+  | 'turn-end'
   | 'end'
   | 'reconfigure'
   | 'subagents'
@@ -40,28 +42,21 @@ export type HookGroups = Record<string, Fields[]>;
 const SWEEP_TIMEOUT_MS = 45_000;
 const TIMEOUT_MS = 30_000;
 
+/** New rows go last, since an agent may tie its trust in a hook to the hook's position. */
 function hookRows({ hooks, subagents }: HookedAgent): HookRow[] {
-  const record = hooks.hasAsync ? 'record' : 'record-later';
+  const { events, shellTool } = hooks;
+  const row = (event: string | undefined, action: HookAction, more?: Partial<HookRow>): HookRow[] =>
+    event === undefined ? [] : [{ event, action, timeoutMs: TIMEOUT_MS, ...more }];
   return [
-    { event: hooks.events.start, action: 'start', timeoutMs: SWEEP_TIMEOUT_MS },
-    ...hooks.events.afterShell.map((event): HookRow => ({
-      event,
-      matcher: hooks.shellTool,
-      action: record,
-      timeoutMs: TIMEOUT_MS,
-    })),
-    ...(hooks.events.end
-      ? [{ event: hooks.events.end, action: 'end', timeoutMs: hooks.endTimeoutMs ?? TIMEOUT_MS } as const]
-      : []),
-    ...(hooks.events.reconfigure
-      ? [{ event: hooks.events.reconfigure, action: 'reconfigure', timeoutMs: TIMEOUT_MS } as const]
-      : []),
-    ...(subagents?.hooks ?? []).map(({ event, matcher, moment }): HookRow => ({
-      event,
-      matcher,
-      action: actionFor(moment),
-      timeoutMs: TIMEOUT_MS,
-    })),
+    ...row(events.start, 'start', { timeoutMs: SWEEP_TIMEOUT_MS }),
+    ...events.afterShell.flatMap((event) =>
+      row(event, hooks.hasAsync ? 'record' : 'record-later', { matcher: shellTool }),
+    ),
+    ...row(events.end, 'end', { timeoutMs: hooks.endTimeoutMs ?? TIMEOUT_MS }),
+    ...row(events.reconfigure, 'reconfigure'),
+    ...(subagents?.hooks ?? []).flatMap(({ event, matcher, moment }) => row(event, actionFor(moment), { matcher })),
+    ...row(events.turnStart, 'turn-start'),
+    ...row(events.turnEnd, 'turn-end'),
   ];
 }
 

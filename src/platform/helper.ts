@@ -66,3 +66,7 @@ export function killTree(child: ChildProcess, signal: NodeJS.Signals): void {
     treeKill(child.pid ?? NaN, signal, () => child.kill(signal)),
   );
 }
+
+/** Our PATH, and after it the folders of package managers, which launchd and cron leave out. */
+export const withToolFolders = (searchPath = process.env.PATH ?? ''): string =>
+  process.platform === 'win32' ? searchPath : `${searchPath}:/usr/local/bin:/opt/homebrew/bin`;

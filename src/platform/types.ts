@@ -163,6 +163,13 @@ export type Signal = 'SIGSTOP' | 'SIGTERM' | 'SIGCONT' | 'SIGKILL';
 /** `changed`: the PID is another process now, or runs another command. `denied` also covers "could not be checked". */
 export type Delivery = 'sent' | 'gone' | 'changed' | 'denied';
 
+/** How many of something a process holds, and how many it or the whole system may have. */
+export interface Quota {
+  what: 'descriptors' | 'terminals';
+  used: number;
+  limit: number;
+}
+
 /** One line of `doctor`. */
 export interface Check {
   name: string;
@@ -184,6 +191,10 @@ export interface Platform {
   inspectAttachments(processes: readonly ProcessInfo[]): Promise<void>;
   /** Fills in `memoryBytes` and a missing `cwd` where the system tells them. They are for showing, so a failure leaves no mark. */
   inspectUsage(processes: readonly ProcessInfo[]): Promise<void>;
+  /** By PID, for those that hold more than a few. Absent where the system does not tell. */
+  readQuotas?(pids: readonly number[]): Promise<Map<number, Quota[]>>;
+  /** The share of memory that programs could still get, from 0 to 1. Absent where `os.freemem` tells that. */
+  readAvailableShare?(): Promise<number>;
   /** The file that a process has open as a descriptor, where the system shows that cheaply. */
   fileAt?(pid: number, descriptor: number): string | undefined;
   /** Whether each still runs. A zombie does not; one that cannot be checked does. */

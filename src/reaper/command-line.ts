@@ -2,6 +2,7 @@
 import type { ProcessInfo } from '../platform/types';
 import { cleanText } from '../text/clean';
 import { hideSecretArguments, redact } from '../text/redact';
+import { quoteWord } from '../text/shell';
 import { SHELL } from './programs/invocation';
 import type { Program } from './programs/program';
 import type { ProcessView } from './report';
@@ -23,7 +24,7 @@ export function commandLineOf(info: ProcessInfo, program: Program): Pick<Process
 
 function quotedOf({ argv = [] }: ProcessInfo): string | undefined {
   const words = hideSecretArguments(argv);
-  const [plain, quoted] = [words.join(' '), words.map(quote).join(' ')];
+  const [plain, quoted] = [words.join(' '), words.map(quoteWord).join(' ')];
   // A program that has set its title has one argument, with spaces in it. And quotes could disguise a secret's shape.
   return words.length > 1 && quoted !== plain && redact(plain) === plain ? cleanText(quoted) : undefined;
 }
@@ -41,9 +42,6 @@ function scriptOf({ argv, command }: ProcessInfo, { role, invocation }: Program)
   // Windows keeps the quotes around it.
   return text?.replace(/^"((?:[^"\\]|\\[^])*)"$/, (_, inner: string) => inner.replaceAll('\\"', '"'));
 }
-
-const quote = (word: string): string =>
-  /^[\p{L}\d_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 function unquote(piece: string): string {
   if (piece.startsWith('\\')) return piece.slice(1);

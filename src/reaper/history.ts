@@ -2,12 +2,13 @@
 import type { HistoryEntry } from '../store/history';
 import { cleanText } from '../text/clean';
 import { groupBy } from '../text/group';
-import { bytesOf, isFailure, usageOf } from './totals';
+import { bytesOf, isFailure, portsOf, usageOf } from './totals';
 import { cleanListens } from './views';
 
 const TRIGGERS: Readonly<Record<string, string>> = {
   manual: 'a sweep that you started',
   kill: 'you',
+  park: 'parking its session',
   run: 'the end of a run',
   window: 'the sweep as a window opened',
   timer: 'the editor’s timed sweep',
@@ -80,4 +81,21 @@ function rowOf(id: string, entries: [HistoryEntry, ...HistoryEntry[]]): HistoryR
 function causeOf({ kind, trigger }: HistoryEntry): string {
   if (kind === 'subagent' && trigger === 'manual') return 'you';
   return Object.hasOwn(TRIGGERS, trigger) ? (TRIGGERS[trigger] ?? trigger) : cleanText(trigger);
+}
+
+const MAX_LEAKERS = 5;
+
+/** What was freed, and the programs that sweeps have ended most often. */
+export function historyTotals(rows: readonly HistoryRow[]) {
+  const ended = rows.filter(({ outcome }) => outcome === 'killed');
+  const leaks = ended.filter(({ trigger }) => trigger !== 'kill' && trigger !== 'park');
+  return {
+    jobs: ended.length,
+    memoryBytes: bytesOf(ended),
+    ports: portsOf([...new Set(ended.flatMap(({ listens }) => listens))]),
+    leakers: [...groupBy(leaks, ({ name }) => name)]
+      .map(([name, copies]) => ({ name, jobs: copies.length, memoryBytes: bytesOf(copies) }))
+      .sort((a, b) => b.jobs - a.jobs || b.memoryBytes - a.memoryBytes)
+      .slice(0, MAX_LEAKERS),
+  };
 }

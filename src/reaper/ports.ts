@@ -2,9 +2,10 @@
 import type { ProcessInfo } from '../platform/types';
 import type { Context } from './context';
 import { examine } from './examine';
-import { listTable } from './listing';
 import { holderIn, holdingsOf } from './holdings';
 import type { Table } from './judge/table';
+import { topOf } from './judge/trees';
+import { listTable } from './listing';
 import type { Listener } from './report';
 import { viewSessions } from './session-views';
 import { portsOf } from './totals';
@@ -34,7 +35,15 @@ export async function allListeners(context: Context): Promise<Listener[]> {
     .flatMap((info) => {
       const holder = holderOf(info);
       const [process, session] = [viewProcess(facts, info, holder), holder && sessions.get(holder.key)];
-      return portsOf(info.listens).map((port) => ({ port, process, session }));
+      const top = viewProcess(facts, topOf(facts.table, info), holder);
+      const job = top.startedBy ?? top.commandLine ?? top.command;
+      return portsOf(info.listens).map((port) => ({
+        port,
+        process,
+        job,
+        isFolderDeleted: info.isFolderDeleted,
+        session,
+      }));
     })
     .sort((a, b) => a.port - b.port);
 }

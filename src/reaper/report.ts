@@ -1,11 +1,12 @@
 // What front ends receive: plain data whose text is already redacted, shortened and free of control characters.
+import type { Phase } from '../agents/conversation-types';
 import type { SessionKind, SessionState } from '../agents/types';
 import type { Identity, ProcessInfo } from '../platform/types';
-import type { KillResult } from '../store/history';
+import type { EndedJob, KillResult } from '../store/history';
 
 export type { KillResult };
 
-type PlainFacts = 'ppid' | 'state' | 'rssBytes' | 'cpuPercent' | 'listens' | 'clients' | 'cwd';
+type PlainFacts = 'ppid' | 'state' | 'rssBytes' | 'cpuPercent' | 'cpuMs' | 'listens' | 'clients' | 'cwd';
 
 export interface ProcessView extends Identity, Pick<ProcessInfo, PlainFacts> {
   /** Short and readable, such as "playwright-mcp". */
@@ -106,8 +107,22 @@ export interface SessionView extends Usage {
   state: SessionState;
   /** It is no conversation, but the process that serves several. Such a one is among a report's `hosts`. */
   isHost?: boolean;
-  /** How long a live session has waited for the person, where the agent's files say so. */
+  /** What a live session is doing, where its agent's files or our hooks tell. `waiting` is for a permission or an answer. */
+  activity?: Phase;
+  /** How long it has been idle. */
   idleMs?: number;
+  /** When its latest turn began, and when the pause before that did. */
+  promptedAt?: string;
+  restedFrom?: string;
+  /** Its conversation's title, and the git branch of its folder. */
+  title?: string;
+  branch?: string;
+  /** It is in a tmux session that nobody is attached to. */
+  isUnattended?: boolean;
+  /** Its conversation is stored, and the way to resume it is known. */
+  canResume?: boolean;
+  /** The reaper was started from within it. */
+  isCaller?: boolean;
   /** The agent, `run` or extension host process. An agent that runs inside an editor has none to show or end. */
   owner?: Identity;
   /** That process, while it runs. */
@@ -118,6 +133,22 @@ export interface SessionView extends Usage {
   startedAt?: string;
   /** What a live session runs now, apart from owners and findings, parents first. No process is in two sessions. */
   processes: ProcessView[];
+}
+
+/** A conversation that no process has, with the way back to it. */
+export interface ResumableSession extends Pick<SessionView, 'key' | 'kind' | 'label' | 'name' | 'title' | 'branch'> {
+  state: 'parked' | Exclude<SessionState, 'live'>;
+  /** The agent's own id for the conversation. */
+  id: string;
+  workspace: string;
+  /** What to type there. */
+  command: string;
+  /** The options that it had and that the command lacks, being unknown or secret. */
+  leftOut: string[];
+  /** Of a parked one: when that was, what it freed, and the jobs that ended with it. */
+  parkedAt?: string;
+  memoryBytes?: number;
+  jobs: (EndedJob & { ports: number[] })[];
 }
 
 export interface ProtectRule {
@@ -133,6 +164,8 @@ export interface Report {
   sessions: SessionView[];
   /** The processes that serve several of those, such as Codex's daemon, with what belongs to none of them. */
   hosts: SessionView[];
+  /** The latest first. */
+  parked: ResumableSession[];
   /** Every `protect` rule, in the config's order. */
   protected: ProtectRule[];
   /** The config's `autoReap`. */
@@ -151,6 +184,8 @@ export interface Sweep {
   /** The findings that were left for review. */
   review: Finding[];
   results: KillResult[];
+  /** The names of the sessions that `parkIdleAfter` parked, or with `dryRun` would have. */
+  parked?: string[];
   warnings: string[];
 }
 
@@ -172,6 +207,9 @@ export interface Explanation {
 export interface Listener {
   port: number;
   process: ProcessView;
+  /** What to type to start the job that it is the program of, such as `npm run dev`. */
+  job: string;
+  isFolderDeleted?: boolean;
   session?: Pick<SessionView, 'key' | 'kind' | 'label' | 'name' | 'state'>;
 }
 

@@ -1,12 +1,14 @@
 import { findBlindSpot } from '../platform/confinement';
 import type { Members } from '../platform/types';
-import { textOfRule } from '../text/program-rules';
 import { cleanText } from '../text/clean';
+import { textOfRule } from '../text/program-rules';
 import type { Context } from './context';
 import { examine, type Examination } from './examine';
 import { holdingsOf, MAX_SHOWN, protectedBy, type Holding } from './holdings';
+import { stillParked, viewParked } from './parking/parked';
 import type { Report } from './report';
 import { viewSessions } from './session-views';
+import { inspectSessions } from './sessions/about';
 import { viewFinding, viewProcess } from './views';
 
 export interface ScanOptions {
@@ -26,7 +28,9 @@ export async function scan(context: Context, { minAge, isWhole }: ScanOptions = 
     ...[...holdings.values()].flatMap((holding) => shownOf(holding, limit)),
     ...[...spared.values()].map((processes) => processes.slice(0, limit)),
   ]);
-  return { ...reportOn(examination, holdings, spared, limit), blindSpot: findBlindSpot(context.env) };
+  await inspectSessions(context, facts.table, holdings.keys());
+  const parked = (await stillParked(context, examination)).map(viewParked);
+  return { ...reportOn(examination, holdings, spared, limit), parked, blindSpot: findBlindSpot(context.env) };
 }
 
 /** An owner is a group by itself, so that it counts as a client of the servers that it runs. */
@@ -60,6 +64,7 @@ export function reportOn(
     findings: verdicts.map((verdict) => viewFinding(facts, verdict)),
     sessions: sessions.filter(({ isHost }) => !isHost),
     hosts: sessions.filter(({ isHost }) => isHost),
+    parked: [],
     protected: [...spared].map(([rule, processes]) => ({
       rule: cleanText(rule),
       processes: processes.slice(0, limit).map((info) => viewProcess(facts, info)),

@@ -1,4 +1,4 @@
-import { labelOf } from '../agents/index';
+import { agentOf, labelOf } from '../agents/index';
 import { cleanText } from '../text/clean';
 import { groupBy } from '../text/group';
 import { MAX_SHOWN, type Holding } from './holdings';
@@ -9,6 +9,8 @@ import type { SessionView } from './report';
 import { sessionNameOf } from './sessions/name';
 import { usageOf } from './totals';
 import { cleanListens, MAX_NAME, viewProcess, wallTime } from './views';
+
+const MAX_TITLE = 100;
 
 export function viewSessions(facts: Facts, holdings: ReadonlyMap<Session, Holding>, limit = MAX_SHOWN): SessionView[] {
   const views = [...holdings].map(([session, holding]) => viewSession(facts, session, holding, limit));
@@ -21,7 +23,8 @@ export function viewSessions(facts: Facts, holdings: ReadonlyMap<Session, Holdin
 
 function viewSession(facts: Facts, session: Session, { own, processes, listed }: Holding, limit: number): SessionView {
   const { snapshot } = facts.table;
-  const { key, kind, state, ids, idleSince, isHost } = session;
+  const { key, kind, state, ids, idleSince, isHost, about = {} } = session;
+  const timeOf = (at?: number) => (at === undefined ? undefined : new Date(at).toISOString());
   const workspace = isHost ? undefined : session.workspace;
   const owner = session.isShared ? undefined : session.owner;
   const label = cleanText(labelOf(kind), MAX_NAME);
@@ -36,6 +39,14 @@ function viewSession(facts: Facts, session: Session, { own, processes, listed }:
     name: cleanText(sessionNameOf({ ...session, workspace: folder }) ?? label, MAX_NAME),
     isHost,
     state,
+    activity: state === 'live' ? session.phase : undefined,
+    promptedAt: timeOf(about.promptedAt),
+    restedFrom: timeOf(about.restedFrom),
+    title: about.title && cleanText(about.title, MAX_TITLE),
+    branch: about.branch && cleanText(about.branch, MAX_TITLE),
+    isUnattended: about.isUnattended || undefined,
+    canResume: (!!about.stored && !!workspace && !!agentOf(kind)?.resuming) || undefined,
+    isCaller: (kind !== 'window' && own.some((info) => facts.table.isSelf(info))) || undefined,
     idleMs: state === 'live' && idleSince !== undefined ? Math.max(0, snapshot.takenAt - idleSince) : undefined,
     owner,
     ownerProcess: own[0] && viewProcess(facts, own[0]),

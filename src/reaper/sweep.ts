@@ -2,7 +2,7 @@ import path from 'node:path';
 import { acquireLock } from '../files/lock';
 import { changedAt } from '../files/read';
 import { touch } from '../files/write';
-import { loadConfig } from '../store/config';
+import { loadConfig, type Config } from '../store/config';
 import { cleanText } from '../text/clean';
 import { messageOf } from '../text/errors';
 import type { Context } from './context';
@@ -40,9 +40,10 @@ export async function sweep(context: Context, options: SweepOptions): Promise<Sw
     if (options.trigger === 'manual') {
       await context.platform.inspectUsage(examination.verdicts.flatMap(({ tree }) => tree.members));
     }
-    return summaryOf(examination);
+    return withParking(context, summaryOf(examination), examination.config, options);
   }
-  if (!loadConfig(context.paths).autoReap && options.trigger !== 'manual') return { ...nothing(), skipped: 'paused' };
+  const config = loadConfig(context.paths);
+  if (!config.autoReap && options.trigger !== 'manual') return { ...nothing(), skipped: 'paused' };
 
   // The turn only saves double work and double reports. Every signal is checked by itself, so a sweep can do without.
   const release = await acquireLock(stampFile(context)).catch(() => undefined);
@@ -50,18 +51,27 @@ export async function sweep(context: Context, options: SweepOptions): Promise<Sw
     if (release && sinceLastSweep(context) < (options.unlessSweptWithin ?? 0)) {
       return { ...nothing(), skipped: 'recent' };
     }
-    const first = await reap(context, options);
+    const { done, endedOwnerInRun } = await reap(context, options);
     // The jobs of an agent inside a crashed `run` were a live session's until that agent was ended just now.
-    if (!first.endedOwnerInRun) return first.done;
-    const { done } = await reap(context, options);
-    return {
-      ...done,
-      reaped: [...first.done.reaped, ...done.reaped],
-      results: [...first.done.results, ...done.results],
-    };
+    if (endedOwnerInRun) {
+      const { reaped, results, ...rest } = (await reap(context, options)).done;
+      Object.assign(done, rest, { reaped: [...done.reaped, ...reaped], results: [...done.results, ...results] });
+    }
+    return await withParking(context, done, config, options);
   } finally {
     await release?.();
   }
+}
+
+async function withParking(
+  context: Context,
+  done: Sweep,
+  { parkIdleAfter }: Config,
+  options: SweepOptions,
+): Promise<Sweep> {
+  if (!parkIdleAfter) return done;
+  const { parkIdle } = await import('./parking/choose');
+  return { ...done, parked: await parkIdle(context, parkIdleAfter, options, done.warnings) };
 }
 
 async function reap(context: Context, options: SweepOptions): Promise<{ done: Sweep; endedOwnerInRun: boolean }> {

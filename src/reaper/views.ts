@@ -53,7 +53,7 @@ export const cleanListens = <Listens extends ProcessInfo['listens']>(listens: Li
 
 export function viewProcess(facts: Facts, info: ProcessInfo, session?: Session): ProcessView {
   const { table } = facts;
-  const { pid, ppid, start, state, rssBytes, cpuPercent, clients, cwd } = info;
+  const { pid, ppid, start, state, rssBytes, cpuPercent, cpuMs, clients, cwd } = info;
   const startedBy = session?.processes.find((entry) => entry.pid === pid && entry.start === start)?.startedBy;
   return {
     pid,
@@ -69,6 +69,7 @@ export function viewProcess(facts: Facts, info: ProcessInfo, session?: Session):
     rssBytes,
     memoryBytes: info.memoryBytes ?? rssBytes,
     cpuPercent,
+    cpuMs,
     listens: cleanListens(info.listens),
     clients,
     cwd: cwd && cleanText(cwd),

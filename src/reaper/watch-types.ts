@@ -1,11 +1,12 @@
 import type { Report } from './report';
-import type { SubagentNotice, SubagentView } from './subagents/types';
+import type { SessionSpending, SubagentNotice, SubagentView } from './subagents/types';
 
 /** What a watcher's listener gets whenever something has changed. */
 export interface Update {
   /** The latest scan, or what made it fail. */
   scanned: { report: Report } | { error: unknown };
   subagents: SubagentView[];
+  spending: SessionSpending[];
   /** Why some subagents could not be read. */
   warnings: string[];
   /** Those that the last update did not have. */

@@ -38,18 +38,22 @@ export function watch(context: Context, listener: (update: Update) => unknown, i
   }
 
   async function look(isForced: boolean): Promise<void> {
-    const { live, subagents, notices, warnings } = await observeSessions(context);
+    const { live, subagents, spending, notices, warnings } = await observeSessions(context);
     const scanned = await scanIfDue(isForced, live);
     const history = (await import('../store/history')).historyStamp(context.paths);
     const update: Update = {
       scanned,
       subagents,
+      spending,
       warnings,
       notices: notices.filter(({ id }) => !last?.noticed.has(id)),
       isNewScan: scanned !== last?.scanned,
       isNewHistory: history !== last?.history,
     };
-    const isSame = isDeepStrictEqual([subagents, warnings], [last?.subagents, last?.warnings]);
+    const isSame = isDeepStrictEqual(
+      [subagents, spending, warnings],
+      [last?.subagents, last?.spending, last?.warnings],
+    );
     last = { ...update, live, history, noticed: new Set(notices.map(({ id }) => id)) };
     if (!isStopped && (!isSame || update.isNewScan || update.isNewHistory || update.notices.length > 0)) {
       await listener(update);
@@ -97,10 +101,10 @@ async function observeSessions(context: Context) {
   try {
     const current = await currentSessions(context);
     const live = current.sessions.flatMap(({ key, state }) => (state === 'live' ? key : []));
-    const { listSubagents } = await import('./subagents/list');
-    return { live, ...(await listSubagents(context, current)) };
+    const { listSubagents, listSpending } = await import('./subagents/list');
+    return { live, ...(await listSubagents(context, current)), spending: await listSpending(context, current) };
   } catch (error) {
     const warnings = [`Subagents could not be read: ${cleanText(messageOf(error))}`];
-    return { live: [], subagents: [], notices: [], warnings };
+    return { live: [], subagents: [], spending: [], notices: [], warnings };
   }
 }

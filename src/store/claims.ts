@@ -6,7 +6,13 @@ import { createOnce } from '../files/write';
 import type { Paths } from './paths';
 
 /** Below the state folder. Each topic decides for itself when its claims are forgotten. */
-const FOLDERS = { subagents: 'subagents/claims-1', leftovers: 'announced', offers: 'offered', schedule: 'schedule' };
+const FOLDERS = {
+  subagents: 'subagents/claims-1',
+  leftovers: 'announced',
+  offers: 'offered',
+  schedule: 'schedule',
+  runaways: 'runaways',
+};
 
 export function claimsOn(paths: Paths, topic: keyof typeof FOLDERS) {
   const fileOf = (name: string): string => path.join(paths.state, FOLDERS[topic], name);

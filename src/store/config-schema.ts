@@ -28,6 +28,7 @@ const flag = (description: string) => v.pipe(v.boolean('must be true or false'),
 const atLeast = (least: number, description: string) =>
   v.pipe(v.number('must be a number'), v.minValue(least, `must be at least ${least}`), v.description(description));
 
+const percent = (description: string) => v.pipe(atLeast(0, description), v.maxValue(100, 'must be at most 100'));
 const section = <T extends v.ObjectEntries>(entries: T) => v.strictObject(entries, 'must be an object');
 
 const glob = v.pipe(v.string('must be a string'), v.regex(/\S/, 'must not be empty'), v.maxLength(1000, 'is too long'));
@@ -71,6 +72,23 @@ export const configSchema = section({
   ),
   reapDetached: v.optional(flag('Also end orphans that were detached on purpose, as with nohup or setsid.'), false),
   reapLeftoversAfter: v.optional(duration('End what a session left running this long after its end. Off by default.')),
+  parkIdleAfter: v.optional(duration('Let sweeps park a session that has been idle for this long. Off by default.')),
+  runaway: v.optional(
+    section({
+      after: v.optional(duration('How long a job must grow or be busy before you are told. 0 never tells.'), '10m'),
+      memoryPercent: v.optional(percent('Tell of a job that keeps growing past this share of all memory.'), 10),
+      cpuPercent: v.optional(atLeast(1, 'Tell of a job that uses this much of a core while its session is idle.'), 80),
+      limitPercent: v.optional(
+        percent('Tell of a job that holds this share of the limit on descriptors or terminals.'),
+        50,
+      ),
+      lowMemoryPercent: v.optional(
+        percent('Say what parking would free once less than this share of memory is left.'),
+        10,
+      ),
+    }),
+    {},
+  ),
   subagents: v.optional(
     section({
       contract: v.optional(

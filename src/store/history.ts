@@ -53,7 +53,7 @@ export type HistoryEntry =
   | (Recorded & Omit<KillResult, 'outcome'> & { kind: 'process'; outcome: Outcome | 'unconfirmed' })
   | (Recorded & { kind: 'subagent'; id: string; outcome: string; tokens?: number });
 
-const jobSchema = v.object({
+export const jobSchema = v.object({
   name: v.string(),
   command: v.string(),
   cwd: v.optional(v.string()),

@@ -11,7 +11,7 @@ export type Mark = 'open' | 'ended';
 
 export const sessionsFolder = (paths: Paths): string => path.join(paths.state, 'sessions');
 
-export const sessionFile = (paths: Paths, key: string, extension: Mark | 'json'): string =>
+export const sessionFile = (paths: Paths, key: string, extension: Mark | 'json' | 'turn'): string =>
   path.join(sessionsFolder(paths), `${key}.${extension}`);
 
 /** KIND-PID-START-CLOCK, safe as a file name. A session is its owner process, whatever ids the agent gives it. */

@@ -5,7 +5,7 @@ import { isKnownKind } from '../agents';
 import type { SessionKind } from '../agents/types';
 import { withLock } from '../files/lock';
 import { listFolder, statOf } from '../files/read';
-import { describeNewer, readVersioned, writeRecord } from '../files/versioned';
+import { readOrWarn, readVersioned, writeRecord } from '../files/versioned';
 import type { Identity } from '../platform/types';
 import { messageOf } from '../text/errors';
 import type { Paths } from './paths';
@@ -16,6 +16,18 @@ export const MAX_PROCESSES = 1000;
 const MAX_IDS = 100;
 
 const identity = v.object({ pid: v.number(), start: v.number() });
+
+/** How an agent was started, without its prompt and its secrets. */
+export const launchSchema = v.object({
+  /** Its program's whole path, where that is known. */
+  path: v.optional(v.string()),
+  options: v.array(v.string()),
+  /** The names of the options that are not carried over. */
+  leftOut: v.array(v.string()),
+  /** The variable that moved its home. */
+  env: v.record(v.string(), v.string()),
+});
+export type Launch = v.InferOutput<typeof launchSchema>;
 
 // Loose, so that fields which a later release adds within this format survive an update by this one.
 const recordSchema = v.looseObject({
@@ -45,6 +57,7 @@ const recordSchema = v.looseObject({
   isShared: v.optional(v.boolean()),
   /** The key of the daemon's session, where that runs this one's jobs. */
   host: v.optional(v.string()),
+  launch: v.optional(launchSchema),
   /** When the latest shell calls ended. */
   callEnds: v.optional(v.array(v.number())),
   /** The latest of them that asked to detach something, for a job that their hook could not see. */
@@ -101,23 +114,11 @@ export function readSessions(paths: Paths, clock: string, warnings: string[]): S
     .filter((name) => name.endsWith(`-${clock}.json`) && isOurKey(name))
     .flatMap((name) => {
       const key = path.basename(name, '.json');
-      const record = readRecord(sessionFile(paths, key, 'json'), warnings);
+      const record = readOrWarn(sessionFile(paths, key, 'json'), SESSION_FORMAT, recordSchema, warnings);
       const mark = markOf(key);
       const endedAt = mark === 'ended' ? statOf(sessionFile(paths, key, mark))?.ctimeMs : undefined;
       return record ? [{ key, record, mark, endedAt }] : [];
     });
-}
-
-function readRecord(file: string, warnings: string[]): SessionRecord | undefined {
-  try {
-    const stored = readVersioned(file, SESSION_FORMAT, recordSchema);
-    if (stored.status === 'ok') return stored.value;
-    if (stored.status === 'newer') warnings.push(describeNewer(file));
-    if (stored.status === 'damaged') warnings.push(`${file} is damaged and was not used`);
-  } catch (error) {
-    warnings.push(`${file} could not be read: ${messageOf(error)}`);
-  }
-  return undefined;
 }
 
 /** Creates or changes a record under its lock, and returns its key. `change` edits the record in place. */

@@ -23,3 +23,11 @@ export function parseDuration(text: string): number | undefined {
   const value = ms(text as StringValue);
   return Number.isFinite(value) ? value : undefined;
 }
+
+export const SIZE_HELP = 'a size with a unit, such as "500M" or "2G"';
+
+/** Bytes, or undefined for anything else. "2G" and "2GB" count in thousands, as sizes are shown, and "2GiB" in 1,024s. */
+export function parseSize(text: string): number | undefined {
+  const [, number, unit = '', binary] = /^(\d+(?:\.\d+)?) ?([kmgt])(i)?b?$/.exec(text.toLowerCase()) ?? [];
+  return Number(number) * (binary ? 1024 : 1000) ** ('kmgt'.indexOf(unit) + 1) || undefined;
+}

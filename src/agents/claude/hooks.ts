@@ -35,6 +35,7 @@ export const hooks: AgentHooks = {
   events: {
     start: 'SessionStart',
     afterShell: ['PostToolUse', 'PostToolUseFailure'],
+    turnEnd: 'Stop',
     end: 'SessionEnd',
     reconfigure: 'ConfigChange',
   },

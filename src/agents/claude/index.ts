@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { ProcessInfo } from '../../platform/types';
-import { homeAt, pidsIn } from '../common';
+import { anyWord, homeAt, options, pidsIn } from '../common';
 import type { AgentMode } from '../hook-types';
 import type { AgentDescriptor, Marker } from '../types';
 import { hooks } from './hooks';
@@ -35,6 +35,17 @@ export const claude: AgentDescriptor = {
   serverConfigs: (home) => [`${home}.json`, path.join(home, '.claude.json')],
   transcriptsOf,
   sessionFiles,
+  loadTranscript: () => import('./transcript'),
+  resuming: {
+    argumentsFor: (id) => ['--resume', id],
+    switches: options(`--(?:allow-)?dangerously-skip-permissions --ax-screen-reader --bare --brief --(?:no-)?chrome
+      --disable-slash-commands --ide --restricted --safe-mode --strict-mcp-config --verbose`),
+    valued: options(`--agents? --(?:append-)?system-prompt(?:-file)? --autocompact --effort --(?:fallback-)?model
+      --permission-mode --plugin-dir --settings --setting-sources`),
+    lists: options('--add-dir --(?:dis)?allowed(?:T|-t)ools --betas --mcp-config --tools'),
+    firstOnly: options('-[cnprw] --continue --fork-session --name --print --resume --session-id --worktree'),
+    remote: anyWord('--remote-control\\S*', '--rc', '--channels\\S*'),
+  },
   hooks,
   subagents,
 };

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as v from 'valibot';
 import { listFolder } from '../../files/read';
+import type { Phase } from '../conversation-types';
 import { perProcessFiles, readJson, statedSession } from '../session-files';
 import type { SessionFile } from '../types';
 
@@ -10,7 +11,8 @@ const sessionSchema = v.object({
   kind: v.optional(v.string()),
   pidDomain: v.optional(v.string()),
   jobId: v.optional(v.string()),
-  status: v.optional(v.unknown()),
+  status: v.fallback(v.optional(v.string()), undefined),
+  bridgeSessionId: v.optional(v.unknown()),
   statusUpdatedAt: v.fallback(v.optional(v.number()), undefined),
 });
 
@@ -22,10 +24,20 @@ const jobSchema = v.object({
 
 type StatedSession = v.InferOutput<typeof sessionSchema>;
 
+/** `shell`: at its prompt, with a background command. */
+const PHASES = new Map<string | undefined, Phase>([
+  ['idle', 'idle'],
+  ['shell', 'idle'],
+  ['busy', 'working'],
+  ['waiting', 'waiting'],
+]);
+
 export const sessionFiles = perProcessFiles(sessionSchema, (session, home) => ({
   ticks: Number(session.procStart),
   namespace: /pid:\[(\d+)\]/.exec(session.pidDomain ?? '')?.[1],
-  idleSince: session.status === 'idle' ? session.statusUpdatedAt : undefined,
+  phase: PHASES.get(session.status),
+  idleSince: PHASES.get(session.status) === 'idle' ? session.statusUpdatedAt : undefined,
+  isRemote: Boolean(session.bridgeSessionId),
   adopted: session.kind === 'bg' ? adoptedBy(session, home) : undefined,
 }));
 

@@ -1,4 +1,4 @@
-import { anyWord, groupedHooks, homeAt, inHome, recognise } from '../common';
+import { anyWord, groupedHooks, homeAt, inHome, options, recognise } from '../common';
 import type { AgentDescriptor } from '../types';
 import { subagents } from './subagents';
 
@@ -25,11 +25,24 @@ export const codex: AgentDescriptor = {
     watched: inHome('thread-writer-locks'),
     read: async (home, ids) => (await import('./conversations')).readConversations(home, ids),
   },
+  loadTranscript: () => import('./transcript'),
+  resuming: {
+    argumentsFor: (id) => ['resume', id],
+    switches:
+      options(`--approve-for-me --dangerously-bypass-[\\w-]+ --full-auto --no-alt-screen --no-daemon --oss --search
+      --strict-config --yolo`),
+    valued: options(
+      '-[acmps] --add-dir --ask-for-approval --config --(?:dis|en)able --local-provider --model --profile --sandbox',
+    ),
+    firstOnly: options('-[Ci] --all --cd --image --last --worktree'),
+    remote: anyWord('--remote\\S*'),
+  },
+  keepsScreenOnTerm: true,
   subagents,
   hooks: {
     ...groupedHooks(),
     settingsFile: 'hooks.json',
-    events: { start: 'SessionStart', afterShell: ['PostToolUse'], end: 'SessionEnd' },
+    events: { start: 'SessionStart', afterShell: ['PostToolUse'], turnEnd: 'Stop', end: 'SessionEnd' },
     shellTool: 'Bash',
     endTimeoutMs: 3000,
     windowsShell: 'any',

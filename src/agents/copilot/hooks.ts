@@ -33,7 +33,7 @@ export const hooks: AgentHooks = {
     isFromVsCode(input)
       ? greetAsClaudeCode(greeting)
       : [{ type: 'progress', message: greeting.toPerson }, { additionalContext: greeting.toModel }],
-  events: { start: 'sessionStart', afterShell: ['postToolUse'], end: 'sessionEnd' },
+  events: { start: 'sessionStart', afterShell: ['postToolUse'], turnEnd: 'agentStop', end: 'sessionEnd' },
   shellTool: 'bash|powershell',
   windowsShell: 'powershell',
   reportsExitIn: ['interactive', 'one-shot'],

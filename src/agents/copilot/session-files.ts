@@ -29,11 +29,19 @@ function read(home: string, { now, takenAt }: Snapshot): SessionFile[] {
       if (Number.isNaN(start) || start < 0) return [];
       // Nothing tidies these files, so the PID may since have been another Copilot's that exited cleanly.
       const activeUntil = Math.max(start, onClock(path.join(folder, 'events.jsonl')) || 0) + COMMAND_START_MS;
-      return { owner: { pid, start }, isStartExact: false, id, activeUntil, workspace: workspaceOf(folder) };
+      return {
+        owner: { pid, start },
+        isStartExact: false,
+        id,
+        activeUntil,
+        workspace: workspaceFieldOf(home, id, 'cwd'),
+      };
     });
   });
   return files.sort((a, b) => a.owner.start - b.owner.start);
 }
 
-const workspaceOf = (folder: string): string | undefined =>
-  /^cwd: (['"]?)(.+?)\1\r?$/m.exec(tryReadText(path.join(folder, 'workspace.yaml')) ?? '')?.[2];
+export function workspaceFieldOf(home: string, id: string, name: 'cwd' | 'name'): string | undefined {
+  const text = tryReadText(path.join(stateFolder(home), id, 'workspace.yaml')) ?? '';
+  return new RegExp(String.raw`^${name}: (['"]?)(?![|>])(.+?)\1\r?$`, 'm').exec(text)?.[2];
+}

@@ -1,7 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import { asFields, asText, type Fields } from '../../text/fields';
-import { anyWord, groupedHooks, inHome, PROMPT_OPTION, readSnakeCaseEvent, recognise } from '../common';
+import { anyWord, groupedHooks, inHome, options, PROMPT_OPTION, readSnakeCaseEvent, recognise } from '../common';
 import type { AgentDescriptor } from '../types';
 
 export const gemini: AgentDescriptor = {
@@ -17,12 +17,26 @@ export const gemini: AgentDescriptor = {
     markers: { any: ['GEMINI_CLI'] },
   }),
   home: { variable: 'GEMINI_CLI_HOME', folder: (env) => path.resolve(env.GEMINI_CLI_HOME || os.homedir(), '.gemini') },
+  loadTranscript: () => import('./transcript'),
+  resuming: {
+    argumentsFor: (id) => ['--resume', id],
+    switches: options('-[sy] --sandbox --screen-reader --skip-trust --yolo'),
+    valued: options(`-[em] --(?:admin-)?policy --allowed-mcp-server-names --allowed-tools --approval-mode --extensions
+      --include-directories --model`),
+    firstOnly: options('-[iprw] --prompt(?:-interactive)? --resume --session-(?:file|id) --worktree'),
+  },
   hooks: {
     // The name is shown beside each message, in place of the whole command.
     ...groupedHooks(1, { name: 'orphan-reaper' }),
     readEvent: (input) => ({ ...readSnakeCaseEvent(input), pids: startedPidsIn(input) }),
     settingsFile: 'settings.json',
-    events: { start: 'SessionStart', afterShell: ['AfterTool'], end: 'SessionEnd' },
+    events: {
+      start: 'SessionStart',
+      afterShell: ['AfterTool'],
+      turnStart: 'BeforeAgent',
+      turnEnd: 'AfterAgent',
+      end: 'SessionEnd',
+    },
     shellTool: 'run_shell_command',
     endTimeoutMs: 10_000,
     windowsShell: 'powershell',

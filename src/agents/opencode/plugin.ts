@@ -1,10 +1,10 @@
+import { exec } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import type { Fields } from '../../text/fields';
 
 /** opencode has no hooks but runs plugins in its own process. This one runs the hooks' commands, and never throws. */
 export const pluginScript = (hooks: Readonly<Record<string, Fields[]>>): string =>
   `// Written by Orphan Reaper, which replaces it. "orphan-reaper hooks uninstall opencode" removes it.
-import { exec } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 
 const HOOKS = ${JSON.stringify(hooks, undefined, 2)};
 
@@ -23,6 +23,11 @@ export const OrphanReaper = async ({ client, directory }) => {
   const started = run('start');
   const conversations = new Set();
   let isShown = false;
+  const show = (message) => client.tui.showToast({ body: { message, variant: 'info', duration: 10000 } }).catch(() => {});
+  // A subagent is a conversation too. The first that gets busy is the person's.
+  const busy = new Set();
+  let turn = started;
+  let own;
   return {
     async 'experimental.chat.system.transform'({ sessionID }, { system }) {
       const { toPerson, toModel } = await started;
@@ -34,7 +39,17 @@ export const OrphanReaper = async ({ client, directory }) => {
       if (toModel) system.push(toModel);
       if (!toPerson || isShown) return;
       isShown = true;
-      client.tui.showToast({ body: { message: toPerson, variant: 'info', duration: 10000 } }).catch(() => {});
+      show(toPerson);
+    },
+    async event({ event: { type, properties } }) {
+      if (type !== 'session.status') return;
+      const wasBusy = busy.size > 0;
+      busy[properties.status?.type === 'idle' ? 'delete' : 'add'](properties.sessionID);
+      if (wasBusy === busy.size > 0) return;
+      const session_id = (own = wasBusy ? own : properties.sessionID);
+      turn = turn
+        .then(() => run(wasBusy ? 'turnEnd' : 'turnStart', { session_id }))
+        .then(({ toPerson }) => toPerson && show(toPerson));
     },
     async 'tool.execute.after'({ tool, args }) {
       if (tool === 'bash') await run('afterShell', { tool_input: { command: args?.command } });

@@ -1,4 +1,4 @@
-import { anyWord, homeAt, inHome, recognise } from '../common';
+import { anyWord, homeAt, inHome, options, recognise } from '../common';
 import { sessionFiles, transcriptsOf } from './session-files';
 
 export const qwen = recognise({
@@ -21,4 +21,16 @@ export const qwen = recognise({
   serverConfigs: inHome('settings.json'),
   transcriptsOf,
   sessionFiles,
+  loadTranscript: () => import('./transcript'),
+  resuming: {
+    argumentsFor: (id) => ['--resume', id],
+    switches: options('-[sy] --bare --experimental-lsp --safe-mode --sandbox --screen-reader --yolo'),
+    valued: options(`-m --(?:append-)?system-prompt --approval-mode --auth-type --(?:fallback-)?model --mcp-config
+      --openai-base-url --output-style`),
+    lists: options(
+      '-e --add-dir --allowed-mcp-server-names --(?:allowed|core|exclude)-tools --extensions --include-directories',
+    ),
+    firstOnly: options('-[cipr] --continue --fork-session --prompt(?:-interactive)? --resume --session-id --worktree'),
+    remote: anyWord('--channel\\S*', '--input-file\\S*'),
+  },
 });

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { historyByTree, type HistoryRow } from '../../api/presenting';
+import { historyByTree, historyTotals, type HistoryRow } from '../../api/presenting';
 import { cleanText } from '../../text/clean';
-import { formatDuration } from '../../text/format';
+import { count, formatBytes, formatDuration } from '../../text/format';
 import { durationArgument, positiveArgument } from '../arguments';
 import { folderCell, memoryCell, nameCell, portsCell } from '../cells';
 import { print, printJson, reporting, type JsonOption } from '../output';
@@ -23,8 +23,9 @@ export function register(program: Command): void {
     .option('--limit <count>', `only the latest rows (default: ${SHOWN}), or entries with --json`, positiveArgument)
     .action(async ({ limit, since, json }: HistoryOptions) => {
       const entries = await reaper.history({ since });
-      if (json) printJson({ entries: entries.slice(-(limit ?? Infinity)) });
-      else if (entries.length > 0) print(...linesOf(historyByTree(entries), limit));
+      const rows = historyByTree(entries);
+      if (json) printJson({ entries: entries.slice(-(limit ?? Infinity)), totals: historyTotals(rows) });
+      else if (entries.length > 0) print(...linesOf(rows, limit), '', ...totalLines(rows));
       else if (since === undefined) print('Nothing has been ended yet.');
       else print(`Nothing has been ended in the last ${formatDuration(since)}.`);
     });
@@ -33,6 +34,16 @@ export function register(program: Command): void {
 function linesOf(rows: readonly HistoryRow[], limit = SHOWN): string[] {
   const table = renderTable(HEADER, rows.slice(-limit).map(cellsOf));
   return rows.length > limit ? [table, '', `The latest ${limit} of ${rows.length}. Use --limit for more.`] : [table];
+}
+
+function totalLines(rows: readonly HistoryRow[]): string[] {
+  const { jobs, memoryBytes, ports, leakers } = historyTotals(rows);
+  const freed = `${formatBytes(memoryBytes)}${ports.length > 0 ? ` and ${count(ports.length, 'port')} (${portsCell(ports)})` : ''}`;
+  const worst = leakers.map((each) => `${each.name} (${each.jobs} ×, ${formatBytes(each.memoryBytes)})`);
+  return [
+    `In all, ending ${count(jobs, 'job')} freed ${freed}.`,
+    ...(worst.length > 0 ? [`Swept up most often: ${worst.join(', ')}.`] : []),
+  ];
 }
 
 function cellsOf({ at, outcome, pid, name, entries, memoryBytes, listens, cwd, by, reasons }: HistoryRow): string[] {

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { App } from '../app';
 import { endTargets } from '../killing';
 import { keepJobs, unkeepJobs } from '../leftovers/keeping';
+import { resume } from '../parking/resume';
 import { explainProcess } from '../reading';
 import { alwaysReapProcesses, protectProcesses, unprotectRules } from '../rules';
 import { showTerminalOf } from '../sessions';
@@ -36,6 +37,8 @@ export const ACTIONS: Record<
   alwaysReap: (app, subjects) => alwaysReapProcesses(app, rootsOf(subjects)),
   kill: (app, subjects, options) => endTargets(app, targetsOf('kill', subjects), options),
   killSessionOrphans: (app, subjects, options) => endTargets(app, targetsOf('killSessionOrphans', subjects), options),
+  park: (app, subjects) => endTargets(app, targetsOf('park', subjects)),
+  resume: (app, subjects) => Promise.all(subjects.flatMap(({ session }) => (session ? resume(app, session.key) : []))),
   endSession: (app, subjects) => endTargets(app, targetsOf('endSession', subjects)),
 };
 

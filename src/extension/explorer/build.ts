@@ -3,6 +3,7 @@ import {
   nameStanding,
   nameState,
   type Group,
+  type JobEntry,
   type Overview,
   type ProcessEntry,
   type Standing,
@@ -38,14 +39,20 @@ export function buildTable(overview: Overview, trends: Trends): Built {
       processes: processes.map((entry) => processRow(entry, group)),
       trend: [...(trends.get(group.id) ?? [])],
     });
-    for (const entry of [group, ...processes]) built.subjects.set(entry.id, () => subjectOf(entry, group));
+    const add = (entry: Group | ProcessEntry, { id, label }: Group | JobEntry) =>
+      built.subjects.set(entry.id, () => ({
+        ...subjectOf(entry, group),
+        trend: { name: label, samples: [...(trends.get(id) ?? [])] },
+      }));
+    add(group, group);
+    for (const job of group.jobs) for (const entry of job.processes) if (!entry.isRepeat) add(entry, job);
   }
   return built;
 }
 
-/** The explorer has no rows for subagents. */
+/** The explorer has no rows for subagents and parked sessions. */
 const actionsOf = ({ actions }: Group | ProcessEntry): Action[] =>
-  actions.filter((action) => action !== 'openTranscript' && action !== 'stopSubagent');
+  actions.filter((action) => action !== 'openTranscript' && action !== 'stopSubagent' && action !== 'dismiss');
 
 function groupRow(group: Group): Row {
   const { id, label, session, figures } = group;

@@ -30,7 +30,7 @@ export function register(app: App) {
       await setShowing(panel?.visible === true);
     } else if (message.type === 'details') {
       const [subject] = await app.call('tableSubjects', [message.id]);
-      if (subject) post({ type: 'details', id: message.id, text: subject.details });
+      if (subject) post({ type: 'details', id: message.id, text: subject.details, trend: subject.trend });
     } else {
       await vscode.commands.executeCommand(`${VIEW_TYPE}.${message.action}`, message.chosen);
     }

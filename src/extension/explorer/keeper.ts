@@ -6,7 +6,7 @@ import { buildTable, type Built } from './build';
 import type { Table } from './table';
 import { extendTrends, type Trends } from './trends';
 
-/** The worker's side of the explorer. While that is closed, it only notes two numbers a group from each scan. */
+/** The worker's side of the explorer. While that is closed, it only notes two numbers for each group and job from each scan. */
 export function createTableKeeper() {
   let last: Scene = { error: 'Nothing has been scanned yet' };
   let trends: Trends = new Map();
@@ -18,9 +18,9 @@ export function createTableKeeper() {
       subjects = undefined;
       if ('error' in scene) return;
       const at = Date.parse(scene.report.takenAt);
-      const readings = scene.overview.groups.map(
-        ({ id, figures: { memoryBytes, cpuPercent } }) => [id, { at, memoryBytes, cpuPercent }] as const,
-      );
+      const readings = scene.overview.groups
+        .flatMap((group) => [group, ...group.jobs])
+        .map(({ id, figures: { memoryBytes, cpuPercent } }) => [id, { at, memoryBytes, cpuPercent }] as const);
       trends = extendTrends(trends, new Map(readings));
     },
     build(): Table {

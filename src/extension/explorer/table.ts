@@ -11,6 +11,8 @@ export type Action =
   | 'alwaysReap'
   | 'kill'
   | 'killSessionOrphans'
+  | 'park'
+  | 'resume'
   | 'endSession';
 
 export type Column = 'name' | 'pid' | 'session' | 'verdict' | 'ports' | 'memory' | 'cpu' | 'age' | 'folder';
@@ -42,6 +44,12 @@ export interface Sample {
   cpuPercent?: number;
 }
 
+export interface NamedTrend {
+  name: string;
+  /** Oldest first. */
+  samples: Sample[];
+}
+
 /** A session, or the processes of no known session. */
 export interface Group extends Row {
   processes: Row[];
@@ -53,7 +61,7 @@ export type Table = { groups: Group[]; at: number; warnings: string[] } | { erro
 
 export type ToPage =
   /** The JSON of a `Table`, which the extension host passes on unparsed. */
-  { type: 'table'; json: string } | { type: 'details'; id: string; text: string };
+  { type: 'table'; json: string } | { type: 'details'; id: string; text: string; trend?: NamedTrend };
 
 export interface Chosen {
   ids: string[];

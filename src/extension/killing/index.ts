@@ -70,9 +70,12 @@ export async function endTargets(
   try {
     const ending = await withProgress(app.call('end', targets, confirm));
     const summary = endingSummary(ending);
+    // A parked session has a row with that button, and an ended one has none.
+    const ended = ending.targets.find(({ kind, canResume }) => kind === 'session' && canResume && targets.length === 1);
     if (instead) await killProcesses(app, [instead], { mustAsk: true });
     else if (tell) tell(ending);
     else if (summary.isWarning || ending.warnings.length > 0) announce(summary, ending.warnings);
+    else if (ended) notify('info', summary.message, { Resume: runs('resumeSession', { session: ended.id }) });
     else if (!ending.isDeclined) flash(summary.message);
   } finally {
     killsUnderWay -= 1;

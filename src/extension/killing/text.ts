@@ -1,5 +1,6 @@
 import {
   cautionsOf,
+  describeActivity,
   isFailure,
   resultsByJob,
   totalsOf,
@@ -35,16 +36,18 @@ const section = (heading: string, items: string[]): string[] => (items.length > 
 const WORDS: Record<TargetKind, { verb: string; noun: string; button: string }> = {
   process: { verb: 'Kill', noun: 'job', button: 'Kill' },
   session: { verb: 'End', noun: 'session', button: 'End Session' },
+  park: { verb: 'Park', noun: 'session', button: 'Park Session' },
   subagent: { verb: 'Stop', noun: 'subagent', button: 'Stop Subagent' },
 };
 
 export function questionOn(plan: KillPlan, machine: string): Question & { button: string } {
-  const { targets, trees, refused, spared } = plan;
+  const { targets, trees, refused, spared, passedOver } = plan;
   const stays = [...refused, ...spared].map(({ name, pid, reasons }) => `${name} (PID ${pid}). ${reasons.join('. ')}.`);
   const detail = [
     ...(targets.length > 0 ? describeTargets(plan) : describeTrees(trees)),
     ...atMost([...new Set(trees.flatMap(cautionsOf))], 3),
     ...section('Will not be killed:', bullets(atMost(stays, 12))),
+    ...atMost(passedOver, 6),
   ].join('\n\n');
   const [first, ...others] = targets;
   if (!first) return { message: `Kill ${processesIn(trees)} on ${machine}?`, detail, button: WORDS.process.button };
@@ -67,12 +70,13 @@ function describeTrees(trees: readonly PlannedTree[]): string[] {
 }
 
 function describeTargets({ targets, trees }: KillPlan): string[] {
-  const describe = ({ id, name, label, idleMs }: PlannedTarget): string =>
+  const describe = ({ id, name, label, about, idleMs, activity }: PlannedTarget): string =>
     dotted(
       name,
+      about,
       label,
       memoryOf(trees.filter(({ partOf }) => partOf === id)),
-      idleMs === undefined ? 'may be at work' : `idle ${formatAge(idleMs)}`,
+      idleMs === undefined ? (describeActivity({ activity }) ?? 'may be at work') : `idle ${formatAge(idleMs)}`,
     );
   return [
     lines(...atMost(targets.map(describe), 12)),
@@ -84,7 +88,10 @@ function describeTargets({ targets, trees }: KillPlan): string[] {
 /** Undefined where the sweep neither ended anything nor failed to. */
 export function sweepSummary(sweep: Sweep): Summary | undefined {
   const { killed, failed, ended } = totalsOf(sweep);
-  return summaryOf(`Swept up ${count(ended.length, 'zombie')}`, ended, killed, failed);
+  const summary = summaryOf(`Swept up ${count(ended.length, 'zombie')}`, ended, killed, failed);
+  if (!sweep.parked?.length) return summary;
+  const message = `${summary?.message ?? ''} Parked ${count(sweep.parked.length, 'idle session')}: ${atMost(sweep.parked, 3).join(', ')}.`;
+  return { message: message.trim(), hasEnded: true, isWarning: summary?.isWarning ?? false };
 }
 
 export function endingSummary({ results, targets }: Pick<Ending, 'results' | 'targets'>): Summary {
@@ -92,7 +99,7 @@ export function endingSummary({ results, targets }: Pick<Ending, 'results' | 'ta
   const jobs = resultsByJob(results).filter(({ outcome }) => outcome === 'killed');
   const left = results.filter((result) => isFailure(result) || result.outcome === 'skipped');
   const summary = summaryOf(`Killed ${count(killed.length, 'process', 'processes')}`, jobs, killed, left);
-  const sentences = [summary?.message ?? [], ...targets.map(({ message }) => message)].flat();
+  const sentences = [summary?.message ?? [], ...targets.flatMap(({ message }) => message || [])].flat();
   return {
     message: sentences.join(' ') || 'It had already ended.',
     hasEnded: killed.length > 0,

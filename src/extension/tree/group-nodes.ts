@@ -1,9 +1,17 @@
 // The top rows: the sessions, "No known session" and "Protected".
-import { describeTotals, formatPorts, nameState, type Entry, type Group, type SessionView } from '../../api/presenting';
+import {
+  describeSubject,
+  describeTotals,
+  formatPorts,
+  nameState,
+  type Entry,
+  type Group,
+  type SessionView,
+} from '../../api/presenting';
 import { count } from '../../text/format';
 import { isWithin } from '../../text/paths';
 import { subjectOf } from '../ui/subject';
-import { dotted, folderName, formatSteadyAge } from '../ui/words';
+import { describeIdle, dotted, folderName } from '../ui/words';
 import { entryNode, ICONS as STANDING_ICONS } from './entry-nodes';
 import type { Icon, Look, Node } from './node';
 import { foldEnded } from './subagent-nodes';
@@ -16,6 +24,7 @@ const ICONS = {
   crashed: { codicon: 'error', color: 'list.errorForeground' },
   unknown: { codicon: 'circle-large-outline' },
   idle: { codicon: 'coffee' },
+  parked: { codicon: 'debug-pause' },
   window: { codicon: 'window' },
   host: { codicon: 'server-process' },
 } satisfies Record<string, Icon>;
@@ -64,7 +73,8 @@ function sessionLook(group: Group, session: SessionView, isOpen: boolean): Look 
     description: describe(group, session),
     icon: iconOf(session),
     figures: group.figures,
-    summary: session.workspace ?? '',
+    idleMs: session.idleMs,
+    summary: dotted(...describeSubject(session), session.workspace),
   };
 }
 
@@ -85,7 +95,11 @@ function describe({ isThisWindow, totals, runningSubagents, figures }: Group, se
   const folder = workspace === undefined ? undefined : folderName(workspace);
   return dotted(
     (state !== 'live' || isHost) && nameState(session),
-    idleMs !== undefined && `idle ${formatSteadyAge(idleMs) ?? ''}`.trim(),
+    describeIdle(idleMs),
+    session.activity === 'waiting' && 'waiting',
+    session.title !== name && session.title,
+    session.branch,
+    session.isUnattended && 'nobody attached',
     !isThisWindow && !name.startsWith(label) && label,
     ...describeTotals(totals),
     runningSubagents.length > 0 && count(runningSubagents.length, 'subagent'),
@@ -94,7 +108,11 @@ function describe({ isThisWindow, totals, runningSubagents, figures }: Group, se
   );
 }
 
-function otherLook({ kind, actions, children, jobs, totals, figures }: Group): Look {
+function otherLook({ kind, actions, children, jobs, totals, figures, parked }: Group): Look {
+  if (parked) {
+    const description = dotted('parked', parked.title !== parked.name && parked.title, parked.branch, parked.label);
+    return { description, icon: ICONS.parked, summary: parked.workspace };
+  }
   if (kind !== 'protected') {
     const description = dotted(...describeTotals(totals));
     return { description, icon: { codicon: 'debug-disconnect' }, isExpanded: true, figures, summary: '' };

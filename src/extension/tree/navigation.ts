@@ -6,13 +6,14 @@ import { readSetting, writeSetting } from '../ui/settings';
 import { whileStill } from '../ui/stillness';
 import type { Row } from './node';
 import type { SortBy } from './order';
-import type { OrphanTree } from './provider';
+import { OrphanTree } from './provider';
 import type { Spotlight } from './spotlight';
 
 const ORDERS: { sortBy: SortBy; label: string; hint: string }[] = [
   { sortBy: 'memory', label: 'Memory', hint: 'largest first' },
   { sortBy: 'cpu', label: 'CPU', hint: 'busiest first' },
   { sortBy: 'age', label: 'Age', hint: 'oldest first' },
+  { sortBy: 'idle', label: 'Idle Time', hint: 'longest idle first' },
   { sortBy: 'name', label: 'Name', hint: 'A to Z' },
 ];
 

@@ -24,6 +24,7 @@ interface Appearance {
 export interface Node extends Appearance {
   /** A row without them keeps its place whatever the order. Ordering adds the memory to the description. */
   figures?: Figures;
+  idleMs?: number;
   /** What comes before the memory in the description. */
   lead?: string;
   /** The memory of just the process that it is named for, where Show Largest Process may land on it. */

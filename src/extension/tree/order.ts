@@ -1,16 +1,16 @@
 // The order of the rows, and the figures that they show. Both hold still while a figure only jitters.
 import type { Figures } from '../../api/presenting';
-import { dotted, formatCpu, formatMemory, formatSteadyAge, roundMemory } from '../ui/words';
+import { describeIdle, dotted, formatCpu, formatMemory, formatSteadyAge, roundMemory } from '../ui/words';
 import { flatten, type Node } from './node';
 
-export type SortBy = 'memory' | 'cpu' | 'age' | 'name';
+export type SortBy = 'memory' | 'cpu' | 'age' | 'idle' | 'name';
 
 type Settled = Record<Exclude<SortBy, 'name'>, number>;
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 /** A row keeps its earlier figure until the real one has left it by a tenth (memory) or a quarter (CPU). */
-function settle({ memoryBytes, cpuPercent = 0, ageMs = 0 }: Figures, earlier?: Settled): Settled {
+function settle({ memoryBytes, cpuPercent = 0, ageMs = 0 }: Figures, idle = -1, earlier?: Settled): Settled {
   const isNear = (value: number, settled: number, least: number, share: number) =>
     Math.abs(value - settled) <= Math.max(least, settled * share);
   return {
@@ -18,12 +18,20 @@ function settle({ memoryBytes, cpuPercent = 0, ageMs = 0 }: Figures, earlier?: S
       earlier?.memory && isNear(memoryBytes, earlier.memory, 2e6, 0.1) ? earlier.memory : roundMemory(memoryBytes),
     cpu: earlier && isNear(cpuPercent, earlier.cpu, 5, 0.25) ? earlier.cpu : Math.round(cpuPercent),
     age: ageMs,
+    idle,
   };
 }
 
 /** A narrow view shows only a description's start, so the figure that decides the order goes there. */
-function describe({ lead, description }: Node, { memory, cpu, age }: Settled, sortBy: SortBy): string {
-  const deciding = sortBy === 'cpu' ? formatCpu(cpu) : sortBy === 'age' && formatSteadyAge(age);
+function describe({ lead, description, idleMs }: Node, { memory, cpu, age }: Settled, sortBy: SortBy): string {
+  const deciding = {
+    memory: undefined,
+    name: undefined,
+    cpu: formatCpu(cpu),
+    age: formatSteadyAge(age),
+    idle: describeIdle(idleMs),
+  }[sortBy];
+
   const rest = description.split(' · ').filter((part) => part !== deciding);
   return dotted(deciding, lead, memory > 0 && formatMemory(memory), ...rest);
 }
@@ -38,7 +46,7 @@ export function createOrder() {
     settled = new Map();
     for (const node of nodes) {
       if (!node.figures) continue;
-      const figures = settle(node.figures, before.get(node.id));
+      const figures = settle(node.figures, node.idleMs, before.get(node.id));
       settled.set(node.id, figures);
       node.description = describe(node, figures, sortBy);
     }

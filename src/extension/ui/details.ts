@@ -1,7 +1,10 @@
 // The plain text of tooltips, Copy Details and documents.
 import {
+  describeActivity,
+  describeSpending,
   describeSpent,
   describeStanding,
+  describeSubject,
   describeTotals,
   formatCost,
   formatMoment,
@@ -14,6 +17,7 @@ import {
   type JobEntry,
   type ProcessEntry,
   type ProcessView,
+  type ResumableSession,
   type SessionView,
   type SubagentEntry,
 } from '../../api/presenting';
@@ -34,6 +38,8 @@ export function detailsOf(entry: Group | Entry | ProcessEntry, style: Style = {}
     case 'no-session':
     case 'protected':
       return groupDetails(entry, style);
+    case 'parked':
+      return entry.parked ? parkedDetails(entry.parked) : entry.label;
     case 'job':
       return jobDetails(entry, style);
     case 'process':
@@ -108,19 +114,38 @@ function copiesDetails(copies: CopiesEntry, style: Style): string {
   );
 }
 
-const groupDetails = ({ session, label, reasons, figures, totals }: Group, style: Style): string =>
+const groupDetails = ({ session, label, reasons, figures, totals, spent }: Group, style: Style): string =>
   lines(
     session ? sessionDetails(session, style) : lines(label, usageOf(figures, style, ' in all')),
+    describeSpending({ spent }),
     ...reasons,
     ...describeTotals(totals),
   );
 
+const parkedDetails = (parked: ResumableSession): string =>
+  lines(
+    parked.name,
+    dotted(...describeSubject(parked)) || undefined,
+    dotted(
+      parked.label,
+      `parked at ${formatMoment(parked.parkedAt ?? '')}`,
+      `freed ${formatMemory(parked.memoryBytes ?? 0)}`,
+    ),
+    `Workspace: ${parked.workspace}`,
+    `Resume runs: ${parked.command}`,
+    ...atMost(
+      parked.jobs.map(({ command, ports }) => dotted(`It had: ${shorten(command, 120)}`, formatPorts(ports))),
+      10,
+    ),
+  );
+
 export function sessionDetails(session: SessionView, style: Style = {}): string {
   const { name, label, idleMs, owner, listens, workspace, ids, startedAt } = session;
-  const idle = idleMs !== undefined && (style.isSteady ? 'idle' : `idle for ${formatDuration(idleMs)}`);
+  const activity = style.isSteady && idleMs !== undefined ? 'idle' : describeActivity(session);
   return lines(
     name !== label && name,
-    dotted(label, nameState(session), idle, owner && `PID ${owner.pid}`),
+    dotted(...describeSubject(session)) || undefined,
+    dotted(label, nameState(session), activity, owner && `PID ${owner.pid}`),
     usageOf(session, style, ' in all'),
     listens.length > 0 && `Listens on ${listenersOf(listens)}`,
     workspace !== undefined && `Workspace: ${workspace}`,

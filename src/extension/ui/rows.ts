@@ -80,7 +80,10 @@ export async function subjectsOf(
 export const targetsOf = (action: Action, subjects: readonly Subject[]): Target[] =>
   subjects
     .filter(({ actions }) => actions.some((offered) => offered === action))
-    .flatMap(({ targets, orphans = [] }) => (action === 'killSessionOrphans' ? orphans : targets));
+    .flatMap(({ targets, orphans = [] }) => {
+      if (action === 'park') return targets.map((target): Target => ({ ...target, kind: 'park' }));
+      return action === 'killSessionOrphans' ? orphans : targets;
+    });
 
 export const rootsOf = async (...args: Parameters<typeof subjectsOf>): Promise<Identity[]> =>
   (await subjectsOf(...args)).flatMap(({ roots = [] }) => roots);

@@ -8,10 +8,11 @@ interface Settings {
   notifyOnSweep: boolean;
   notifyOnSubagents: boolean;
   notifyOnLeftovers: boolean;
+  notifyOnRunaways: boolean;
   sortBy: SortBy;
 }
 
-export type NoticeSetting = 'notifyOnSweep' | 'notifyOnSubagents' | 'notifyOnLeftovers';
+export type NoticeSetting = 'notifyOnSweep' | 'notifyOnSubagents' | 'notifyOnLeftovers' | 'notifyOnRunaways';
 
 const SECTION = 'orphanReaper';
 

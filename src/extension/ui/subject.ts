@@ -1,6 +1,7 @@
 // What a row of the tree or the explorer stands for, as its tooltip and commands need it. The worker makes these.
-import type { Action, Entry, Group, ProcessEntry, SessionView, Target } from '../../api/presenting';
+import type { Action, Entry, Group, ProcessEntry, ResumableSession, SessionView, Target } from '../../api/presenting';
 import type { Identity } from '../../platform/types';
+import type { NamedTrend } from '../explorer/table';
 import { detailsOf } from './details';
 
 export interface Subject {
@@ -21,8 +22,11 @@ export interface Subject {
   tree?: Identity[];
   /** For a session's row, and for that of the process that it runs in. */
   session?: SessionView;
+  parked?: ResumableSession;
   /** The `protect` rule that spares it. */
   rule?: string;
+  /** In the explorer: the figures of its job or session. */
+  trend?: NamedTrend;
   subagent?: { id: string; transcript: string };
 }
 
@@ -62,6 +66,8 @@ function particularsOf(entry: Shown, { session }: Group): Partial<Subject> {
       const ids = new Set(entry.orphans.map(({ id }) => id));
       return { session, orphans: entry.orphans, roots: rootsOf(entry.jobs.filter(({ id }) => ids.has(id))) };
     }
+    case 'parked':
+      return { parked: entry.parked };
     case 'job':
     case 'process': {
       const { tree, rule, isOwner } = entry;

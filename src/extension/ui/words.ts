@@ -20,6 +20,9 @@ const AGE_STEP_MS = 600_000;
 export const formatSteadyAge = (ms = 0): string | undefined =>
   ms < AGE_STEP_MS ? undefined : formatAge(ms - (ms % AGE_STEP_MS));
 
+export const describeIdle = (idleMs?: number): string | undefined =>
+  idleMs === undefined ? undefined : `idle ${formatSteadyAge(idleMs) ?? ''}`.trim();
+
 /** The first `max` items, then how many are left. */
 export const atMost = (items: readonly string[], max: number): string[] =>
   items.length > max + 1 ? [...items.slice(0, max), `and ${items.length - max} more`] : [...items];

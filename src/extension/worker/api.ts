@@ -2,6 +2,7 @@ import type { Reaper } from '../../api';
 import { serveEnding } from './calls/ending';
 import { serveExploring } from './calls/exploring';
 import { serveLeftovers } from './calls/leftovers';
+import { serveParking } from './calls/parking';
 import { serveRows } from './calls/rows';
 import { serveRules } from './calls/rules';
 import type { Served } from './calls/serving';
@@ -29,6 +30,7 @@ export function createApi(reaper: Reaper, monitor: Monitor): Served<Api> {
     ...serveEnding(serving),
     ...serveExploring(serving),
     ...serveLeftovers(serving),
+    ...serveParking(serving),
     ...serveRows(serving),
     ...serveRules(serving),
     ...serveSetup(serving),

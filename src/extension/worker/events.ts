@@ -1,5 +1,5 @@
 // What the monitor is told of its window, and what it publishes unasked.
-import type { SubagentNotice } from '../../api/presenting';
+import type { Runaway, SubagentNotice } from '../../api/presenting';
 import type { View } from '../tree/node';
 
 /** `watching`: the view is on screen and the person is at work. `visible` and `hidden`: only one of the two. */
@@ -21,4 +21,5 @@ export type WorkerEvent =
   /** The history has changed. */
   | { type: 'history' }
   | { type: 'notice'; notice: SubagentNotice }
+  | { type: 'runaway'; runaway: Runaway }
   | { type: 'crash'; message: string };

@@ -39,10 +39,18 @@ export function createMonitor(reaper: Reaper, initial: WindowState, publish: (ev
   let today = '';
   const [order, table, readSchedule] = [createOrder(), createTableKeeper(), watchSchedule(reaper.context)];
 
-  async function show({ scanned, subagents, warnings, notices, isNewScan, isNewHistory }: Update): Promise<void> {
+  async function show({
+    scanned,
+    subagents,
+    spending,
+    warnings,
+    notices,
+    isNewScan,
+    isNewHistory,
+  }: Update): Promise<void> {
     if (isNewScan) [schedule, mustAskScheduler] = [await readSchedule(mustAskScheduler), false];
     failure = 'error' in scanned ? scanned : undefined;
-    const scene = sceneOf(scanned, { subagents, windowKey: state.windowKey });
+    const scene = sceneOf(scanned, { subagents, spending, windowKey: state.windowKey });
     const observation = { scene, schedule, warnings, now: Date.now() };
     roots = buildNodes(observation, state, order);
     const view = buildView(observation, roots);
@@ -54,6 +62,10 @@ export function createMonitor(reaper: Reaper, initial: WindowState, publish: (ev
     if (isNewHistory || today !== new Date().toDateString()) publish({ type: 'history' });
     today = new Date().toDateString();
     for (const notice of notices) publish({ type: 'notice', notice });
+    if (!isNewScan || 'error' in scanned) return;
+    // A state folder that cannot be written is among the scan's warnings already.
+    for (const runaway of await reaper.tools.findRunaways(scanned.report).catch(() => []))
+      publish({ type: 'runaway', runaway });
   }
 
   function onError(error: unknown): void {

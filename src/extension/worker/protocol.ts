@@ -4,6 +4,7 @@ import type { WindowSession } from '../../api/presenting';
 import type { EndingCalls } from './calls/ending';
 import type { ExploringCalls } from './calls/exploring';
 import type { LeftoverCalls } from './calls/leftovers';
+import type { ParkingCalls } from './calls/parking';
 import type { RowCalls } from './calls/rows';
 import type { RuleCalls } from './calls/rules';
 import type { SetupCalls } from './calls/setup';
@@ -14,7 +15,7 @@ export type { WindowState, WorkerEvent } from './events';
 
 /** Those that change something resolve once the view shows the result. */
 export interface Api
-  extends EndingCalls, ExploringCalls, LeftoverCalls, RowCalls, RuleCalls, SetupCalls, SubagentCalls {
+  extends EndingCalls, ExploringCalls, LeftoverCalls, ParkingCalls, RowCalls, RuleCalls, SetupCalls, SubagentCalls {
   openWindow(workspace?: string): WindowSession;
   noteTerminals(pids: number[]): void;
   updateWindow(change: Partial<WindowState>): void;

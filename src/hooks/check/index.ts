@@ -4,13 +4,13 @@ import { end } from '../../reaper/kill/flow';
 import { stopOf } from '../../reaper/kill/results';
 import { buildOverview } from '../../reaper/overview/build';
 import { scan } from '../../reaper/scan';
-import { listSubagents } from '../../reaper/subagents/list';
+import { listSpending, listSubagents } from '../../reaper/subagents/list';
 import { renderSubagents } from '../../reaper/subagents/render';
 import { isFailure } from '../../reaper/totals';
 import { cleanText } from '../../text/clean';
 import { InputError } from '../../text/errors';
 import { reachOf } from '../subagents/reach';
-import { renderCheck } from './render';
+import { renderCheck, renderOwnSession } from './render';
 
 export interface CheckResult {
   text: string;
@@ -19,7 +19,11 @@ export interface CheckResult {
 
 export async function listForCheck(context: Context): Promise<CheckResult> {
   const report = await scan(context);
-  const text = `${renderCheck(buildOverview(report), report.warnings)}\n\n${renderSubagents(await listSubagents(context))}`;
+  const { subagents } = await listSubagents(context);
+  const overview = buildOverview(report, { subagents, spending: await listSpending(context) });
+  const text = [renderCheck(overview, report.warnings), renderOwnSession(overview), renderSubagents({ subagents })]
+    .filter(Boolean)
+    .join('\n\n');
   // An agent looks for its own !`command` and @file syntax in the expanded prompt.
   return {
     text: text

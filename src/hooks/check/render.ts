@@ -1,9 +1,15 @@
+// The report goes into a model's context.
 import type { Group, JobEntry, Overview, ProcessEntry } from '../../reaper/overview/types';
-import { describeSession, describeStanding, describeTotals, formatPorts } from '../../reaper/overview/words';
+import {
+  describeSession,
+  describeSpending,
+  describeStanding,
+  describeTotals,
+  formatPorts,
+} from '../../reaper/overview/words';
 import { shorten } from '../../text/clean';
 import { formatBytes, formatDuration } from '../../text/format';
 
-// The report goes into a model's context.
 const MAX_JOBS = 30;
 const MAX_PROCESSES = 5;
 const MAX_PORTS = 5;
@@ -23,6 +29,22 @@ export function renderCheck({ groups, totals }: Overview, warnings: readonly str
   return lines.join('\n');
 }
 
+/** What the session that asks holds. Of nested ones, that is the youngest. */
+export function renderOwnSession({ groups }: Overview): string | undefined {
+  const [own] = groups
+    .filter(({ session }) => session?.isCaller)
+    .sort((a, b) => (a.figures.ageMs ?? 0) - (b.figures.ageMs ?? 0));
+  if (!own) return undefined;
+  const jobs = own.jobs.filter(({ standing }) => standing === 'running');
+  const lines = jobs
+    .slice(0, MAX_JOBS)
+    .map(({ label, program, figures }) => `${label}, ${describeProcess({ process: program, figures })}`);
+  const heading = [`This session holds ${formatBytes(own.figures.memoryBytes)}`, describeSpending(own)]
+    .filter(Boolean)
+    .join('. ');
+  return [`${heading}. Running in it:`, ...lines, ...rest(jobs.length - MAX_JOBS, 'jobs')].join('\n  ');
+}
+
 function describeJob(job: JobEntry, { session }: Group): string {
   const { id, label, condition, figures, reasons, processes, actions } = job;
   const facts = [label, condition, figures.memoryBytes > 0 && formatBytes(figures.memoryBytes)].filter(Boolean);
@@ -35,7 +57,10 @@ function describeJob(job: JobEntry, { session }: Group): string {
   ].join('\n  ');
 }
 
-function describeProcess({ process, figures: { ageMs, memoryBytes, ports } }: ProcessEntry): string {
+function describeProcess({
+  process,
+  figures: { ageMs, memoryBytes, ports },
+}: Pick<ProcessEntry, 'process' | 'figures'>): string {
   const facts = [
     `PID ${process.pid}`,
     ageMs !== undefined && formatDuration(ageMs),

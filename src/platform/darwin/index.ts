@@ -1,12 +1,14 @@
+import type { Dialect } from '../portable/dialect';
 import { createUnixPlatform } from '../portable/unix';
 import type { Platform } from '../types';
 import { findLaunchdJobs, SERVICE_VARIABLE } from './launchd';
+import { readAvailableShare, readQuotas } from './limits';
 import { decodeVis, withoutLeakedEnvironment } from './parse-command';
 
 const SYSTEM_PROGRAMS = { ps: '/bin/ps', lsof: '/usr/sbin/lsof', launchctl: '/bin/launchctl' };
 
-export const createDarwinPlatform = ({ ps, lsof, launchctl } = SYSTEM_PROGRAMS): Platform =>
-  createUnixPlatform({
+export function createDarwinPlatform({ ps, lsof, launchctl } = SYSTEM_PROGRAMS): Platform {
+  const dialect: Dialect = {
     platform: 'darwin',
     ps,
     lsof,
@@ -18,4 +20,6 @@ export const createDarwinPlatform = ({ ps, lsof, launchctl } = SYSTEM_PROGRAMS):
     serviceVariables: [SERVICE_VARIABLE],
     findServices: () => findLaunchdJobs(launchctl),
     serviceSource: 'through launchctl',
-  });
+  };
+  return { ...createUnixPlatform(dialect), readQuotas: (pids) => readQuotas(dialect, pids), readAvailableShare };
+}

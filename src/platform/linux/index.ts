@@ -2,13 +2,14 @@ import fs from 'node:fs';
 import { check } from '../portable/check';
 import type { Check, Platform } from '../types';
 import { inspectActivity, inspectSockets } from './activity';
-import { inspectAttachments } from './attachments/index';
 import { verifyPolling } from './attachments/far-ends';
+import { inspectAttachments } from './attachments/index';
 import { readSocketPeers } from './attachments/survey';
 import type { CpuSamples } from './cpu';
 import { listProcesses } from './list';
 import { inspectEnvironment } from './origin';
 import { createPeerMemory } from './peers';
+import { readQuotas } from './quotas';
 import type { Cache } from './read-process';
 import { isRunning, sendSignal, waitUntilStopped } from './signal';
 import { verifyReferenceCounts } from './socket-peers';
@@ -55,6 +56,7 @@ export function createLinuxPlatform(): Platform {
       return Promise.resolve();
     },
 
+    readQuotas: (pids) => Promise.resolve(readQuotas(pids)),
     fileAt(pid, descriptor) {
       try {
         return fs.readlinkSync(`/proc/${pid}/fd/${descriptor}`);

@@ -2,9 +2,9 @@ import type { SessionFile, SessionKind, SessionState } from '../../agents/types'
 import type { Identity, ProcessInfo } from '../../platform/types';
 import type { Leftover } from '../../store/leftovers';
 import type { RecordedProcess, SessionRecord } from '../../store/sessions';
-import type { Program } from '../programs/program';
 import type { Matcher } from '../programs/patterns';
 import type { Files } from '../programs/places';
+import type { Program } from '../programs/program';
 import type { FindingKind, Reason } from '../report';
 import type { Table } from './table';
 
@@ -25,7 +25,7 @@ export interface Rules {
   scope?: string;
 }
 
-export interface Session extends Pick<SessionFile, 'name' | 'idleSince' | 'activeUntil'> {
+export interface Session extends Pick<SessionFile, 'name' | 'idleSince' | 'phase' | 'isRemote' | 'activeUntil'> {
   key: string;
   kind: SessionKind;
   state: SessionState;
@@ -57,6 +57,22 @@ export interface Session extends Pick<SessionFile, 'name' | 'idleSince' | 'activ
   /** The ways to detach a job that the agent's own records show, for the jobs whose command no hook saw. */
   detachedWith?: string[];
   detachingCalls?: SessionRecord['detachingCalls'];
+  launch?: SessionRecord['launch'];
+  /** Filled in only where people are to see the session. No verdict depends on it. */
+  about?: About;
+}
+
+/** Times are in milliseconds since the epoch. */
+export interface About {
+  /** Its conversation, where that is known to be stored. */
+  stored?: { id: string; file?: string };
+  title?: string;
+  branch?: string;
+  /** When its latest turn began, and the pause before that. */
+  promptedAt?: number;
+  restedFrom?: number;
+  /** It is in a tmux session that nobody is attached to. */
+  isUnattended?: boolean;
 }
 
 /** Everything that a verdict depends on. */

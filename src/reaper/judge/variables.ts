@@ -47,3 +47,9 @@ export const carrierHintsOf = (env: Readonly<Record<string, string | undefined>>
 /** For a process of our own, which must not pass for a session's leftover. */
 export const withoutMarkers = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
   Object.fromEntries(Object.entries(env).filter(([name]) => name === SCOPE_MARKER || !MARKER_VARIABLES.has(name)));
+
+/** Where the reaper has a scope, it acts only on processes that have the same. */
+export const isInScope = (
+  { env }: { env: NodeJS.ProcessEnv },
+  info: { env?: Readonly<Record<string, string>> },
+): boolean => !env[SCOPE_MARKER] || info.env?.[SCOPE_MARKER] === env[SCOPE_MARKER];

@@ -1,4 +1,5 @@
 // Ends the trees that were chosen, by the steps that a sweep takes too.
+import { agentOf } from '../../agents';
 import type { KillResult } from '../../store/history';
 import { messageOf } from '../../text/errors';
 import { wordingOf } from '../judge/index';
@@ -6,14 +7,10 @@ import type { Facts } from '../judge/types';
 import { recordEndedByHand } from '../sessions/records';
 import { endTrees } from './index';
 import { openJournal } from './journal';
-import type { Found, Look } from './kinds/kind';
+import type { Cause, Found, Look } from './kinds/kind';
+import { findRelays } from './relays';
 import type { Resolved } from './resolve';
-
-/** What the history says of a kill. */
-export interface Cause {
-  reason?: string;
-  trigger?: string;
-}
+import { restoreScreen } from './screen';
 
 /** Gives each process's result, with the target that it came from. */
 export async function carryOut(
@@ -38,7 +35,7 @@ export async function carryOut(
   await openJournal(context.paths, trigger, warnings).settle(
     refused.flatMap(({ result }) => (result.outcome === 'gone' ? [] : result)),
   );
-  await noteEndedSessions(look, facts, trees);
+  await noteEndedSessions(look, facts, resolved);
   const ended = await endTrees(context, facts, orders, { grace: config.grace, trigger, warnings, left });
 
   const targetOf = new Map(trees.map(({ members, found }) => [members[0].pid, found]));
@@ -53,11 +50,13 @@ export async function carryOut(
 }
 
 /** An agent that has to be forced leaves the signs of a crash, after which a sweep would end what the person left running. */
-async function noteEndedSessions({ context, warnings }: Look, facts: Facts, trees: Resolved['trees']): Promise<void> {
+async function noteEndedSessions({ context, warnings }: Look, facts: Facts, { trees, left }: Resolved): Promise<void> {
   const doomed = new Set(trees.flatMap(({ members }) => members));
+  const forced = findRelays(facts, left, [...doomed]);
   for (const session of facts.sessions) {
     const owner = session.owner && facts.table.find(session.owner);
     if (!owner || !doomed.has(owner) || facts.table.programOf(owner).role !== 'agent') continue;
+    if (forced.has(owner) || agentOf(session.kind)?.keepsScreenOnTerm) restoreScreen(owner);
     await recordEndedByHand(context.paths, facts.table, session).catch((error: unknown) =>
       warnings.push(`The session’s end could not be recorded: ${messageOf(error)}`),
     );

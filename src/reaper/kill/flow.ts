@@ -3,9 +3,9 @@ import { cleanText } from '../../text/clean';
 import { InputError } from '../../text/errors';
 import type { Context } from '../context';
 import type { Reach } from '../subagents/types';
-import { carryOut, type Cause } from './carry-out';
+import { carryOut } from './carry-out';
 import { KINDS } from './kinds/index';
-import { takeLook, type Found, type Look } from './kinds/kind';
+import { takeLook, type Cause, type Found, type Look } from './kinds/kind';
 import { goesBeyond, planOf } from './plan';
 import { resolve, type Resolved } from './resolve';
 import type { Target } from './target';
@@ -51,15 +51,16 @@ export async function end(context: Context, targets: readonly Target[], options:
 async function survey(context: Context, chosen: readonly Target[], reach?: Reach): Promise<Survey> {
   const look = takeLook(context, reach);
   const targets = new Map<Found, Target>();
-  for (const { kind, id } of new Map(chosen.map((target) => [`${target.kind} ${target.id}`, target])).values()) {
+  for (const target of new Map(chosen.map((each) => [`${each.kind} ${each.id}`, each])).values()) {
+    const { kind, id } = target;
     if (!Object.hasOwn(KINDS, kind)) throw new InputError(`Nothing of the kind "${cleanText(kind, 60)}" can be ended`);
-    targets.set(await KINDS[kind](look, id), { kind, id });
+    targets.set(await KINDS[kind](look, id, target), { kind, id });
   }
   return { look, targets, resolved: await resolve(look, [...targets.keys()]) };
 }
 
 const hasWork = ({ targets, resolved }: Survey): boolean =>
-  resolved.trees.length > 0 || [...targets.keys()].some((found) => found.end !== undefined);
+  resolved.trees.length > 0 || [...targets.keys()].some((found) => (found.prepare ?? found.end) !== undefined);
 
 /** With the ports and memory that only people need. */
 async function show({ look: { context }, targets, resolved }: Survey): Promise<KillPlan> {
@@ -70,8 +71,13 @@ async function show({ look: { context }, targets, resolved }: Survey): Promise<K
 }
 
 async function finish({ look, targets, resolved }: Survey, cause: Cause): Promise<Ending> {
-  for (const found of targets.keys()) await found.end?.();
-  const results = await carryOut(look, resolved, cause);
+  const going: Found[] = [];
+  for (const found of targets.keys()) if ((await found.prepare?.()) !== false) going.push(found);
+  const remaining = going.length < targets.size ? await resolve(look, going) : resolved;
+  const [results] = await Promise.all([
+    carryOut(look, remaining, cause),
+    ...going.map(async (found) => found.end?.(cause)),
+  ]);
   const resultsOf = (target: Found) => results.flatMap(({ result, found }) => (found === target ? result : []));
   return {
     isDeclined: false,

@@ -29,6 +29,7 @@ export function planOf(resolved: Resolved, targets: ReadonlyMap<Found, Target>):
     ),
     refused: refused.map(({ result }) => result),
     spared: spared.map(({ result }) => result),
+    passedOver: [...targets.keys()].flatMap(({ passedOver }) => passedOver ?? []),
   };
 }
 

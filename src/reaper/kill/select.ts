@@ -12,6 +12,7 @@ import type { Facts, Session, Verdict } from '../judge/types';
 import { normalize } from '../programs/invocation';
 import { worksIn } from '../programs/places';
 import { viewSessions } from '../session-views';
+import { sessionCalled } from '../sessions/called';
 import { processTarget, type Target } from './target';
 
 /** An orphan must meet all that are given. */
@@ -33,7 +34,7 @@ export async function select(context: Context, selection: Selection): Promise<Se
   const examination = await examine(context);
   const { facts } = examination;
   const listed = examination.verdicts.filter(({ kind }) => kind !== 'defunct');
-  const session = selection.session === undefined ? undefined : sessionCalled(examination, selection.session);
+  const session = selection.session === undefined ? undefined : sessionNamed(examination, selection.session);
   if (selection.in !== undefined) await context.platform.inspectUsage(listed.map(({ tree }) => tree.lead));
   const isInFolder = selection.in === undefined ? undefined : folderTest(selection.in, listed);
   const fitting = listed.filter(
@@ -67,20 +68,10 @@ function whyNotPicked(facts: Facts, verdict: Verdict, asked?: Session): string |
     : undefined;
 }
 
-/** A person types the name that they were shown. */
-function sessionCalled(examination: Examination, text: string): Session {
+function sessionNamed(examination: Examination, text: string): Session | undefined {
   const holdings = holdingsOf(examination);
-  const names = new Map(viewSessions(examination.facts, holdings, 0).map(({ key, name }) => [key, name]));
-  const [found, ...others] = [...holdings.keys()].filter(({ key, ids, owner, isShared }) =>
-    [key, names.get(key), ...ids, ...(owner && !isShared ? [String(owner.pid)] : [])].includes(text),
-  );
-  if (!found) throw new InputError(`No session is "${text}". "orphan-reaper sessions" lists them`);
-  if (others.length > 0) {
-    throw new InputError(
-      `Several sessions are "${text}". Use a key: ${[found, ...others].map(({ key }) => key).join(', ')}`,
-    );
-  }
-  return found;
+  const { key } = sessionCalled(viewSessions(examination.facts, holdings, 0), text);
+  return [...holdings.keys()].find((session) => session.key === key);
 }
 
 function folderTest(text: string, listed: readonly Verdict[]): (verdict: Verdict) => boolean {

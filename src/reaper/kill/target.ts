@@ -1,12 +1,21 @@
 // What a person can ask to end. It is plain data, so it can sit on a row and cross a thread or a pipe.
 
-export type TargetKind = 'process' | 'session' | 'subagent';
+export type TargetKind = 'process' | 'session' | 'park' | 'subagent';
 
-export interface Target {
+/** They are checked again just before the first signal. */
+export interface Conditions {
+  /** Parks only a session that has been idle for this many milliseconds, and has nothing under way. */
+  ifIdleFor?: number;
+  /** Nobody is asked, so it also spares one whose jobs are in use. */
+  isUnasked?: boolean;
+}
+
+export interface Target extends Conditions {
   kind: TargetKind;
   /**
    * - `process`: `PID-START`, as a job's id is, or a bare PID that a person typed. It stands for the whole tree below.
    * - `session`: the session's key.
+   * - `park`: the same, for a session that is to be resumed later.
    * - `subagent`: the subagent's id.
    */
   id: string;

@@ -1,4 +1,5 @@
 // What front ends receive of a plan and of its end: plain data with clean text.
+import type { Phase } from '../../agents/conversation-types';
 import type { KillResult, NamedProcess, ProcessView, Reason } from '../report';
 import type { SubagentStop } from '../subagents/types';
 import type { Target } from './target';
@@ -38,6 +39,10 @@ export interface PlannedTarget extends Target {
   label: string;
   /** How long it has waited for the person, where that is known. */
   idleMs?: number;
+  activity?: Phase;
+  /** What tells it from its namesakes, such as its title and branch. */
+  about?: string;
+  memoryBytes?: number;
   /** What ending it does, or does not do, that its trees do not show. */
   note?: string;
 }
@@ -49,6 +54,8 @@ export interface KillPlan {
   refused: KillResult[];
   /** What runs below the trees, or belongs to a target, and stays. */
   spared: KillResult[];
+  /** A sentence for each target with which nothing will be done. */
+  passedOver: string[];
 }
 
 /** What became of a target that its processes' results do not tell. */
@@ -56,6 +63,8 @@ export interface TargetResult extends Target {
   message: string;
   isFailure: boolean;
   stop?: SubagentStop;
+  /** It was a session, whose conversation can be resumed. */
+  canResume?: boolean;
 }
 
 export interface Ending {

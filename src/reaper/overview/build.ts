@@ -1,8 +1,9 @@
 // Puts every job and subagent of a report in its group.
 import { groupBy } from '../../text/group';
 import type { Target } from '../kill/target';
-import type { Finding, ProcessView, ProtectRule, Report, SessionView } from '../report';
-import type { SubagentView } from '../subagents/types';
+import type { Finding, ProcessView, ProtectRule, Report, ResumableSession, SessionView } from '../report';
+import { spentBy } from '../subagents/render';
+import type { SessionSpending, SubagentView } from '../subagents/types';
 import { figuresOf, sumOf, totalsOf } from './figures';
 import { idOf, jobEntries, listedJobs, withCopiesGrouped, type StatusOf } from './jobs';
 import { addFolders } from './namesakes';
@@ -11,10 +12,11 @@ import { bySubagent, subagentEntries, subagentsAmong } from './subagents';
 import type { Action, Entry, Group, JobEntry, Overview, RuleEntry } from './types';
 
 /** A scan's report. A sweep's has only findings. */
-export type Source = Pick<Report, 'findings'> & Partial<Pick<Report, 'sessions' | 'hosts' | 'protected'>>;
+export type Source = Pick<Report, 'findings'> & Partial<Pick<Report, 'sessions' | 'hosts' | 'parked' | 'protected'>>;
 
 export interface OverviewOptions {
   subagents?: readonly SubagentView[];
+  spending?: readonly SessionSpending[];
   /** The `SessionView.key` of the editor window that asks. */
   windowKey?: string;
 }
@@ -31,7 +33,10 @@ interface Draft extends Partial<Group> {
   entries: Entry[];
 }
 
-export function buildOverview(source: Source, { subagents = [], windowKey }: OverviewOptions = {}): Overview {
+export function buildOverview(
+  source: Source,
+  { subagents = [], spending = [], windowKey }: OverviewOptions = {},
+): Overview {
   const { hosts = [], protected: rules = [] } = source;
   const sessions = [...(source.sessions ?? []), ...hosts];
   const keys = new Set<string | undefined>(sessions.map(({ key }) => key));
@@ -49,6 +54,7 @@ export function buildOverview(source: Source, { subagents = [], windowKey }: Ove
     sessionDraft(session, {
       findings: findingsOf.get(session.key) ?? [],
       subagents: subagentsOf.get(session.key) ?? [],
+      spending: spending.find((each) => each.session === session.key),
       isThisWindow: session.key === windowKey,
       ruleOf,
     }),
@@ -57,6 +63,7 @@ export function buildOverview(source: Source, { subagents = [], windowKey }: Ove
   // A past session that left no job has no group, and its subagents are history.
   const straySubagents = subagentsOf.get(undefined)?.filter(({ sessionState }) => sessionState === 'live') ?? [];
   if (strays.length + straySubagents.length > 0) drafts.push(noSessionDraft(strays, straySubagents));
+  drafts.push(...(source.parked ?? []).map(parkedDraft));
   if (rules.length > 0) drafts.push(protectedDraft(rules, drafts));
 
   addFolders(drafts.flatMap(({ listed, held }) => [...listed, ...held]));
@@ -96,17 +103,22 @@ function groupOf({ listed, held, entries, actions = [], ...draft }: Draft): Grou
 interface Belongings {
   findings: readonly Finding[];
   subagents: readonly SubagentView[];
+  spending?: SessionSpending;
   isThisWindow: boolean;
   /** The `protect` rule that spares a process, by the process's id. */
   ruleOf: ReadonlyMap<string, string>;
 }
 
-function sessionDraft(session: SessionView, { findings, subagents, isThisWindow, ruleOf }: Belongings): Draft {
+function sessionDraft(
+  session: SessionView,
+  { findings, subagents, spending, isThisWindow, ruleOf }: Belongings,
+): Draft {
   const { key, kind, name, state, owner, ownerProcess } = session;
   const isLiveAgent = state === 'live' && kind !== 'window' && !session.isHost;
   // Of a conversation that has no process of its own, End Session ends the jobs.
   const endable: Action[] = session.processes.length > 0 ? ['endSession'] : [];
   const actions: Action[] = !isLiveAgent ? [] : owner ? ['showTerminal', 'endSession'] : endable;
+  if (session.canResume && (state !== 'live' || owner)) actions.push(state === 'live' ? 'park' : 'resume');
   const targets: Target[] = actions.includes('endSession') ? [{ kind: 'session', id: key }] : [];
 
   const running = runningStatus({
@@ -129,6 +141,7 @@ function sessionDraft(session: SessionView, { findings, subagents, isThisWindow,
     session,
     isThisWindow,
     isLiveAgent,
+    spent: { own: spending, subagents: subagents.length > 0 ? spentBy(subagents) : undefined },
     standing: state === 'live' ? 'running' : undefined,
     reasons: session.isHost ? ['It serves several conversations, and holds what they share'] : [],
     // The session's own sums include the launchers above its owner, and what is too much to list.
@@ -150,6 +163,18 @@ function ownerJobs({ kind }: SessionView, owner: ProcessView, actions: Action[],
     processes: job.processes.map((process) => ({ ...process, targets })),
   }));
 }
+
+const parkedDraft = (parked: ResumableSession): Draft => ({
+  kind: 'parked',
+  id: `parked/${parked.key}`,
+  label: parked.name,
+  parked,
+  reasons: [],
+  actions: ['resume', 'dismiss'],
+  listed: [],
+  held: [],
+  entries: [],
+});
 
 const noSessionDraft = (findings: readonly Finding[], subagents: readonly SubagentView[]): Draft => ({
   kind: 'no-session',

@@ -1,8 +1,8 @@
 // The overview: plain data that every front end only words and arranges.
 import type { Identity } from '../../platform/types';
 import type { Target } from '../kill/target';
-import type { ProcessView, SessionView, Standing } from '../report';
-import type { SubagentView } from '../subagents/types';
+import type { ProcessView, ResumableSession, SessionView, Standing } from '../report';
+import type { SessionSpending, SubagentView } from '../subagents/types';
 
 /** What can be done with an entry. The editor's commands and menus go by these names. */
 export type Action =
@@ -18,6 +18,9 @@ export type Action =
   | 'kill'
   | 'killSessionOrphans'
   | 'endSession'
+  | 'park'
+  | 'resume'
+  | 'dismiss'
   | 'stopSubagent';
 
 /** What an entry and all below it use. */
@@ -115,6 +118,8 @@ export interface RuleEntry extends Common {
 /** A row below a group. A new kind is one more member here, and the compiler then names each place that must word it. */
 export type Entry = JobEntry | CopiesEntry | SubagentEntry | RuleEntry;
 
+export type Spent = Pick<SessionSpending, 'tokens' | 'costUsd'>;
+
 /** Some jobs, counted. */
 export interface Total {
   jobs: number;
@@ -133,10 +138,13 @@ export interface Totals {
   open: Total;
 }
 
-/** A session, the listed jobs of no known session, or what the rules protect. */
+/** A session, a parked one, the listed jobs of no known session, or what the rules protect. */
 export interface Group extends Common {
-  kind: 'session' | 'no-session' | 'protected';
+  kind: 'session' | 'parked' | 'no-session' | 'protected';
   session?: SessionView;
+  parked?: ResumableSession;
+  /** What its main agent and its subagents have spent, where that is known. */
+  spent?: { own?: Spent; subagents?: Spent };
   isThisWindow: boolean;
   /** A live session of an agent or of `run`, as opposed to an editor window. */
   isLiveAgent: boolean;
@@ -153,7 +161,7 @@ export interface Group extends Common {
 }
 
 export interface Overview {
-  /** The sessions, then "no known session" and "protected" where they have anything. */
+  /** The sessions, then "no known session", the parked ones and "protected" where they have anything. */
   groups: Group[];
   /** The zombies, the jobs to review and the kept ones, of all groups. */
   listed: JobEntry[];

@@ -1,7 +1,8 @@
 // One word for one thing, in every front end.
-import { count, formatListener } from '../../text/format';
+import { count, formatDuration, formatListener } from '../../text/format';
 import type { SessionView, Standing } from '../report';
-import type { Totals } from './types';
+import { describeSpent } from '../subagents/render';
+import type { Group, Totals } from './types';
 
 const DAY_MS = 24 * 3_600_000;
 
@@ -67,4 +68,30 @@ export function formatPorts(listens: readonly (number | string)[] = [], max = In
   const ports = listens.filter((listener) => typeof listener === 'number').sort((a, b) => a - b);
   const more = ports.length > max ? [`+${ports.length - max}`] : [];
   return [...ports.slice(0, max).map(formatListener), ...more].join(' ');
+}
+
+/** "idle 2h", "at work". Undefined where that is not known. */
+export function describeActivity({ activity, idleMs }: Pick<SessionView, 'activity' | 'idleMs'>): string | undefined {
+  if (idleMs !== undefined) return `idle ${formatDuration(idleMs)}`;
+  return activity && { idle: 'idle', working: 'at work', waiting: 'waiting for an answer' }[activity];
+}
+
+/** What tells a session from others in its folder, a phrase each. */
+export const describeSubject = ({
+  name,
+  title,
+  branch,
+  isUnattended,
+}: Pick<SessionView, 'name' | 'title' | 'branch' | 'isUnattended'>): string[] =>
+  [
+    title !== name && title && `“${title}”`,
+    branch && `on ${branch}`,
+    isUnattended && 'in tmux, with nobody attached',
+  ].flatMap((phrase) => phrase || []);
+
+/** "Spent $1.20, 80k tokens; its subagents $0.42, 138k tokens". */
+export function describeSpending({ spent: { own, subagents } = {} }: Pick<Group, 'spent'>): string | undefined {
+  const [itself, others] = [own, subagents].map((each) => each && describeSpent(each.costUsd, each.tokens));
+  if (itself === undefined) return others && `Its subagents spent ${others}`;
+  return `Spent ${itself}${others ? `; its subagents ${others}` : ''}`;
 }

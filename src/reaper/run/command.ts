@@ -14,6 +14,7 @@ export interface StartedCommand {
 
 export interface CommandOptions {
   env: NodeJS.ProcessEnv;
+  cwd?: string;
   /** Those to pass on beyond the first three. */
   descriptors: readonly number[];
   /** The file to open as `TAG_DESCRIPTOR`. */
@@ -28,7 +29,7 @@ const FROM_KEYBOARD: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
 /** Starts the command on our own terminal and streams. From here on signals go to it, and no longer end this process. */
 export function startCommand(
   argv: readonly string[],
-  { env, descriptors, tagFile, isUnderNohup }: CommandOptions,
+  { env, cwd, descriptors, tagFile, isUnderNohup }: CommandOptions,
 ): StartedCommand {
   const isWindows = process.platform === 'win32';
   const [file = '', ...args] =
@@ -48,7 +49,7 @@ export function startCommand(
     { length: Math.max(...passed.keys()) + 1 },
     (_, fd) => passed.get(fd) ?? 'ignore',
   );
-  const child = spawn(file, args, { stdio, env });
+  const child = spawn(file, args, { stdio, env, cwd });
   if (tag !== undefined) fs.closeSync(tag);
 
   const exit: StartedCommand['exit'] = new Promise((resolve) => {

@@ -4,7 +4,7 @@ import { rememberHomes } from '../../store/homes';
 import { messageOf } from '../../text/errors';
 import type { Context } from '../context';
 import type { Table } from '../judge/table';
-import { SCOPE_MARKER } from '../judge/variables';
+import { isInScope } from '../judge/variables';
 import { agentRunBy } from '../programs/agents';
 
 /** Notes the homes that the running agents' own environments name. A job's would not do: a workspace can set those. */
@@ -14,8 +14,7 @@ export async function noteMovedHomes({ paths, env: ours }: Context, table: Table
     const isSet = AGENTS.some(({ home }) => home && env?.[home.variable]);
     const agent = isSet ? agentRunBy(table.programOf(info).invocation) : undefined;
     const value = agent?.home && env?.[agent.home.variable];
-    const isInScope = !ours[SCOPE_MARKER] || env?.[SCOPE_MARKER] === ours[SCOPE_MARKER];
-    if (!agent?.home || !value || !isInScope || !(cwd ?? path.isAbsolute(value))) return [];
+    if (!agent?.home || !value || !isInScope({ env: ours }, info) || !(cwd ?? path.isAbsolute(value))) return [];
     const folder = agent.home.folder({ [agent.home.variable]: path.resolve(cwd ?? '', value) });
     return folder === agent.home.folder(ours) ? [] : { agent: agent.id, folder };
   });

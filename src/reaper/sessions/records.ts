@@ -33,7 +33,7 @@ const stillRunning = ({ processes }: SessionRecord, table: Table): RecordedProce
 
 type Opening = Pick<
   SessionRecord,
-  'name' | 'workspace' | 'inherited' | 'baseline' | 'startSlack' | 'isShared' | 'host'
+  'name' | 'workspace' | 'inherited' | 'baseline' | 'startSlack' | 'isShared' | 'host' | 'launch'
 > & {
   ids?: readonly string[];
 };
@@ -49,6 +49,7 @@ function fillIn(record: SessionRecord, opening: Opening): void {
   record.baseline ??= baseline?.map(identityOf);
   record.startSlack ??= startSlack;
   record.isShared ??= isShared;
+  record.launch ??= opening.launch;
   record.host = host ?? record.host;
 }
 
@@ -108,6 +109,7 @@ export async function recordLife(
   const isRenamed = storedNameOf(session) !== stored?.record.name;
   const hasNews =
     isRenamed ||
+    (ids.length > 0 && !!session.launch && !stored?.record.launch) ||
     session.host !== stored?.record.host ||
     ids.length > (stored?.record.ids.length ?? 0) ||
     (hasRoom && missingFrom(processes).length > 0);

@@ -14,6 +14,7 @@ import { agentRunBy } from '../programs/agents';
 import { agentBehind } from '../programs/program';
 import { separateConversations } from './conversations';
 import { noteMovedHomes } from './homes';
+import { launchOf } from './launch';
 import type { ResolvedSession } from './types';
 
 /** How long an agent may take from its start to the moment that its session file names. */
@@ -55,8 +56,16 @@ export async function resolveSessions(
       if (!owner) continue;
       const session = sessionOf(agent.id, owner, file.id ? [file.id] : []);
       if (owner === file.owner && !file.isStartExact) session.startSlack = START_SLACK_MS;
-      const { adopted, name, idleSince, startedAt: statedStart } = file;
-      Object.assign(session, { hasFile: true, adopted, name: name ?? session.name, idleSince, statedStart });
+      const { adopted, name, idleSince, phase, isRemote, startedAt: statedStart } = file;
+      Object.assign(session, {
+        hasFile: true,
+        adopted,
+        name: name ?? session.name,
+        idleSince,
+        phase,
+        isRemote,
+        statedStart,
+      });
       if (file.activeUntil) session.activeUntil = Math.max(session.activeUntil ?? 0, file.activeUntil);
       session.workspace ??= file.workspace;
     }
@@ -159,6 +168,7 @@ async function settleStates(context: Context, table: Table, sessions: readonly R
     const running = session.owner && table.find(session.owner);
     session.state = (running ?? (session.owner && unlisted.has(session.owner))) ? 'live' : endingOf(session);
     if (!running?.env || session.kind === 'window') continue;
+    if (!session.isShared) session.launch ??= launchOf(table, running);
     session.inherited ??= carrierHintsOf(running.env);
     session.workspace ??= running.cwd;
   }

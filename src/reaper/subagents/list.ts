@@ -12,13 +12,14 @@ import type { Context } from '../context';
 import { currentSessions, type CurrentSessions } from '../sessions/current';
 import { describeUnpriced, loadSettings, refreshGate } from './limits';
 import { claimFor, noticesOf } from './notices';
+import { createSpendingReader } from './own-spending';
 import { placesOf, runsSubagents } from './placing';
 import { addCosts } from './price';
 import { createShellFinder } from './shells';
 import type { Subagent } from './subagent';
 import { buildTable } from './table';
 import { addActivities, renderTranscript } from './transcript';
-import type { SubagentNotice, SubagentReport } from './types';
+import type { SessionSpending, SubagentNotice, SubagentReport } from './types';
 
 /** In a handoff to the background, a subagent is briefly without a process. */
 const HANDOFF_MS = 60_000;
@@ -32,6 +33,7 @@ interface Memory {
   queue: Promise<unknown>;
   tidiedAt: number;
   addShells: ReturnType<typeof createShellFinder>;
+  readSpending: ReturnType<typeof createSpendingReader>;
   /** As they were last listed. */
   latest: readonly Subagent[];
 }
@@ -44,6 +46,7 @@ function memoryOf(context: Context): Memory {
     queue: Promise.resolve(),
     tidiedAt: -Infinity,
     addShells: createShellFinder(context),
+    readSpending: createSpendingReader(context),
     latest: [],
   };
   memories.set(context, memory);
@@ -86,6 +89,15 @@ export async function listSubagents(context: Context, known?: CurrentSessions): 
     notices,
     warnings: warnings.map((warning) => cleanText(warning)),
   };
+}
+
+/** Of the live sessions whose agents' files tell. What cannot be read is left out. */
+export function listSpending(context: Context, known?: CurrentSessions): Promise<SessionSpending[]> {
+  const memory = memoryOf(context);
+  const reading = memory.queue.then(async () =>
+    memory.readSpending((known ?? (await currentSessions(context))).sessions),
+  );
+  return (memory.queue = reading.catch(() => [])) as Promise<SessionSpending[]>;
 }
 
 /** A subagent's transcript as text to read. Its state is that of the context's last listing, if it was in that. */

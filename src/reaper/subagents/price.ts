@@ -2,34 +2,38 @@
 import type * as Library from '@pydantic/genai-prices';
 import type { Spending } from '../../agents/subagent-types';
 import type { Config } from '../../store/config';
+import newer from './newer-prices.json';
 import { sumOfCosts } from './render';
 import type { Subagent } from './subagent';
 
 type OwnPrices = Config['subagents']['prices'];
+type Rates = OwnPrices[string];
+
+const BEDROCK = /^(?:[a-z]+\.)?anthropic\./;
 
 /** Null is no price. The lists stay the same objects while a subagent spends nothing. */
 const costs = new WeakMap<readonly Spending[], { prices: string; usd: number | null }>();
 
+/** Null where any of the requests went to a model that has no price. */
+export async function costOf(spending: readonly Spending[], own: OwnPrices, at: number): Promise<number | null> {
+  const [known, prices] = [costs.get(spending), JSON.stringify(own)];
+  if (known?.prices === prices) return known.usd;
+  const parts: (number | null)[] = [];
+  for (const group of spending) parts.push(await priceOf(group, own, at));
+  const usd = sumOfCosts(parts);
+  costs.set(spending, { prices, usd });
+  return usd;
+}
+
 /** Fills in each one's costs. They come with each parent before its descendants. */
 export async function addCosts(subagents: readonly Subagent[], own: OwnPrices): Promise<void> {
-  const prices = JSON.stringify(own);
-  async function costOf(spending: readonly Spending[], at: number): Promise<number | null> {
-    const known = costs.get(spending);
-    if (known?.prices === prices) return known.usd;
-    const parts: (number | null)[] = [];
-    for (const group of spending) parts.push(await priceOf(group, own, at));
-    const usd = sumOfCosts(parts);
-    costs.set(spending, { prices, usd });
-    return usd;
-  }
-
   for (const { view, progress, endedAt } of subagents) {
     // One that called tools made requests, even where its agent wrote no counts.
     const isUncounted = view.state !== 'running' && progress.spending.length === 0 && progress.calledAt.length > 0;
     view.costUsd = view.subtreeCostUsd =
-      progress.isComplete && !isUncounted ? await costOf(progress.spending, endedAt) : null;
+      progress.isComplete && !isUncounted ? await costOf(progress.spending, own, endedAt) : null;
     const sinceOrphaned = view.orphaned ? progress.spendingSinceSplit : undefined;
-    if (sinceOrphaned) view.costSinceOrphanedUsd = await costOf(sinceOrphaned, endedAt);
+    if (sinceOrphaned) view.costSinceOrphanedUsd = await costOf(sinceOrphaned, own, endedAt);
   }
   for (const { view, parent } of subagents.toReversed()) {
     if (parent) parent.view.subtreeCostUsd = sumOfCosts([parent.view.subtreeCostUsd, view.subtreeCostUsd]);
@@ -40,8 +44,13 @@ async function priceOf(group: Spending, own: OwnPrices, at: number): Promise<num
   const { model, usage } = group;
   if (model === undefined) return null;
   const rates = Object.hasOwn(own, model) ? own[model] : undefined;
-  if (!rates) return listPriceOf(await import('@pydantic/genai-prices'), { ...group, model }, at);
-  const [input, output, written, read] = usage;
+  if (rates) return priceAt(rates, usage);
+  return (
+    listPriceOf(await import('@pydantic/genai-prices'), { ...group, model }, at) ?? newerPriceOf({ ...group, model })
+  );
+}
+
+function priceAt(rates: Rates, [input, output, written, read]: Spending['usage']): number {
   return (
     (input * rates.input +
       output * rates.output +
@@ -49,6 +58,24 @@ async function priceOf(group: Spending, own: OwnPrices, at: number): Promise<num
       read * rates.cacheRead) /
     1e6
   );
+}
+
+/** That list has no rate for what is cached for an hour. Anthropic charges twice the input's for it, for every model. */
+function newerPriceOf({ model, requests, usage }: Required<Spending>): number | null {
+  const listed = new Map<string, Rates & { tiers?: (Rates & { inputTokensAbove: number })[] }>(
+    Object.entries(newer.models),
+  ).get(model);
+  if (!listed) return null;
+  const [input, output, written, read, writtenForAnHour] = usage;
+  const rates =
+    listed.tiers?.findLast(({ inputTokensAbove }) => (input + written + read) / requests > inputTokensAbove) ?? listed;
+  return priceAt({ ...rates, cacheWrite: rates.cacheWrite || undefined }, [
+    input + 2 * writtenForAnHour,
+    output,
+    written - writtenForAnHour,
+    read,
+    0,
+  ]);
 }
 
 /** The rates depend on the size of each prompt, so it is the group's average request that is priced. */
@@ -62,7 +89,10 @@ function listPriceOf({ calcPrice }: typeof Library, { model, requests, usage }: 
     cache_read_tokens: read / requests,
   };
   try {
-    const price = calcPrice(average, model, { timestamp: new Date(at) });
+    const price = calcPrice(average, model, {
+      timestamp: new Date(at),
+      providerId: BEDROCK.test(model) ? 'aws' : undefined,
+    });
     return price && price.total_price * requests;
   } catch {
     return null;

@@ -23,11 +23,15 @@ export const describeSpent = (usd: number | null | undefined, tokens: number): s
   `${typeof usd === 'number' ? `${formatCost(usd)}, ` : ''}${formatTokens(tokens)} tokens`;
 
 /** What these have spent between them. */
-export const describeTotal = (views: readonly SubagentView[]): string =>
-  describeSpent(
-    sumOfCosts(views.map(({ costUsd }) => costUsd)),
-    views.reduce((sum, { tokens }) => sum + tokens.total, 0),
-  );
+export const spentBy = (views: readonly SubagentView[]) => ({
+  costUsd: sumOfCosts(views.map(({ costUsd }) => costUsd)),
+  tokens: views.reduce((sum, { tokens }) => sum + tokens.total, 0),
+});
+
+export function describeTotal(views: readonly SubagentView[]): string {
+  const { costUsd, tokens } = spentBy(views);
+  return describeSpent(costUsd, tokens);
+}
 
 /** A sum that left out a part would pass for the whole, so it has no value either. */
 export function sumOfCosts(parts: readonly (number | null)[]): number | null {

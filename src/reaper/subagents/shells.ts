@@ -3,12 +3,12 @@ import type { AgentDescriptor } from '../../agents/types';
 import type { ProcessInfo } from '../../platform/types';
 import { groupBy } from '../../text/group';
 import type { Context } from '../context';
-import { inspectOrigin } from '../listing';
 import { identityKey, type Table } from '../judge/table';
+import { detachedAmong } from '../kill/detached';
 import type { Found, Look } from '../kill/kinds/kind';
 import { topsAmong } from '../kill/tops';
+import { inspectOrigin } from '../listing';
 import { agentBehind } from '../programs/program';
-import { detachedAmong } from './detached';
 import type { Subagent } from './subagent';
 
 /** Processes from before the subagents are not inspected. The margin is for clocks that were set in between. */

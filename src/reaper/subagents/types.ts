@@ -80,6 +80,14 @@ export interface SubagentNotice {
 
 export type Wording = Pick<SubagentNotice, 'id' | 'kind' | 'message' | 'subagentIds' | 'keys'>;
 
+/** What a live session's main agent has spent on its conversation. */
+export interface SessionSpending {
+  /** `SessionView.key`. */
+  session: string;
+  tokens: number;
+  costUsd: number | null;
+}
+
 export interface SubagentReport {
   /** Session by session, each parent followed by its descendants. */
   subagents: SubagentView[];

@@ -57,6 +57,13 @@ function openPane(world, file, args) {
     screen,
     sees,
     press,
+    modes: () =>
+      Object.fromEntries(
+        ['alternate_on', 'cursor_flag', 'mouse_any_flag'].map((name) => [
+          name,
+          tmux('display-message', '-p', `#{${name}}`).trim(),
+        ]),
+      ),
     close: () => tmux('kill-session'),
     /** Types a line, and presses Enter once it shows: in one burst the two would be taken for a paste. */
     async enter(text) {

@@ -27,7 +27,11 @@ const isCall = ({ type }: Fields): boolean => asText(type)?.endsWith('_call') ==
 const totalOf = (payload: Fields): number => asCount(asFields(asFields(payload.info).total_token_usage).total_tokens);
 
 /** A fork's file replays its parent's rows under new times. Ids sort by time, so its own first turn is the first after its birth. */
-export function countRow({ id, isFork, workspace }: Head, tally: Tally, row: Fields): void {
+export function countRow(
+  { id, isFork, workspace }: Pick<Head, 'id' | 'isFork' | 'workspace'>,
+  tally: Tally,
+  row: Fields,
+): void {
   const [kind, payload] = [kindOf(row), asFields(row.payload)];
   if (tally.firstAt === undefined) {
     if (kind === 'token_count') tally.reportedTotal = totalOf(payload) || tally.reportedTotal;

@@ -60,7 +60,7 @@ export function countRow(ledger: Ledger, row: Fields): Entry | undefined {
 const labelOf = (value: unknown): string | undefined =>
   typeof value === 'string' ? cleanText(value, MAX_LABEL) : undefined;
 
-function countOwnRow(tally: Tally, row: Fields): void {
+export function countOwnRow(tally: Tally, row: Fields): void {
   const [type, data] = [asText(row.type) ?? '', asFields(row.data)];
   if (!/^(?:user|assistant|tool|subagent)\.|^session\.usage_record$/.test(type)) return;
   noteActivity(tally, row);

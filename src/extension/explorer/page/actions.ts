@@ -12,6 +12,8 @@ export const ACTIONS: readonly { action: Action; title: string; isForOne?: boole
   { action: 'alwaysReap', title: 'Always Reap This Program' },
   { action: 'kill', title: 'Kill' },
   { action: 'killSessionOrphans', title: "Kill Session's Orphans" },
+  { action: 'resume', title: 'Resume Session', isForOne: true },
+  { action: 'park', title: 'Park Session…' },
   { action: 'endSession', title: 'End Session…' },
 ];
 

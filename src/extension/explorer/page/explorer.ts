@@ -1,6 +1,6 @@
 // The page's state, and the one function that draws it.
 import { count } from '../../../text/format';
-import type { Action, Chosen, Group, Table } from '../table';
+import type { Action, Chosen, Group, NamedTrend, Table } from '../table';
 import { actionsFor } from './actions';
 import { createAim } from './aim';
 import { arrange, DEFAULT_ARRANGEMENT, type Arrangement, type Line } from './arrange';
@@ -73,7 +73,6 @@ export function createExplorer() {
     const focused = document.activeElement;
     footer.drawActions(selectedRows(), selection.cursor);
     if (focused instanceof HTMLButtonElement && focused.hidden) grid.focus();
-    footer.drawTrend(line?.group, period);
     drawViewport();
   }
 
@@ -90,10 +89,11 @@ export function createExplorer() {
     drawTable();
   }
 
-  function showDetails(id: string | undefined, text?: string): void {
+  function showDetails(id: string | undefined, text?: string, trend?: NamedTrend): void {
     if (id !== selection.cursor) return;
     described = id;
     footer.drawDetails(text);
+    footer.drawTrend(trend, period);
   }
 
   function choose(id: string, gesture: Gesture, by: 'key' | 'pointer' = 'key'): void {

@@ -1,5 +1,5 @@
-// Below the table: the selection's actions, the cursor's details, and its session's chart.
-import type { Action, Group, Row } from '../table';
+// Below the table: the selection's actions, the cursor's details, and the chart of its job or session.
+import type { Action, NamedTrend, Row } from '../table';
 import { ACTIONS, actionsFor } from './actions';
 import { chart, describePeriod, describeTrend, type Period } from './chart';
 import { byId, element, setText } from './dom';
@@ -25,13 +25,13 @@ export function createFooter(onAct: (action: Action) => void) {
       setText(selected, describeSelection(rows, cursor));
     },
     drawDetails: (text = HINT) => setText(details, text),
-    drawTrend(group: Group | undefined, period: Period): void {
-      figure.hidden = !group;
-      if (!group) return;
-      const { memory, cpu } = describeTrend(group.trend);
+    drawTrend(trend: NamedTrend | undefined, period: Period): void {
+      figure.hidden = !trend;
+      if (!trend) return;
+      const { memory, cpu } = describeTrend(trend.samples);
       figure.replaceChildren(
-        element('figcaption', {}, `${describePeriod(period)} · ${group.cells.name?.text ?? ''}`),
-        chart(group.trend, period),
+        element('figcaption', {}, `${describePeriod(period)} · ${trend.name}`),
+        chart(trend.samples, period),
         element('div', { class: 'legend memory' }, memory),
         element('div', { class: 'legend cpu' }, cpu),
       );

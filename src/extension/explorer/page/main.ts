@@ -13,7 +13,7 @@ const grouped = byId('grouped', HTMLInputElement);
 
 window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
   if (data.type === 'table') explorer.showTable(JSON.parse(data.json) as Table);
-  else explorer.showDetails(data.id, data.text);
+  else explorer.showDetails(data.id, data.text, data.trend);
 });
 
 /** The editor also acts on any key that reaches the window. */

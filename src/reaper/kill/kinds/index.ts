@@ -1,5 +1,6 @@
 import type { TargetKind } from '../target';
 import type { Kind } from './kind';
+import { findPark } from './park';
 import { findProcess } from './process';
 import { findSession } from './session';
 import { findSubagent } from './subagent';
@@ -7,5 +8,6 @@ import { findSubagent } from './subagent';
 export const KINDS: Record<TargetKind, Kind> = {
   process: findProcess,
   session: findSession,
+  park: findPark,
   subagent: findSubagent,
 };

@@ -4,7 +4,7 @@ import type { Context } from '../../context';
 import { examine, type Examination } from '../../examine';
 import type { KillResult } from '../../report';
 import type { Reach } from '../../subagents/types';
-import type { Choice } from '../target';
+import type { Choice, Conditions } from '../target';
 import type { PlannedTarget, TargetResult } from '../types';
 
 /** One fresh look at the machine, which all targets of a plan share. */
@@ -16,6 +16,12 @@ export interface Look {
   warnings: string[];
 }
 
+/** What the history says of a kill. */
+export interface Cause {
+  reason?: string;
+  trigger?: string;
+}
+
 /** What a target stands for now. */
 export interface Found {
   /** Each ends with its descendants, unless it is never touched. */
@@ -25,17 +31,27 @@ export interface Found {
   /** How the question names a target that is more than a process. */
   shown?: Omit<PlannedTarget, 'kind' | 'id'>;
   /** For the history, in place of the caller's. */
-  cause?: { reason: string; trigger?: string };
-  /** Does and records what no signal can. It runs once the person has agreed, before the first signal. */
-  end?(): Promise<void>;
+  cause?: Cause;
+  /** Why nothing will be done with it. */
+  passedOver?: string;
+  /** Runs once the person has agreed, just before the first signal. False withdraws the target. */
+  prepare?(): Promise<boolean>;
+  /** Does and records what no signal can, while the processes are being ended. */
+  end?(cause: Cause): Promise<void>;
   /** Says what became of it, given the results of its own processes. */
   conclude?(results: KillResult[]): Omit<TargetResult, 'kind' | 'id'>;
 }
 
 /** Changes nothing. Rejects with an `InputError` where the id cannot be one of this kind. */
-export type Kind = (look: Look, id: string) => Found | Promise<Found>;
+export type Kind = (look: Look, id: string, conditions: Conditions) => Found | Promise<Found>;
 
 export function takeLook(context: Context, reach?: Reach): Look {
   let examination: Promise<Examination> | undefined;
   return { context, reach, warnings: [], examine: () => (examination ??= examine(context)) };
 }
+
+export const nothing = (message: string, isFailure = false): Found => ({
+  roots: [],
+  passedOver: message,
+  conclude: () => ({ message, isFailure }),
+});

@@ -59,12 +59,13 @@ export const findSubagent: Kind = async (look, id) => {
     ...shells,
     shown: { name: view.description, label: agent.label, note: 'The subagents that it started stop too.' },
     // The mark comes before the signals, because the end of a shell wakes the subagent that started it.
-    async end() {
-      if (!isMarked || !(await markSubtree(context, root, ON_REQUEST))) return;
+    async prepare() {
+      if (!isMarked || !(await markSubtree(context, root, ON_REQUEST))) return true;
       const told = running.length > 0 ? running : [root];
       await recordStops(context.paths, told, running.length > 0 ? 'stop-requested' : 'stopped', ON_REQUEST).catch(
         (error: unknown) => warnings.push(`The stop could not be added to the history: ${cleanText(messageOf(error))}`),
       );
+      return true;
     },
     conclude: (results) =>
       resultOf({

@@ -1,12 +1,12 @@
-// A subagent that ran `nohup server &` meant the server to outlive it, so a stop leaves it, as a sweep would.
+// Whoever ran `nohup server &` meant the server to outlive them, so stopping a subagent or parking a session leaves it.
 import type { ProcessInfo } from '../../platform/types';
 import type { Context } from '../context';
 import type { Examination } from '../examine';
-import { inspectOrigin } from '../listing';
 import { showsDetachment, whyDetached } from '../judge/detachment';
 import { isParentless } from '../judge/ownership';
 import { subtreeOf, type Table } from '../judge/table';
 import { isWrapper, treeOf } from '../judge/trees';
+import { inspectOrigin } from '../listing';
 import { detachingWaysIn } from '../programs/detaching';
 
 /** The processes of these trees that stay, each with the reason. */

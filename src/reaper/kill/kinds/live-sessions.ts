@@ -1,0 +1,71 @@
+// The live sessions of one look, with all that ending or parking one has to know.
+import type { ProcessInfo } from '../../../platform/types';
+import { holdingsOf, type Holding } from '../../holdings';
+import { carrierKindOf } from '../../judge/ownership';
+import { identityKey } from '../../judge/table';
+import type { Facts, Session } from '../../judge/types';
+import type { SessionView } from '../../report';
+import { inspectShown, shownOf } from '../../scan';
+import { viewSessions } from '../../session-views';
+import { inspectSessions } from '../../sessions/about';
+import { topsAmong } from '../tops';
+import type { Found, Look } from './kind';
+
+export interface LiveSession {
+  session: Session;
+  holding: Holding;
+  view: SessionView;
+  /** Its own process, unless that serves others too. */
+  agent?: ProcessInfo;
+  /** That, and its jobs that no longer run below it. */
+  roots: ProcessInfo[];
+}
+
+const known = new WeakMap<Look, Promise<LiveSession[]>>();
+
+export function liveSessionsIn(look: Look): Promise<LiveSession[]> {
+  const sessions = known.get(look) ?? read(look);
+  known.set(look, sessions);
+  return sessions;
+}
+
+async function read(look: Look): Promise<LiveSession[]> {
+  const examination = await look.examine();
+  const { facts } = examination;
+  const { table } = facts;
+  const holdings = holdingsOf(examination);
+  const live = [...holdings].filter(([{ state }]) => state === 'live');
+  await inspectShown(
+    look.context,
+    examination,
+    live.flatMap(([, holding]) => [...shownOf(holding, Infinity), holding.listed]),
+  );
+  await inspectSessions(look.context, table, holdings.keys());
+  const views = viewSessions(facts, holdings, 0);
+  return live.flatMap(([session, holding]) => {
+    const view = views.find(({ key }) => key === session.key);
+    const own = holding.own.slice(0, 1).filter((info) => !carrierKindOf(table, info));
+    const living = [...own, ...holding.processes, ...holding.listed].filter(({ state }) => state !== 'zombie');
+    return view ? { session, holding, view, agent: own[0], roots: topsAmong(table, living) } : [];
+  });
+}
+
+export const keptAmong = ({ leftovers }: Facts, { holding }: LiveSession): [ProcessInfo, string][] =>
+  [...holding.processes, ...holding.listed]
+    .filter((info) => leftovers?.get(identityKey(info))?.isKept)
+    .map((info) => [info, 'You chose to keep it']);
+
+export const shownAs = ({
+  name,
+  label,
+  idleMs,
+  activity,
+  title,
+  branch,
+}: SessionView): NonNullable<Found['shown']> => ({
+  name,
+  label,
+  idleMs,
+  activity,
+  about: [branch, title && `“${title}”`].filter(Boolean).join(' ') || undefined,
+});

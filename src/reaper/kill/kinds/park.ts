@@ -1,0 +1,112 @@
+import { agentOf } from '../../../agents';
+import type { ProcessInfo } from '../../../platform/types';
+import { removeParked, writeParked, type Parked } from '../../../store/parked';
+import { cleanText } from '../../../text/clean';
+import { messageOf } from '../../../text/errors';
+import type { Context } from '../../context';
+import type { Examination } from '../../examine';
+import { bondsOf } from '../../judge/attachments';
+import { identityKey, subtreeOf, type Table } from '../../judge/table';
+import { treeOf } from '../../judge/trees';
+import type { Facts, Session } from '../../judge/types';
+import { whyNotParked } from '../../parking/obstacles';
+import { portableLaunch } from '../../parking/resume';
+import { inspectSessions } from '../../sessions/about';
+import { readSessionFiles } from '../../sessions/resolve';
+import { bytesOf, portsOf, usageOf } from '../../totals';
+import { detachedAmong } from '../detached';
+import { describeJobs } from '../origin';
+import { topsAmong } from '../tops';
+import { whyStaying } from '../victims';
+import { nothing, type Kind } from './kind';
+import { keptAmong, liveSessionsIn, shownAs } from './live-sessions';
+
+const UNSENT = 'Text that was typed and not sent is lost. The conversation can be resumed.';
+
+/** Ends a session whose conversation can be brought back, once the way to do that is written down. */
+export const findPark: Kind = async (look, key, conditions) => {
+  const { context } = look;
+  const live = (await liveSessionsIn(look)).find(({ session }) => session.key === key);
+  if (!live) return nothing('The session is not running.');
+  const examination = await look.examine();
+  const { facts } = examination;
+  const { session, view, agent, roots } = live;
+  const notParked = (why: string): string => cleanText(`${view.name} is not parked, as ${why}.`);
+  const obstacle = await whyNotParked({ ...live, context, facts }, conditions);
+  if (obstacle !== undefined || !agent) return nothing(notParked(obstacle ?? ''), true);
+
+  const tops = topsAmong(facts.table, [...live.holding.processes, ...live.holding.listed]);
+  const left = new Map([...(await meantToStay(context, examination, tops)), ...keptAmong(facts, live)]);
+  const staying = new Map([...left].map(([info, why]) => [identityKey(info), why]));
+  const goes = (info: ProcessInfo): boolean => !whyStaying(facts, staying, info);
+  const jobs = tops.filter(goes).map((top) => subtreeOf(facts.table, top, goes));
+  const memoryBytes = bytesOf([...live.holding.own, ...jobs.flat()]);
+  let failure: string | undefined;
+
+  return {
+    roots,
+    left,
+    shown: { ...shownAs(view), memoryBytes, note: UNSENT },
+    cause: {
+      reason: cleanText(
+        `Its session, "${view.name}", was parked${conditions.isUnasked ? ' by your "parkIdleAfter"' : ''}`,
+      ),
+      trigger: 'park',
+    },
+    async prepare() {
+      try {
+        const { name, title, branch } = view;
+        const { kind, workspace = '', about } = session;
+        const way = { key, kind, id: about?.stored?.id ?? '', workspace, launch: portableLaunch(context, session) };
+        const had = await jobsToOffer(context, facts, jobs);
+        if (conditions.ifIdleFor !== undefined && (await hasWoken(context, facts.table, session))) {
+          failure = 'it has just gone back to work';
+        } else
+          writeParked(context.paths, { ...way, name, title, branch, parkedAt: Date.now(), memoryBytes, jobs: had });
+      } catch (error) {
+        failure = `the way to resume it could not be written down (${messageOf(error)})`;
+      }
+      return failure === undefined;
+    },
+    conclude(results) {
+      const outcome = results.find(({ pid }) => pid === agent.pid)?.outcome;
+      if (failure === undefined && outcome !== undefined && !['killed', 'gone'].includes(outcome)) {
+        failure = 'its agent could not be ended';
+        removeParked(context.paths, key);
+      }
+      if (failure !== undefined) return { message: notParked(failure), isFailure: true };
+      return { message: `Parked ${view.name}.`, isFailure: false, canResume: true };
+    },
+  };
+};
+
+/** What was detached on purpose, and what has a window. */
+async function meantToStay(context: Context, examination: Examination, tops: readonly ProcessInfo[]) {
+  const { facts } = examination;
+  const left = await detachedAmong(context, examination, tops);
+  const trees = tops.flatMap((top) => treeOf(facts, top) ?? []);
+  await context.platform.inspectAttachments(trees.flatMap(({ members }) => members));
+  for (const tree of trees) {
+    const window = bondsOf(facts, { tree }, () => true).find(({ veto }) => veto.code === 'has-window');
+    // A browser that the agent drives is of no use without it.
+    if (window && tree.endable.length === 0) left.set(tree.root, window.veto.text);
+  }
+  return left;
+}
+
+/** Without the servers, which the agent starts again by itself. */
+async function jobsToOffer(context: Context, facts: Facts, jobs: readonly ProcessInfo[][]): Promise<Parked['jobs']> {
+  const own = jobs.filter(([top]) => top && treeOf(facts, top)?.endable.length === 0);
+  const described = await describeJobs(context, facts, own);
+  return described.flatMap((job, index) => (job ? { ...job, ports: portsOf(usageOf(own[index] ?? []).listens) } : []));
+}
+
+/** Reads its agent's files once more. */
+async function hasWoken(context: Context, table: Table, session: Session): Promise<boolean> {
+  const agent = agentOf(session.kind);
+  const files = agent ? readSessionFiles(context, agent, table, []) : [];
+  const { phase, idleSince } = files.findLast(({ id }) => id === session.about?.stored?.id) ?? {};
+  const now: Session = { ...session, phase, idleSince, about: undefined };
+  await inspectSessions(context, table, [now]);
+  return now.phase !== 'idle' || now.idleSince !== session.idleSince;
+}
