@@ -50,6 +50,8 @@ trackedTest('scan and history show a job’s own command, and one row for its tr
   ]);
   expect((await world.reaper(['history'])).stdout.trim().split('\n').slice(1)).toEqual([
     expect.stringMatching(new RegExp(`killed +${root} +web.js \\+1 +[\\d.]+ MB +:${web.port()} +~ +By you\\. `)),
+    '',
+    expect.stringMatching(new RegExp(`^In all, ending 1 job freed [\\d.]+ MB and 1 port \\(:${web.port()}\\)\\.$`)),
   ]);
 });
 
@@ -63,6 +65,7 @@ linuxTest('history shows the entries of an earlier release, and --since leaves o
   world.write('reaper/history.jsonl', [line('older', 30), line('newer', 3)].join('\n'));
   const shown = async (...args) => (await world.reaper(['history', ...args])).stdout;
   expect(await shown()).toMatch(/older +50 MB +By the scheduled sweep\. Why\n.*newer/);
-  expect((await shown('--since', '1d')).match(/older|newer/g)).toEqual(['newer']);
+  expect((await shown('--since', '1d')).match(/older|newer/g)).toEqual(['newer', 'newer']);
+  expect(await shown()).toMatch(/freed 100 MB\.\nSwept up most often: older \(1 ×, 50 MB\), newer/);
   expect(await shown('--since', '1h')).toBe('Nothing has been ended in the last 1h.\n');
 });

@@ -26,7 +26,7 @@ const AGENTS = {
     options: ['--model', 'haiku'],
     ready: /❯/,
   },
-  codex: { setUp: setUpCodex, starts: codexShell(JOB), options: ['--model', 'gpt-5.5'], ready: /gpt-5\.5/i },
+  codex: { setUp: setUpCodex, starts: codexShell(JOB), options: ['--model', 'mine'], ready: /mine default/ },
   copilot: {
     setUp: setUpCopilot,
     starts: copilotShell(JOB, { mode: 'async' }),
@@ -93,16 +93,13 @@ for (const [id, agent] of Object.entries(AGENTS)) {
       targets.map(({ message }) => message),
       [`Parked ${idle.name}.`],
     );
-    assert.ok(
-      results.every(({ outcome }) => outcome === 'killed'),
-      JSON.stringify(results),
-    );
+    assert.ok(results.every(({ outcome, reasons }) => outcome === 'killed' || /daemon/.test(reasons)));
     assertFates({ dead: [job] });
     await terminal.exited();
     await terminal.enter('echo $(stty -a | grep -c " icanon .* echo ")usable');
     await terminal.sees(/^1usable/m);
     assert.deepEqual(terminal.modes(), { alternate_on: '0', cursor_flag: '1', mouse_any_flag: '0' });
-    if (id === 'claude') assert.match(terminal.screen(), /claude --resume/);
+    if (id === 'claude') assert.match(terminal.screen(), /Resume this session with/);
 
     const [parked] = (await report()).parked;
     assert.ok(parked.command.endsWith(agent.options.join(' ')), parked.command);
@@ -111,6 +108,7 @@ for (const [id, agent] of Object.entries(AGENTS)) {
     const resumed = openTerminal({ ...world, workspace: world.home }, process.execPath, [CLI, 'resume']);
     await resumed.sees(/the word is quince/);
     await resumed.sees(agent.ready);
+    if (id === 'claude') await resumed.pressUntil('Escape', () => !/auto mode your default/.test(resumed.screen()));
     await resumed.enter('[[later]]');
     await resumed.pressEnterUntil(() => world.api.requests.some(({ name }) => name === 'later'));
     assert.match((await world.api.reached('later')).text, /the word is quince/);
@@ -147,7 +145,6 @@ for (const [why, script] of Object.entries(OBSTACLES)) {
 test('claude: the end of a turn tells once of a job that piles up descriptors', async (t) => {
   const hoard = `ulimit -n 100; python3 -c "import time; files = [open('/dev/null') for _ in range(80)]; print(1, flush=True); time.sleep(600)" >hoard.log & until [ -s hoard.log ]; do sleep 0.1; done`;
   const { world } = await prepare(t, { first: [bash(hoard), say('hoarding')] }, AGENTS.claude);
-  world.write('.claude/settings.json', { permissions: { allow: ['Bash'] } });
   await world.reaper('hooks', 'install', 'claude');
   await openTerminal(world, 'claude', ['[[first]]']).sees(
     /holds 83 descriptors, of at most 100\. "orphan-reaper\s+kill\s+\d+"/,

@@ -12,6 +12,7 @@ const sessionSchema = v.object({
   pidDomain: v.optional(v.string()),
   jobId: v.optional(v.string()),
   status: v.fallback(v.optional(v.string()), undefined),
+  waitingFor: v.optional(v.unknown()),
   bridgeSessionId: v.optional(v.unknown()),
   statusUpdatedAt: v.fallback(v.optional(v.number()), undefined),
 });
@@ -35,7 +36,8 @@ const PHASES = new Map<string | undefined, Phase>([
 export const sessionFiles = perProcessFiles(sessionSchema, (session, home) => ({
   ticks: Number(session.procStart),
   namespace: /pid:\[(\d+)\]/.exec(session.pidDomain ?? '')?.[1],
-  phase: PHASES.get(session.status),
+  // A menu or an announcement can be open at any time, and then its transcript tells.
+  phase: session.waitingFor === 'dialog open' ? undefined : PHASES.get(session.status),
   idleSince: PHASES.get(session.status) === 'idle' ? session.statusUpdatedAt : undefined,
   isRemote: Boolean(session.bridgeSessionId),
   adopted: session.kind === 'bg' ? adoptedBy(session, home) : undefined,

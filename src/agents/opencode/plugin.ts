@@ -1,10 +1,10 @@
-import { exec } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import type { Fields } from '../../text/fields';
 
 /** opencode has no hooks but runs plugins in its own process. This one runs the hooks' commands, and never throws. */
 export const pluginScript = (hooks: Readonly<Record<string, Fields[]>>): string =>
   `// Written by Orphan Reaper, which replaces it. "orphan-reaper hooks uninstall opencode" removes it.
+import { exec } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 
 const HOOKS = ${JSON.stringify(hooks, undefined, 2)};
 

@@ -84,7 +84,7 @@ function starterOf(
   const isPersonsShell = role !== 'wrapper' && invocation.form === 'bare' && SHELL.test(invocation.stem);
   if (role === 'agent' || isPersonsShell) return starter;
   const above = [parent, ...table.ancestorsOf(parent)];
-  return highest(above.slice(0, above.indexOf(topOf(table, parent)) + 1)) ?? starter;
+  return highest(above.slice(0, above.indexOf(topOf(table, parent)) + 1)) ?? parent;
 }
 
 /** The agent's shell command, unless it was too long to keep whole. */

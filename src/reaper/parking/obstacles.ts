@@ -2,10 +2,8 @@
 import { agentOf } from '../../agents';
 import { hasAlarm } from '../../agents/transcripts/latest';
 import { statOf } from '../../files/read';
-import type { ProcessInfo } from '../../platform/types';
 import { formatDuration } from '../../text/format';
 import type { Context } from '../context';
-import type { Holding } from '../holdings';
 import type { Facts } from '../judge/types';
 import type { LiveSession } from '../kill/kinds/live-sessions';
 import { whyRefused } from '../kill/resolve';
@@ -65,12 +63,10 @@ const TO_IDLE: Obstacle[] = [
 
 /** Only where nobody is asked. */
 const TO_UNASKED: Obstacle[] = [
-  ({ holding }) => jobsOf(holding).some(({ clients = 0 }) => clients > 0) && 'one of its jobs has a client',
-  ({ holding }) => usageOf(jobsOf(holding)).cpuPercent >= QUIET_PERCENT && 'its jobs are using the CPU',
-  ({ holding }) => jobsOf(holding).some(({ unread }) => unread?.includes('sockets')) && 'its jobs could not be read',
+  ({ jobs }) => jobs.some(({ clients = 0 }) => clients > 0) && 'one of its jobs has a client',
+  ({ jobs }) => usageOf(jobs).cpuPercent >= QUIET_PERCENT && 'its jobs are using the CPU',
+  ({ jobs }) => jobs.some(({ unread }) => unread?.includes('sockets')) && 'its jobs could not be read',
 ];
-
-const jobsOf = ({ processes, listed }: Holding): ProcessInfo[] => [...processes, ...listed];
 
 /** Completes "It is not parked, as ...". */
 export async function whyNotParked(

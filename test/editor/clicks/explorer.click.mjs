@@ -152,7 +152,7 @@ describe('the Process Explorer', () => {
       await explorer.grid.getAttribute('aria-activedescendant'),
       await explorer.row(jobs[0]).getAttribute('id'),
     );
-    await explorer.details.getByText('A live session owns it').waitFor();
+    await explorer.details.getByText('a live session holds it').waitFor();
 
     await press('ControlOrMeta+c');
     await until('the details to be copied', async () => {

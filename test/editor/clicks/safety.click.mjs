@@ -168,7 +168,8 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
       await start('blog', 'api.js'),
     ];
     await claude.exit();
-    await window.listed(shop, worker, blog);
+    await window.listed('3 × nodemon');
+    await window.unfold('3 × nodemon');
     await window.fromMenu(shop, 'Always Reap This Program');
     assert.match(await window.dialog.innerText(), /"nodemon api\.js in .*\/shop"\?[^]*It matches 1 running process:/);
     await window.press('Always Reap');

@@ -65,7 +65,7 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
     const [, command] = /^(?:\S+ ){5}(.*orphan-reaper.*)$/m.exec(read('crontab').replace(/^#.*/gm, ''));
     execFileSync('sh', ['-c', command], { env: editor.profile.env });
     await untilDead(server.pid);
-    await window.row(/Scheduled sweep.*ran <1m ago · ended 1/).waitFor();
+    await window.row(/Scheduled sweep.*ran at .* · ended 1/).waitFor();
     await clear();
   });
 
@@ -119,6 +119,7 @@ describe('agents and the schedule', { skip: process.platform !== 'linux' && 'the
   });
 
   test('Stop marks one subagent as stopping, until it has', async () => {
+    await window.reopenView();
     await window.clickInline('Search the docs', 'Stop Subagent', window.row(/Search the docs.* · stopping/));
     subagent.halt();
     await window.row(/Search the docs.* · stopped/).waitFor();

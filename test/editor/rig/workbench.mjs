@@ -70,7 +70,7 @@ export async function startEditor(editor, options = {}) {
 }
 
 async function workbench(page) {
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(Number(process.env.TEST_PATIENCE_MS ?? 60_000));
   let clickedAt = -Infinity;
   const withRetry = createRetries();
   const status = (id) => page.locator(`[id="orphan-reaper.orphan-reaper.${id}"]`);

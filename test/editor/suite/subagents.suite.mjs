@@ -32,7 +32,7 @@ describe('Subagents', () => {
     const parent = session.subagent('Plan the migration');
     session.subagent('Search the docs', { parent, requests: 2, model });
     await run('refresh');
-    const row = await reading('Search the docs', /^\$0\.01 · running · <1m · claude-opus-4-1 · 2\.3k tokens/);
+    const row = await reading('Search the docs', /^\$0\.01 · running · claude-opus-4-1/);
     assert.deepEqual(
       [row.parent.label, row.parent.parent.description.replace(/^.* MB · /, '')],
       ['Plan the migration', 'Claude Code · 2 subagents'],

@@ -7,6 +7,7 @@ import { isAlive, untilDead } from '../rig/fixtures.mjs';
 import { rulesFile } from '../rig/profile.mjs';
 import {
   extension,
+  treeView,
   afterEach,
   describe,
   env,
@@ -56,7 +57,11 @@ describe('Sweeps and kills', () => {
 
   it('Kill ends its row and not the copy beside it', async () => {
     const [first, second] = [await fixtures.orphanedServer('notes-mcp'), await fixtures.orphanedServer('notes-mcp')];
-    await run('kill', await listed(first));
+    const row = await listed(first);
+    // Rows that have just moved are killed only after a question.
+    await vscode.commands.executeCommand('workbench.action.closeSidebar');
+    await until('the view to hide', () => !treeView.visible);
+    await run('kill', row);
     assert.deepEqual([isAlive(first.pid), isAlive(second.pid)], [false, true]);
   });
 

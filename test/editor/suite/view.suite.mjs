@@ -36,7 +36,7 @@ describe('The view', () => {
     const row = await listed(server);
     assert.equal(row.label, 'notes-mcp');
     assert.equal(row.parent.label, 'No known session');
-    assert.match(row.description, new RegExp(`^:${server.port} · [\\d.]+ MB · <1m .*PID ${server.pid}$`));
+    assert.match(row.description, new RegExp(`^:${server.port} · [\\d.]+ MB · to review · PID ${server.pid}$`));
     assert.match(await tooltipOf(row), /^notes-mcp\nTo review.*\n• .+/);
   });
 

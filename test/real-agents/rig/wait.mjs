@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
 /** Polls until `check` gives something truthy, and returns that. `what` may be a function, to describe the last state. */
-export async function until(what, check, timeoutMs = 45_000) {
+export async function until(what, check, timeoutMs = Number(process.env.TEST_PATIENCE_MS ?? 45_000)) {
   const deadline = Date.now() + timeoutMs;
   for (;;) {
     const value = await check();

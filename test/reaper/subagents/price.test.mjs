@@ -53,3 +53,12 @@ test('an unknown model has no price, nor has a sum with it, until the config giv
     expect((await table(from)).parent.costUsd).toEqual(about((120 * 10 + 50 * 20 + 1000) / 1e6));
   }
 });
+
+test.each(['claude-opus-5-6', 'gpt-6-sol', 'us.anthropic.claude-sonnet-4-5-20250929-v1:0'])(
+  '%s has a price',
+  async (name) => {
+    const { session, table } = await setUpSubagents();
+    session.subagent('worker', { model: name });
+    expect((await table()).worker.costUsd).toBeGreaterThan(0);
+  },
+);

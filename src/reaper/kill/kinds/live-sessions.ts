@@ -1,6 +1,6 @@
 // The live sessions of one look, with all that ending or parking one has to know.
 import type { ProcessInfo } from '../../../platform/types';
-import { holdingsOf, type Holding } from '../../holdings';
+import { holdingsOf } from '../../holdings';
 import { carrierKindOf } from '../../judge/ownership';
 import { identityKey } from '../../judge/table';
 import type { Facts, Session } from '../../judge/types';
@@ -13,11 +13,14 @@ import type { Found, Look } from './kind';
 
 export interface LiveSession {
   session: Session;
-  holding: Holding;
+  /** The agent with its launchers. */
+  own: ProcessInfo[];
   view: SessionView;
   /** Its own process, unless that serves others too. */
   agent?: ProcessInfo;
-  /** That, and its jobs that no longer run below it. */
+  /** All else that it holds. */
+  jobs: ProcessInfo[];
+  /** The agent, and the jobs that no longer run below it. */
   roots: ProcessInfo[];
 }
 
@@ -44,16 +47,18 @@ async function read(look: Look): Promise<LiveSession[]> {
   const views = viewSessions(facts, holdings, 0);
   return live.flatMap(([session, holding]) => {
     const view = views.find(({ key }) => key === session.key);
-    const own = holding.own.slice(0, 1).filter((info) => !carrierKindOf(table, info));
-    const living = [...own, ...holding.processes, ...holding.listed].filter(({ state }) => state !== 'zombie');
-    return view ? { session, holding, view, agent: own[0], roots: topsAmong(table, living) } : [];
+    const held = [...holding.own, ...holding.processes, ...holding.listed].filter(({ state }) => state !== 'zombie');
+    // A suspended agent, or one of many, is among its session's findings.
+    const owner = held.find(({ pid }) => pid === session.owner?.pid && !session.isShared);
+    const own = held.filter((info) => owner && (info === owner || table.ancestorsOf(owner).includes(info)));
+    const agent = owner && !carrierKindOf(table, owner) ? owner : undefined;
+    const jobs = held.filter((info) => !own.includes(info));
+    return view ? { session, view, agent, own, jobs, roots: topsAmong(table, [agent ?? [], jobs].flat()) } : [];
   });
 }
 
-export const keptAmong = ({ leftovers }: Facts, { holding }: LiveSession): [ProcessInfo, string][] =>
-  [...holding.processes, ...holding.listed]
-    .filter((info) => leftovers?.get(identityKey(info))?.isKept)
-    .map((info) => [info, 'You chose to keep it']);
+export const keptAmong = ({ leftovers }: Facts, { jobs }: LiveSession): [ProcessInfo, string][] =>
+  jobs.filter((info) => leftovers?.get(identityKey(info))?.isKept).map((info) => [info, 'You chose to keep it']);
 
 export const shownAs = ({
   name,

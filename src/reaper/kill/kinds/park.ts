@@ -35,12 +35,12 @@ export const findPark: Kind = async (look, key, conditions) => {
   const obstacle = await whyNotParked({ ...live, context, facts }, conditions);
   if (obstacle !== undefined || !agent) return nothing(notParked(obstacle ?? ''), true);
 
-  const tops = topsAmong(facts.table, [...live.holding.processes, ...live.holding.listed]);
+  const tops = topsAmong(facts.table, live.jobs);
   const left = new Map([...(await meantToStay(context, examination, tops)), ...keptAmong(facts, live)]);
   const staying = new Map([...left].map(([info, why]) => [identityKey(info), why]));
   const goes = (info: ProcessInfo): boolean => !whyStaying(facts, staying, info);
   const jobs = tops.filter(goes).map((top) => subtreeOf(facts.table, top, goes));
-  const memoryBytes = bytesOf([...live.holding.own, ...jobs.flat()]);
+  const memoryBytes = bytesOf([...live.own, ...jobs.flat()]);
   let failure: string | undefined;
 
   return {
