@@ -2,7 +2,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import { asFields, asText, type Fields } from '../text/fields';
-import type { AgentHooks, AgentMode, Greeting, HookEvent } from './hook-types';
+import type { AgentGuard, AgentHooks, AgentMode, Greeting, HookEvent } from './hook-types';
 import type { AgentDescriptor, AgentHome } from './types';
 
 interface Recognition extends Omit<AgentDescriptor, 'modeOf' | 'variables' | 'markerOf'> {
@@ -89,6 +89,20 @@ export const greetAsClaudeCode = ({ toPerson, toModel }: Greeting): object[] => 
     ...(toModel && { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: toModel } }),
   },
 ];
+
+export const guardAsClaudeCode = (more: Partial<AgentGuard> = {}): AgentGuard => ({
+  beforeShell: 'PreToolUse',
+  canAsk: true,
+  hold: (permissionDecision, permissionDecisionReason) => ({
+    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason },
+  }),
+  afterFailure: ['PostToolUse', 'PostToolUseFailure'],
+  outputOf: (input) => input.error ?? input.tool_response,
+  advise: (additionalContext, input) => ({
+    hookSpecificOutput: { hookEventName: input.hook_event_name, additionalContext },
+  }),
+  ...more,
+});
 
 /** The shapes that Claude Code began and others follow: groups of entries below a matcher, and events in snake case. */
 export const groupedHooks = (timeoutUnitMs = 1000, entryFields: Fields = {}) =>

@@ -52,6 +52,21 @@ export interface Greeting {
   toModel?: string;
 }
 
+/** For an agent whose hooks can refuse a shell call. */
+export interface AgentGuard {
+  beforeShell: string;
+  /** It can put the question to the person. */
+  canAsk: boolean;
+  hold(decision: 'deny' | 'ask', reason: string): object;
+  /** It may take a hook's silence for a refusal. */
+  needsReply?: boolean;
+  /** The events that have a call's error, be it a shell's or a browser tool's. */
+  afterFailure?: readonly string[];
+  /** The part of such an event that holds the error's text, in any shape. */
+  outputOf?(input: Fields): unknown;
+  advise?(toModel: string, input: Fields): object;
+}
+
 /** How an agent is connected: through `{hooks: {EVENT: [ITEM]}}` in a JSON file, or through a script made from that. */
 export interface AgentHooks {
   /** In the agent's home. */
@@ -88,6 +103,7 @@ export interface AgentHooks {
     /** Fires before edited settings take effect in a running session. */
     reconfigure?: string;
   };
+  guard?: AgentGuard;
   /** The shell tool's name, as a matcher. */
   shellTool?: string;
   /** The longest that the agent allows its end hook. */

@@ -9,7 +9,7 @@ const NOTE_INDENT = 9;
 
 export function paintOutcome(outcome: string): string {
   if (isFailure({ outcome })) return colors.red(outcome);
-  return outcome === 'skipped' ? colors.yellow(outcome) : colors.green(outcome);
+  return ['skipped', 'refused', 'asked'].includes(outcome) ? colors.yellow(outcome) : colors.green(outcome);
 }
 
 /** A row for each job. Jobs that were ended for the same reason have it once, below them. */

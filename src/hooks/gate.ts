@@ -3,9 +3,13 @@
 import path from 'node:path';
 import { HOOKED_AGENTS } from '../agents';
 import type { HookedAgent } from '../agents/types';
+import { KILL_SIGNS, PORT_SIGNS, PROFILE_SIGNS } from '../reaper/guard/signs';
 import { sessionsFolder } from '../store/session-marks';
 import { gateFiles } from '../store/subagents-gate';
 import { MAX_INPUT_BYTES } from './input';
+
+/** A pattern with two stars can take a shell long on more than this. */
+const MAX_MATCHED = 50_000;
 
 export function gateScript(): string {
   const paths = { state: '$reaper_state', config: '$reaper_config', data: '' };
@@ -21,6 +25,7 @@ export function gateScript(): string {
     borrows?.variable ? `[ "$1" != ${borrows.from} ] || [ -z "$${borrows.variable}" ] || return 0` : [],
   );
 
+  const repliers = HOOKED_AGENTS.flatMap(({ id, hooks: { guard } }) => (guard?.needsReply ? id : []));
   const anyOf = (patternOf: (agent: HookedAgent) => string | undefined): string =>
     HOOKED_AGENTS.flatMap((agent) => (patternOf(agent) ? `'${agent.id} '${patternOf(agent) ?? ''}` : [])).join(' | ');
 
@@ -42,6 +47,11 @@ reaper_input= reaper_path=$PATH reaper_pid=$PPID
 ${namedPids.join('\n')}
 PATH=/usr/bin:/bin:$PATH
 reaper_read() { reaper_input=$(head -c ${MAX_INPUT_BYTES + 1}); }
+reaper_unread() {
+  exec <<END
+$reaper_input
+END
+}
 reaper_gate_is_shut() { ${isShut}; }
 
 case "$1 $2" in
@@ -51,10 +61,20 @@ case "$1 $2" in
   *' subagents')
     reaper_read
     case "$1 $reaper_input" in ${anyOf((agent) => agent.subagents?.idlePattern)}) reaper_gate_is_shut && exit 0 ;; esac
-    exec <<END
-$reaper_input
-END
-    ;;
+    reaper_unread ;;
+  *' guard')
+    reaper_read
+    if [ \${#reaper_input} -le ${MAX_MATCHED} ]; then
+      case $reaper_input in
+        ${KILL_SIGNS.map((sign) => `*command*${sign}*`).join(' | ')}) ;;
+        *) case $1 in ${repliers.join(' | ')}) echo '{}' ;; esac; exit 0 ;;
+      esac
+    fi
+    reaper_unread ;;
+  *' in-the-way')
+    reaper_read
+    case $reaper_input in ${[...PORT_SIGNS, ...PROFILE_SIGNS].map((sign) => `*'${sign}'*`).join(' | ')}) ;; *) exit 0 ;; esac
+    reaper_unread ;;
   *' record-later')
     reaper_read
     { printf %s "$reaper_input" | PATH=$reaper_path /bin/sh "$0" "$1" record "$reaper_pid"; } >/dev/null 2>&1 &

@@ -22,6 +22,8 @@ export async function dispatch(agentId: string, action: string, input: HookInput
   if (action !== 'end' && hasStoodDown(context, input.entryOf)) return undefined;
   if (action === 'start') return (await import('./start')).startSession(context, agent, input);
   if (action === 'record') return (await import('./record')).recordJobs(context, agent, input, parentPid);
+  if (action === 'guard') return (await import('./guard')).guardCall(context, agent, input);
+  if (action === 'in-the-way') return (await import('./guard')).explainFailure(context, agent, input);
   if (action.startsWith('turn-'))
     return (await import('./turns')).noteTurn(context, agent, input, action === 'turn-end');
   if (action === 'end') return (await import('./owner')).endByAncestry(context, agent, input);

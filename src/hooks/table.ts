@@ -10,6 +10,9 @@ type HookAction =
   | 'record'
   /** The same in the background, for an agent that waits for every hook. */
   | 'record-later'
+  | 'guard'
+  /** After a call that may have failed on a port or profile in use. */
+  | 'in-the-way'
   | 'turn-start'
   | 'turn-end'
   | 'end'
@@ -44,7 +47,7 @@ const TIMEOUT_MS = 30_000;
 
 /** New rows go last, since an agent may tie its trust in a hook to the hook's position. */
 function hookRows({ hooks, subagents }: HookedAgent): HookRow[] {
-  const { events, shellTool } = hooks;
+  const { events, guard, shellTool } = hooks;
   const row = (event: string | undefined, action: HookAction, more?: Partial<HookRow>): HookRow[] =>
     event === undefined ? [] : [{ event, action, timeoutMs: TIMEOUT_MS, ...more }];
   return [
@@ -57,6 +60,11 @@ function hookRows({ hooks, subagents }: HookedAgent): HookRow[] {
     ...(subagents?.hooks ?? []).flatMap(({ event, matcher, moment }) => row(event, actionFor(moment), { matcher })),
     ...row(events.turnStart, 'turn-start'),
     ...row(events.turnEnd, 'turn-end'),
+    ...row(guard?.beforeShell, 'guard', { matcher: shellTool }),
+    // An event that also comes after every success is worth its time only for the shell.
+    ...(guard?.afterFailure ?? []).flatMap((event) =>
+      row(event, 'in-the-way', { matcher: /failure/i.test(event) ? undefined : shellTool }),
+    ),
   ];
 }
 

@@ -61,6 +61,8 @@ export interface ProcessInfo {
   argv?: readonly string[];
   /** The executable's path, where the system gives it apart from `command`. */
   executable?: string;
+  /** The kernel's short name for it, which `pkill` goes by. Elsewhere that is its executable's. */
+  comm?: string;
   state?: 'stopped' | 'zombie';
   tty?: string;
   /** Unix process group and session. `ps` shows the session only of its leader. */
@@ -163,6 +165,13 @@ export type Signal = 'SIGSTOP' | 'SIGTERM' | 'SIGCONT' | 'SIGKILL';
 /** `changed`: the PID is another process now, or runs another command. `denied` also covers "could not be checked". */
 export type Delivery = 'sent' | 'gone' | 'changed' | 'denied';
 
+/** A listener has no remote port. */
+export interface TcpSocket {
+  pid: number;
+  localPort: number;
+  remotePort?: number;
+}
+
 /** How many of something a process holds, and how many it or the whole system may have. */
 export interface Quota {
   what: 'descriptors' | 'terminals';
@@ -191,6 +200,8 @@ export interface Platform {
   inspectAttachments(processes: readonly ProcessInfo[]): Promise<void>;
   /** Fills in `memoryBytes` and a missing `cwd` where the system tells them. They are for showing, so a failure leaves no mark. */
   inspectUsage(processes: readonly ProcessInfo[]): Promise<void>;
+  /** Their listeners and connections in our network namespace. Absent where no tool of the system ends a port's clients. */
+  readTcpSockets?(pids: readonly number[]): Promise<TcpSocket[]>;
   /** By PID, for those that hold more than a few. Absent where the system does not tell. */
   readQuotas?(pids: readonly number[]): Promise<Map<number, Quota[]>>;
   /** The share of memory that programs could still get, from 0 to 1. Absent where `os.freemem` tells that. */

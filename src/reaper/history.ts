@@ -8,6 +8,7 @@ import { cleanListens } from './views';
 const TRIGGERS: Readonly<Record<string, string>> = {
   manual: 'a sweep that you started',
   kill: 'you',
+  guard: 'the guard',
   park: 'parking its session',
   run: 'the end of a run',
   window: 'the sweep as a window opened',

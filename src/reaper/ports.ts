@@ -48,7 +48,8 @@ export async function allListeners(context: Context): Promise<Listener[]> {
     .sort((a, b) => a.port - b.port);
 }
 
-async function findListening({ platform }: Context, table: Table): Promise<ProcessInfo[]> {
+/** Oldest first. */
+export async function findListening({ platform }: Context, table: Table): Promise<ProcessInfo[]> {
   const processes = table.own(({ state }) => state !== 'zombie');
   await platform.inspectListeners(processes.map((info) => [info]));
   if (processes.every(({ unread }) => unread?.includes('sockets'))) {

@@ -12,6 +12,8 @@ const FORMAT = 1;
 const MAX_FILE_BYTES = 2_000_000;
 
 const OUTCOMES = ['killed', 'gone', 'skipped', 'denied', 'survived'] as const;
+/** `guard`: a command that was held back, in the conversation `id`. */
+export const OTHER_KINDS = ['guard', 'container', 'tmux', 'pm2'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 export interface EndedJob {
@@ -51,7 +53,14 @@ interface Recorded {
 /** Spelt out, and not inferred from the schema, since the package's declarations have them. */
 export type HistoryEntry =
   | (Recorded & Omit<KillResult, 'outcome'> & { kind: 'process'; outcome: Outcome | 'unconfirmed' })
-  | (Recorded & { kind: 'subagent'; id: string; outcome: string; tokens?: number });
+  | (Recorded & { kind: 'subagent'; id: string; outcome: string; tokens?: number })
+  | (Recorded &
+      Pick<KillResult, 'cwd' | 'listens' | 'memoryBytes'> & {
+        kind: (typeof OTHER_KINDS)[number];
+        id: string;
+        outcome: string;
+        command?: string;
+      });
 
 export const jobSchema = v.object({
   name: v.string(),
@@ -91,6 +100,16 @@ const entrySchema = v.variant('kind', [
     id: v.string(),
     outcome: v.string(),
     tokens: v.optional(v.number()),
+  }),
+  v.object({
+    kind: v.picklist(OTHER_KINDS),
+    ...common,
+    id: v.string(),
+    outcome: v.string(),
+    command: v.optional(v.string()),
+    cwd: processFields.cwd,
+    listens: processFields.listens,
+    memoryBytes: processFields.memoryBytes,
   }),
 ]);
 

@@ -1,5 +1,5 @@
 import { asFields, asText } from '../../text/fields';
-import { groupedHooks, readSnakeCaseEvent } from '../common';
+import { groupedHooks, guardAsClaudeCode, readSnakeCaseEvent } from '../common';
 import type { AgentHooks, AgentPlugin } from '../hook-types';
 
 const author = { name: 'Orphan Reaper' };
@@ -39,6 +39,7 @@ export const hooks: AgentHooks = {
     end: 'SessionEnd',
     reconfigure: 'ConfigChange',
   },
+  guard: guardAsClaudeCode(),
   shellTool: 'Bash|PowerShell',
   // Raises the default of 1.5 s in settings.json, though not in a plugin.
   endTimeoutMs: 10_000,

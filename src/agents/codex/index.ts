@@ -1,4 +1,4 @@
-import { anyWord, groupedHooks, homeAt, inHome, options, recognise } from '../common';
+import { anyWord, groupedHooks, guardAsClaudeCode, homeAt, inHome, options, recognise } from '../common';
 import type { AgentDescriptor } from '../types';
 import { subagents } from './subagents';
 
@@ -43,6 +43,7 @@ export const codex: AgentDescriptor = {
     ...groupedHooks(),
     settingsFile: 'hooks.json',
     events: { start: 'SessionStart', afterShell: ['PostToolUse'], turnEnd: 'Stop', end: 'SessionEnd' },
+    guard: guardAsClaudeCode({ canAsk: false, afterFailure: ['PostToolUse'] }),
     shellTool: 'Bash',
     endTimeoutMs: 3000,
     windowsShell: 'any',

@@ -1,5 +1,5 @@
 import { asFields, asText, parseFields, type Fields } from '../../text/fields';
-import { greetAsClaudeCode, readSnakeCaseEvent } from '../common';
+import { greetAsClaudeCode, guardAsClaudeCode, readSnakeCaseEvent } from '../common';
 import type { AgentHooks, HookEvent } from '../hook-types';
 
 /** The command line sends its time as a number, and Claude Code sends none. */
@@ -34,6 +34,19 @@ export const hooks: AgentHooks = {
       ? greetAsClaudeCode(greeting)
       : [{ type: 'progress', message: greeting.toPerson }, { additionalContext: greeting.toModel }],
   events: { start: 'sessionStart', afterShell: ['postToolUse'], turnEnd: 'agentStop', end: 'sessionEnd' },
+  guard: {
+    beforeShell: 'preToolUse',
+    canAsk: true,
+    // Its command line reads the first two, and VS Code the third.
+    hold: (permissionDecision, permissionDecisionReason) => ({
+      permissionDecision,
+      permissionDecisionReason,
+      ...guardAsClaudeCode().hold(permissionDecision, permissionDecisionReason),
+    }),
+    afterFailure: ['postToolUse', 'postToolUseFailure'],
+    outputOf: (input) => input.error ?? input.toolResult ?? input.tool_response,
+    advise: (additionalContext) => ({ additionalContext }),
+  },
   shellTool: 'bash|powershell',
   windowsShell: 'powershell',
   reportsExitIn: ['interactive', 'one-shot'],

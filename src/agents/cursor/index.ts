@@ -47,6 +47,12 @@ export const cursor = recognise({
     isMute: true,
     // Its `sessionEnd` is about one conversation, and is not known to come at every exit.
     events: { start: 'sessionStart', afterShell: ['afterShellExecution'] },
+    guard: {
+      beforeShell: 'beforeShellExecution',
+      canAsk: true,
+      hold: (permission, message) => ({ permission, user_message: message, agent_message: message }),
+      needsReply: true,
+    },
     // It may run a hook as `EVENT | & LINE`, where a line with PowerShell's own `&` would not parse.
     windowsShell: 'any',
     reportsExitIn: [],

@@ -1,7 +1,16 @@
 import os from 'node:os';
 import path from 'node:path';
 import { asFields, asText, type Fields } from '../../text/fields';
-import { anyWord, groupedHooks, inHome, options, PROMPT_OPTION, readSnakeCaseEvent, recognise } from '../common';
+import {
+  anyWord,
+  groupedHooks,
+  guardAsClaudeCode,
+  inHome,
+  options,
+  PROMPT_OPTION,
+  readSnakeCaseEvent,
+  recognise,
+} from '../common';
 import type { AgentDescriptor } from '../types';
 
 export const gemini: AgentDescriptor = {
@@ -37,6 +46,12 @@ export const gemini: AgentDescriptor = {
       turnEnd: 'AfterAgent',
       end: 'SessionEnd',
     },
+    guard: guardAsClaudeCode({
+      beforeShell: 'BeforeTool',
+      canAsk: false,
+      hold: (decision, reason) => ({ decision, reason }),
+      afterFailure: ['AfterTool'],
+    }),
     shellTool: 'run_shell_command',
     endTimeoutMs: 10_000,
     windowsShell: 'powershell',

@@ -30,6 +30,14 @@ export const opencode = recognise({
     readEvent: (input) => ({ ...readSnakeCaseEvent(input), mayMissExit: !DISPOSES.test(asText(input.version) ?? '') }),
     greet: (greeting) => [greeting],
     events: { start: 'start', afterShell: ['afterShell'], turnStart: 'turnStart', turnEnd: 'turnEnd', end: 'end' },
+    guard: {
+      beforeShell: 'beforeShell',
+      canAsk: false,
+      hold: (_, refusal) => ({ refusal }),
+      afterFailure: ['afterFailure'],
+      outputOf: ({ output }) => output,
+      advise: (toModel) => ({ toModel }),
+    },
     windowsShell: 'any',
     // `opencode run` tells its plugins nothing of Ctrl+C.
     reportsExitIn: ['interactive'],

@@ -1,6 +1,6 @@
 import type { Fields } from '../../text/fields';
 
-/** opencode has no hooks but runs plugins in its own process. This one runs the hooks' commands, and never throws. */
+/** opencode has no hooks but runs plugins in its own process. This one runs the hooks' commands, and throws only to refuse a call. */
 export const pluginScript = (hooks: Readonly<Record<string, Fields[]>>): string =>
   `// Written by Orphan Reaper, which replaces it. "orphan-reaper hooks uninstall opencode" removes it.
 import { exec } from 'node:child_process';
@@ -51,8 +51,15 @@ export const OrphanReaper = async ({ client, directory }) => {
         .then(() => run(wasBusy ? 'turnEnd' : 'turnStart', { session_id }))
         .then(({ toPerson }) => toPerson && show(toPerson));
     },
-    async 'tool.execute.after'({ tool, args }) {
-      if (tool === 'bash') await run('afterShell', { tool_input: { command: args?.command } });
+    async 'tool.execute.before'({ tool }, { args }) {
+      const { refusal } = tool === 'bash' ? await run('beforeShell', { tool_input: { command: args?.command } }) : {};
+      if (refusal) throw new Error(refusal);
+    },
+    async 'tool.execute.after'({ tool, args }, result) {
+      if (tool !== 'bash') return;
+      const tool_input = { command: args?.command };
+      const [{ toModel }] = await Promise.all([run('afterFailure', { tool_input, output: result?.output }), run('afterShell', { tool_input })]);
+      if (toModel) result.output += '\\n' + toModel;
     },
     async dispose() {
       await started;

@@ -1,4 +1,4 @@
-import { anyWord, homeAt, inHome, options, recognise } from '../common';
+import { anyWord, groupedHooks, guardAsClaudeCode, homeAt, inHome, options, recognise } from '../common';
 import { sessionFiles, transcriptsOf } from './session-files';
 
 export const qwen = recognise({
@@ -21,6 +21,16 @@ export const qwen = recognise({
   serverConfigs: inHome('settings.json'),
   transcriptsOf,
   sessionFiles,
+  hooks: {
+    ...groupedHooks(1),
+    settingsFile: 'settings.json',
+    events: { start: 'SessionStart', afterShell: ['PostToolUse'], turnEnd: 'Stop', end: 'SessionEnd' },
+    guard: guardAsClaudeCode({ canAsk: false }),
+    shellTool: 'run_shell_command',
+    windowsShell: 'any',
+    // Its own session file tells a crash.
+    reportsExitIn: [],
+  },
   loadTranscript: () => import('./transcript'),
   resuming: {
     argumentsFor: (id) => ['--resume', id],

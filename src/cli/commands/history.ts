@@ -46,18 +46,30 @@ function totalLines(rows: readonly HistoryRow[]): string[] {
   ];
 }
 
-function cellsOf({ at, outcome, pid, name, entries, memoryBytes, listens, cwd, by, reasons }: HistoryRow): string[] {
+function cellsOf({
+  at,
+  outcome,
+  pid,
+  name,
+  entries,
+  memoryBytes,
+  listens,
+  cwd,
+  by,
+  reasons,
+  command,
+}: HistoryRow): string[] {
   const [first, ...rest] = entries;
   const others = rest.filter((entry) => entry.outcome !== 'skipped').length;
   return [
     // This locale writes local time as 2026-12-01 13:00.
     new Date(at).toLocaleString('sv').replace(/:\d\d$/, ''),
     paintOutcome(outcome),
-    first?.kind === 'subagent' ? cleanText(first.id) : String(pid),
+    first?.kind === 'subagent' ? cleanText(first.id) : String(pid ?? ''),
     nameCell(name) + (others > 0 ? ` +${others}` : ''),
     memoryCell(memoryBytes),
     portsCell(listens),
     folderCell(cwd),
-    [`By ${by}`, ...reasons].join('. '),
+    [`By ${by}`, ...(first?.kind === 'guard' && command ? [command] : []), ...reasons].join('. '),
   ];
 }

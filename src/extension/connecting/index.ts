@@ -28,7 +28,7 @@ async function offerToConnect(app: App, kind: string): Promise<void> {
   const status = (await app.call('hooksStatus')).find(({ agent }) => agent === kind);
   // Claimed for a connected agent too, so that disconnecting it does not bring the offer.
   if (!status || !(await app.call('claimOffer', `connect-${kind}`)) || isConnected(status)) return;
-  const offer = `${status.label} runs on this machine. Connect it, so that whatever it starts is tracked and swept up after a crash?`;
+  const offer = `${status.label} runs on this machine. Connect it, so that whatever it starts is tracked and swept up after a crash, and its kills of what is not its own are refused?`;
   notify('info', offer, { Connect: () => connect(app, status), 'No, Thanks': () => undefined });
 }
 

@@ -30,6 +30,8 @@ const OUTCOMES: Partial<Record<string, { note?: string; by: string; icon: Icon }
   skipped: { note: 'spared', by: 'Spared, although chosen by', icon: { codicon: 'shield' } },
   denied: { note: 'not allowed', by: 'The system refused to have it ended by', icon: WARNING },
   survived: { note: 'survived', by: 'Outlived being killed by', icon: WARNING },
+  refused: { note: 'kill refused', by: 'Its command was refused by', icon: { codicon: 'shield' } },
+  asked: { note: 'kill held', by: 'Its command was put to you by', icon: { codicon: 'shield' } },
   unconfirmed: { note: 'unconfirmed', by: 'Interrupted while being ended by', icon: WARNING },
 };
 const MAX_PROCESSES = 30;
@@ -86,7 +88,7 @@ function rerunOf(row: HistoryRow): Rerun | undefined {
 }
 
 function describeEntry(entry?: HistoryEntry): string | undefined {
-  if (entry?.kind !== 'subagent') return entry && `PID ${entry.pid}`;
+  if (entry?.kind !== 'subagent') return entry?.kind === 'process' ? `PID ${entry.pid}` : undefined;
   return dotted(`Subagent ${cleanText(entry.id)}`, entry.tokens !== undefined && count(entry.tokens, 'token'));
 }
 

@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { HOOKED_AGENTS } from '../../agents';
 import { requireCompiled } from '../../files/compiled';
+import { mentionsKill } from '../../reaper/guard/signs';
 import { resolvePaths } from '../../store/paths';
 import { isGateOpen } from '../../store/subagents-gate';
 import { BORROWED_ACTIONS, callerOf } from '../caller';
@@ -20,7 +21,7 @@ let loaded: typeof Main | undefined;
 const main = () =>
   (loaded ??= requireCompiled(
     path.join(__dirname, 'hook-main.js'),
-    action === 'start' ? action : 'other',
+    action === 'start' || action === 'guard' ? action : 'other',
     require,
   ) as typeof Main);
 
@@ -45,14 +46,20 @@ async function runHook(): Promise<void> {
   if (action === 'record' && input.isOtherTool) return;
   if (action === 'end' && endById(paths, agent.id, input)) return;
   if (isIdle(paths, agent, action, fields)) return;
-  const output = await main().dispatch(agent.id, action, input, Number(args[0]));
+  const isHarmless = action === 'guard' && !mentionsKill(input.command ?? '');
+  const output = isHarmless ? undefined : await main().dispatch(agent.id, action, input, Number(args[0]));
   if (output) print(output);
+  else passSilently();
 }
 
 function print(output: object): void {
   const lines = [output].flat().map((line) => `${JSON.stringify(line)}\n`);
   // As with the input, setting up the stream would take longer than writing.
   fs.writeFileSync(1, lines.join(''));
+}
+
+function passSilently(): void {
+  if (action === 'guard' && HOOKED_AGENTS.find(({ id }) => id === agentId)?.hooks.guard?.needsReply) print({});
 }
 
 function recordLater(bytes: Buffer): void {
@@ -70,4 +77,9 @@ function fail(error: unknown): void {
 }
 
 if (['check', 'kill', 'stop'].includes(action)) void main().runCheck(action, args);
-else runHook().catch(fail);
+else {
+  runHook().catch((error: unknown) => {
+    fail(error);
+    passSilently();
+  });
+}

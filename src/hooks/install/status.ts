@@ -11,6 +11,8 @@ import { findReceipt } from './receipts';
 import { describeStatus, isConnected, type HooksStatus } from './state';
 import { targetOf, type AgentInstall, type InstallContext } from './target';
 
+const GUARD =
+  'Its commands that would end another session’s processes, or yours, are refused ("guard": false in the config switches that off).';
 const RECENT_MS = 24 * 60 * 60 * 1000;
 
 export const hooksStatus = (context: InstallContext): HooksStatus[] =>
@@ -46,7 +48,10 @@ export function statusOf({ paths }: InstallContext, target: AgentInstall): Hooks
         ...faults.map((fault) => `${fault} Install the hooks again.`),
         ...(disabledBy ? [`No hook runs while ${disabledBy} in ${settingsFile}.`] : []),
       ],
-      nextStep: (agent.hooks.nextStep ?? 'Sessions that start from now on are tracked.') + usage,
+      nextStep:
+        (agent.hooks.nextStep ?? 'Sessions that start from now on are tracked.') +
+        usage +
+        (agent.hooks.guard ? ` ${GUARD}` : ''),
     };
   } catch (error) {
     return { ...base, state: 'unreadable', hasPlugin: false, problems: [messageOf(error)] };

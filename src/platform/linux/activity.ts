@@ -1,5 +1,4 @@
-import type { Members, ProcessInfo } from '../types';
-import { markUnread } from '../types';
+import { markUnread, type Members, type ProcessInfo, type TcpSocket } from '../types';
 import { inspectCpu, type CpuSamples } from './cpu';
 import { inspectListeners } from './listeners';
 import { GONE, type PeerMemory } from './peers';
@@ -39,4 +38,18 @@ export function inspectSockets(trees: readonly Members[], memory: PeerMemory): v
   }
 
   for (const tree of trees) inspectListeners(new Map(tree.map((info) => [info, socketsOf(info)])), tables);
+}
+
+export function readTcpSockets(pids: readonly number[]): TcpSocket[] {
+  const { byInode } = openSocketTables().tcp(process.pid);
+  return pids.flatMap((pid) => {
+    try {
+      const rows = readDescriptors(pid).flatMap(
+        ([, target]) => (target.startsWith('socket:[') && byInode.get(target.slice(8, -1))) || [],
+      );
+      return rows.map(({ port, remotePort }) => ({ pid, localPort: port, remotePort: remotePort || undefined }));
+    } catch {
+      return [];
+    }
+  });
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { check } from '../portable/check';
 import type { Check, Platform } from '../types';
-import { inspectActivity, inspectSockets } from './activity';
+import { inspectActivity, inspectSockets, readTcpSockets } from './activity';
 import { verifyPolling } from './attachments/far-ends';
 import { inspectAttachments } from './attachments/index';
 import { readSocketPeers } from './attachments/survey';
@@ -56,6 +56,7 @@ export function createLinuxPlatform(): Platform {
       return Promise.resolve();
     },
 
+    readTcpSockets: (pids) => Promise.resolve(pids).then(readTcpSockets),
     readQuotas: (pids) => Promise.resolve(readQuotas(pids)),
     fileAt(pid, descriptor) {
       try {

@@ -57,6 +57,7 @@ export const rowOf = ({ pid, stat, program }: Known): ProcessInfo => ({
   user: program.user,
   command: program.command,
   argv: program.argv,
+  comm: stat.comm,
   state: isDead(stat) ? 'zombie' : stat.state === 'T' ? 'stopped' : undefined,
   tty: ttyName(stat.tty),
   pgid: stat.pgid,

@@ -1,5 +1,4 @@
-import type { Members } from '../types';
-import { markUnread } from '../types';
+import { markUnread, type Members, type TcpSocket } from '../types';
 import type { Dialect } from './dialect';
 import { ALL_DESCRIPTORS, readOpenFiles, type FilesByPid } from './lsof';
 import { inspectFolder } from './origin';
@@ -28,9 +27,7 @@ export async function inspectListeners(dialect: Dialect, trees: readonly Members
   const processes = trees.flat();
   const pids = processes.map(({ pid }) => pid);
   const files = await readOpenFiles(dialect, pids, ALL_DESCRIPTORS).catch((): FilesByPid => new Map());
-  await attachTcp(trees, () =>
-    [...files].flatMap(([pid, open]) => open.flatMap((file) => tcpSocketOf(pid, file) ?? [])),
-  );
+  await attachTcp(trees, () => tcpSocketsIn(files));
   for (const tree of trees) attachUnixSockets(tree, files);
 
   for (const info of processes) {
@@ -56,3 +53,6 @@ function attachUnixSockets(tree: Members, files: FilesByPid): void {
     }
   }
 }
+
+export const tcpSocketsIn = (files: FilesByPid): TcpSocket[] =>
+  [...files].flatMap(([pid, open]) => open.flatMap((file) => tcpSocketOf(pid, file) ?? []));

@@ -1,6 +1,5 @@
 // lsof's output for programs (-F): one field on each line, named by its first character.
-import type { Stream } from '../types';
-import type { TcpSocket } from './tcp';
+import type { Stream, TcpSocket } from '../types';
 
 export interface OpenFile {
   /** A number, or a word such as "cwd". */

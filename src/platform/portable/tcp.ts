@@ -1,13 +1,5 @@
 import { groupBy } from '../../text/group';
-import type { Members } from '../types';
-import { markUnread } from '../types';
-
-/** A listener has no remote port. */
-export interface TcpSocket {
-  pid: number;
-  localPort: number;
-  remotePort?: number;
-}
+import { markUnread, type Members, type TcpSocket } from '../types';
 
 /** Fills in `listens` and `clients`, or marks the sockets unread when `read` fails. */
 export async function attachTcp(

@@ -1,10 +1,10 @@
 import type { Check, Platform } from '../types';
-import { inspectActivity, inspectListeners } from './activity';
+import { inspectActivity, inspectListeners, tcpSocketsIn } from './activity';
 import { inspectAttachments } from './attachments';
 import { check, NO_SWEEP } from './check';
 import type { Dialect } from './dialect';
 import { listProcesses } from './list';
-import { readOpenFiles } from './lsof';
+import { ALL_DESCRIPTORS, readOpenFiles } from './lsof';
 import { inspectOrigin } from './origin';
 import { readRows } from './ps';
 import { areRunning, signalAll } from './signal';
@@ -18,6 +18,7 @@ export const createUnixPlatform = (dialect: Dialect): Platform => ({
   inspectAttachments: (processes) => inspectAttachments(dialect, processes),
   // ps knows only the resident size, and the folder has come with the listeners.
   inspectUsage: () => Promise.resolve(),
+  readTcpSockets: async (pids) => tcpSocketsIn(await readOpenFiles(dialect, pids, ALL_DESCRIPTORS)),
   areRunning: (identities) => areRunning(dialect, identities),
   signal: (targets, signal) => signalAll(dialect, targets, signal),
   diagnose: () => diagnose(dialect),

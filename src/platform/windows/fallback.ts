@@ -1,7 +1,7 @@
 import { runHelper } from '../helper';
 import { isPidInUse } from '../pids';
-import { attachTcp, type TcpSocket } from '../portable/tcp';
-import type { Delivery, Platform, Snapshot, Target } from '../types';
+import { attachTcp } from '../portable/tcp';
+import type { Delivery, Platform, Snapshot, Target, TcpSocket } from '../types';
 import { LIST_SCRIPT, TARGETS_VARIABLE, TERMINATE_SCRIPT } from './cim-scripts';
 import { diagnoseFallback } from './diagnose';
 import { startToFileTime } from './file-time';

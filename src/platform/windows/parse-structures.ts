@@ -1,5 +1,5 @@
 // The system's binary structures, in their 64-bit layouts. Each parser throws on data that is cut short.
-import type { TcpSocket } from '../portable/tcp';
+import type { TcpSocket } from '../types';
 import { fileTimeToStart, ticksToMs } from './file-time';
 
 export interface SystemProcess {

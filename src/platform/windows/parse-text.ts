@@ -1,6 +1,5 @@
 // What the fallback's programs print.
-import type { TcpSocket } from '../portable/tcp';
-import type { Delivery, ProcessInfo } from '../types';
+import type { Delivery, ProcessInfo, TcpSocket } from '../types';
 import { fileTimeToStart } from './file-time';
 
 const CIM_ROW = /^(\d{1,10})\|(\d{1,10})\|(\d{1,19})\|(\d*)\|(\d*)\|([\d,]*)\|([\d,]*)$/;

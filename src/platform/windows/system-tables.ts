@@ -1,4 +1,4 @@
-import type { TcpSocket } from '../portable/tcp';
+import type { TcpSocket } from '../types';
 import type { SystemCalls } from './api';
 import { parseProcessTable, parseTcpTable, type SystemProcess } from './parse-structures';
 
