@@ -94,6 +94,8 @@ export interface AgentDescriptor {
   toolShell?: RegExp;
   /** Matches the part of that command which the model wrote. */
   toolCommand?: RegExp;
+  /** Matches the name of the tmux socket of its teams, and captures its PID. */
+  teamSocket?: RegExp;
   /** Matches the working folder of a plugin's server. */
   pluginFolder?: RegExp;
   home?: AgentHome;

@@ -11,6 +11,7 @@ export type { Ask, Ending, KillPlan } from '../reaper/kill/types';
 export type {
   Explanation,
   Finding,
+  HeldView,
   KillResult,
   ProcessView,
   Report,
@@ -42,9 +43,9 @@ export function createReaper({ env, handleSignals }: ReaperOptions = {}): Reaper
       const { plan, reach } = await loadFlow();
       return plan(context, targets, { reach });
     },
-    async end(targets, { ask, reason } = {}) {
+    async end(targets, { ask, reason, tell } = {}) {
       const { end, reach } = await loadFlow();
-      return end(context, targets, { ask, reason, reach });
+      return end(context, targets, { ask, reason, tell, reach });
     },
     sweep: async ({ trigger = 'manual', ...options } = {}) =>
       (await import('../reaper/sweep')).sweep(context, { trigger, ...options }),

@@ -18,6 +18,8 @@ export interface ReaperOptions {
 export interface EndOptions {
   /** Gets the plan, and again if more would end by the time it says yes. Without it nobody is asked. */
   ask?: Ask;
+  /** Where nobody is asked, it gets what must be said beforehand all the same, such as that `--rm` discards a container. */
+  tell?: (warnings: string[]) => void;
   /** For the history. */
   reason?: string;
 }

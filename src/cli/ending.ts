@@ -4,7 +4,7 @@ import { InputError } from '../text/errors';
 import { present, printWarnings, type JsonOption } from './output';
 import { reaper } from './reaper';
 import { renderPlan } from './render-plan';
-import { renderResults, summarizeResults } from './render-results';
+import { renderEnding } from './render-results';
 
 export interface AskingOptions extends JsonOption {
   dryRun?: boolean;
@@ -45,17 +45,11 @@ export async function followCourse(course: Course, options: AskingOptions): Prom
       ],
       `${course.describe(plan).replace(/^./, (first) => first.toUpperCase())}?`,
     );
-  const ending = await reaper.end(targets, { ask: options.yes ? undefined : ask, reason });
+  const ending = await reaper.end(targets, { ask: options.yes ? undefined : ask, reason, tell: printWarnings });
   const { isDeclined, results, warnings } = ending;
   printWarnings(warnings);
   present(options, { dryRun: false, results, targets: ending.targets, passedOver, warnings }, () =>
-    isDeclined
-      ? ['Nothing was ended.']
-      : [
-          ...(results.length > 0 ? [renderResults(results), '', summarizeResults(results)] : []),
-          ...ending.targets.flatMap(({ message }) => message || []),
-          ...passedOver,
-        ],
+    isDeclined ? ['Nothing was ended.'] : [...renderEnding(ending), ...passedOver],
   );
   if (results.some(isFailure) || ending.targets.some((target) => target.isFailure)) process.exitCode = 1;
   return isDeclined ? undefined : ending;

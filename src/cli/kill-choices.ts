@@ -4,6 +4,7 @@ import {
   describeFreePort,
   nameStanding,
   processTarget,
+  type HeldEntry,
   type JobEntry,
   type Overview,
   type Selection,
@@ -29,12 +30,21 @@ export interface Chosen {
 
 export async function chooseNamed(named: readonly Argument[]): Promise<Chosen> {
   const ports = named.flatMap((each) => ('port' in each ? each.port : []));
-  const listeners =
-    ports.length > 0 ? (await reaper.tools.allListeners()).filter(({ port }) => ports.includes(port)) : [];
+  const inUse = ports.length > 0 ? await reaper.tools.portsInUse() : { listeners: [], published: [] };
+  const isAsked = ({ port }: { port: number }): boolean => ports.includes(port);
+  const [listeners, published] = [inUse.listeners.filter(isAsked), inUse.published.filter(isAsked)];
+  const targets = [...named.filter((each) => 'pid' in each), ...listeners.map(({ process }) => process)].map(
+    processTarget,
+  );
+  for (const { container } of published) targets.push({ kind: 'container', id: container.id });
+  for (const { kind, name } of named.filter((each) => 'name' in each))
+    targets.push({ kind, id: (await reaper.tools.heldCalled(kind, name)).id });
   return {
-    targets: [...named.filter((each) => 'pid' in each), ...listeners.map(({ process }) => process)].map(processTarget),
+    targets,
     none: 'Nothing to end.',
-    warnings: ports.filter((port) => !listeners.some((each) => each.port === port)).map(describeFreePort),
+    warnings: ports
+      .filter((port) => ![...listeners, ...published].some((each) => each.port === port))
+      .map(describeFreePort),
   };
 }
 
@@ -48,29 +58,33 @@ export async function chooseByHand(): Promise<Chosen> {
   if (jobs.length === 0) return { targets: [], none: 'No orphans found, and no session is running a job.' };
   const cells = jobs.map((job) => [
     nameStanding(job),
-    String(rootOf(job).pid),
+    job.kind === 'job' ? String(rootOf(job).pid) : job.held.kind,
     nameCell(job.label),
     memoryCell(job.figures.memoryBytes),
     portsCell(job.figures.ports),
-    folderCell(job.cwd),
+    folderCell(placeOf(job).cwd),
   ]);
   const width = (process.stderr.columns || Infinity) - PICKER_MARGIN;
   const [, ...lines] = renderTable(['', 'PID', '', 'MEMORY', '', ''], cells, width).split('\n');
   const options = jobs.map((job, index) => ({
     name: lines[index] ?? job.label,
     short: job.label,
-    description: `${shorten(job.command, MAX_DESCRIPTION)}\n${shorten(job.reasons.join('. '), MAX_DESCRIPTION)}`,
+    description: `${shorten(placeOf(job).command ?? '', MAX_DESCRIPTION)}\n${shorten(job.reasons.join('. '), MAX_DESCRIPTION)}`,
     value: job.targets,
   }));
   return { targets: (await pickMany('Kill which?', options)).flat(), none: 'Nothing was chosen.' };
 }
 
+const placeOf = (entry: JobEntry | HeldEntry) => (entry.kind === 'job' ? entry : entry.held);
+
 const rootOf = ({ processes, program }: JobEntry) => processes[0]?.process ?? program;
 
 /** The listed jobs and then the running ones, each largest first. */
-function pickableIn({ groups, listed }: Overview): JobEntry[] {
-  const running = groups.flatMap(({ jobs }) => jobs).filter(({ standing }) => standing === 'running');
-  return [listed, running].flatMap((jobs) =>
+function pickableIn({ groups, listed, listedHeld }: Overview): (JobEntry | HeldEntry)[] {
+  const running = groups
+    .flatMap(({ jobs, held }) => [...jobs, ...held])
+    .filter(({ standing }) => standing === 'running');
+  return [[...listed, ...listedHeld], running].flatMap((jobs) =>
     jobs
       .filter(({ actions }) => actions.includes('kill'))
       .sort((a, b) => b.figures.memoryBytes - a.figures.memoryBytes),

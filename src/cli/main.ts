@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { codeOf, InputError, messageOf } from '../text/errors';
+import * as clear from './commands/clear';
 import * as doctor from './commands/doctor';
 import * as explain from './commands/explain';
 import * as history from './commands/history';
@@ -33,6 +34,7 @@ const COMMANDS = [
   ports,
   sweep,
   kill,
+  clear,
   explain,
   protect,
   snapshot,

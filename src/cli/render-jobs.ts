@@ -3,6 +3,7 @@ import {
   describeSession,
   describeStanding,
   type Group,
+  type HeldEntry,
   type JobEntry,
   type Overview,
   type ProcessEntry,
@@ -10,7 +11,7 @@ import {
   type Totals,
 } from '../api/presenting';
 import { shorten } from '../text/clean';
-import { count, formatBytes, formatDuration } from '../text/format';
+import { count, formatDuration } from '../text/format';
 import { cpuCell, memoryCell, nameCell, portsCell, standingCell } from './cells';
 import { colors } from './output';
 import { renderTable, wrap, type TableRow } from './table';
@@ -21,12 +22,14 @@ const MAX_INDENT = 6;
 const EVIDENCE_INDENT = 11;
 
 /** Under their sessions, each with its process tree and its evidence. */
-export function renderListed({ groups }: Overview): string {
-  const shown = groups.filter(({ listed }) => listed.length > 0);
+export function renderListed({ groups, listedHeld }: Overview): string {
+  const heldIn = ({ held }: Group) => held.filter((entry) => listedHeld.includes(entry));
+  const shown = groups.filter((group) => group.listed.length + heldIn(group).length > 0);
   const headingOf = ({ session, label }: Group) => colors.bold(session ? describeSession(session) : label);
   const rows = shown.flatMap((group): TableRow[] => [
     ...(group.session || shown.length > 1 ? ['', headingOf(group)] : []),
     ...group.listed.flatMap(rowsOf),
+    ...heldIn(group).flatMap(rowsOfHeld),
   ]);
   return renderTable(HEADER, rows);
 }
@@ -43,7 +46,19 @@ function rowsOf(job: JobEntry): TableRow[] {
     ];
   });
   const evidence = [...job.reasons, ...(job.dueAt ? [describeStanding(job)] : [])];
-  return [...rows, ...wrap(`${evidence.join('. ')}.`, EVIDENCE_INDENT).map((line) => colors.dim(line))];
+  return [...rows, ...evidenceLines(evidence)];
+}
+
+const evidenceLines = (reasons: readonly string[]): string[] =>
+  wrap(`${reasons.join('. ')}.`, EVIDENCE_INDENT).map((line) => colors.dim(line));
+
+/** It is named as `kill` and `explain` take it. */
+function rowsOfHeld(entry: HeldEntry): TableRow[] {
+  const { kind, name, command = '' } = entry.held;
+  return [
+    [standingCell(entry), '', ...measuresOf(entry.figures), `${kind}:${name}`, shorten(command, MAX_COMMAND)],
+    ...evidenceLines(entry.reasons),
+  ];
 }
 
 function measuresOf({ ageMs, memoryBytes, cpuPercent, ports }: ProcessEntry['figures']): string[] {
@@ -53,8 +68,10 @@ function measuresOf({ ageMs, memoryBytes, cpuPercent, ports }: ProcessEntry['fig
 
 /** "3 zombies (7 processes, 412 MB)". */
 export function describeSize({ jobs, processes, memoryBytes }: Total, noun: string): string {
-  const memory = memoryBytes > 0 ? `, ${formatBytes(memoryBytes)}` : '';
-  return `${count(jobs, noun)} (${count(processes, 'process', 'processes')}${memory})`;
+  const size = [processes > 0 && count(processes, 'process', 'processes'), memoryCell(memoryBytes)]
+    .filter(Boolean)
+    .join(', ');
+  return `${count(jobs, noun)}${size && ` (${size})`}`;
 }
 
 /** A line for each standing that there is, which says what happens next. */

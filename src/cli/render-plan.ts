@@ -8,7 +8,9 @@ import {
   type PlannedTree,
   type TargetKind,
 } from '../api/presenting';
+import { shorten } from '../text/clean';
 import { count, formatBytes } from '../text/format';
+import { groupBy } from '../text/group';
 import { memoryCell, nameCell, portsCell, standingCell } from './cells';
 import { colors } from './output';
 import { renderTable, wrap, type TableRow } from './table';
@@ -16,7 +18,15 @@ import { renderTable, wrap, type TableRow } from './table';
 const NOTE_INDENT = 10;
 /** Deeper processes are drawn at this depth, so that a long chain leaves room for the other columns. */
 const MAX_DEPTH = 8;
-const VERBS: Record<TargetKind, string> = { process: 'Kill', session: 'End', park: 'Park', subagent: 'Stop' };
+const VERBS: Record<TargetKind, string> = {
+  process: 'Kill',
+  session: 'End',
+  park: 'Park',
+  subagent: 'Stop',
+  container: 'Stop',
+  tmux: 'End',
+  pm2: 'End',
+};
 const STANDINGS = { reap: 'zombie', due: 'zombie', review: 'review', none: 'running' } as const;
 
 /** Every process that would end, and under each tree what speaks against that. */
@@ -25,8 +35,8 @@ export function renderPlan({ targets, trees, refused, spared, passedOver }: Kill
   const partsOf = (id?: string) => trees.filter(({ partOf }) => partOf === id).flatMap(rowsOf);
   const rows = [...partsOf(undefined), ...targets.flatMap((target) => [headingOf(target), ...partsOf(target.id)])];
   return [
-    ...(rows.length > 0 ? [renderTable(header, rows)] : []),
-    ...new Set(targets.flatMap(({ note }) => note ?? [])),
+    ...(trees.length > 0 ? [renderTable(header, rows)] : targets.map(headingOf)),
+    ...new Set(targets.flatMap(({ note, caution }) => [note ?? [], caution ?? []].flat())),
     ...passedOver,
     ...[...refused, ...spared].map(
       ({ name, pid, reasons }) => `Will not be killed: ${name} (${pid}). ${reasons.join('. ')}.`,
@@ -35,15 +45,24 @@ export function renderPlan({ targets, trees, refused, spared, passedOver }: Kill
 }
 
 /** "3 processes holding 120 MB". */
-export function sizeOf({ trees }: KillPlan): string {
-  const [processes, bytes] = [trees.flatMap(({ members }) => members), bytesOf(trees)];
-  return `${count(processes.length, 'process', 'processes')}${bytes > 0 ? ` holding ${formatBytes(bytes)}` : ''}`;
+export function sizeOf({ trees, targets }: KillPlan): string {
+  const held = targets.filter(({ ports }) => ports);
+  const [processes, bytes] = [trees.flatMap(({ members }) => members), bytesOf([...trees, ...held])];
+  const things = [
+    ...(processes.length > 0 || held.length === 0 ? [count(processes.length, 'process', 'processes')] : []),
+    ...[...groupBy(held, ({ label }) => label.replace('Container', 'container'))].map(([noun, { length }]) =>
+      count(length, noun),
+    ),
+  ];
+  return `${things.join(', ')}${bytes > 0 ? ` holding ${formatBytes(bytes)}` : ''}`;
 }
 
 function headingOf(target: PlannedTarget): string {
-  const { kind, name, label, about, memoryBytes } = target;
+  const { kind, name, label, about, memoryBytes, ports } = target;
   const activity = describeActivity(target) ?? (kind === 'park' || kind === 'session' ? 'may be at work' : undefined);
-  const facts = [label, about, activity, memoryCell(memoryBytes)].filter(Boolean).join(', ');
+  const facts = [label, about && shorten(about, 60), activity, memoryCell(memoryBytes), portsCell(ports)]
+    .filter(Boolean)
+    .join(', ');
   return `${colors.bold(`${VERBS[kind]} ${name}`)} (${facts})`;
 }
 

@@ -1,4 +1,4 @@
-import { isFailure, resultsByJob, totalsOf, type KillResult } from '../api/presenting';
+import { isFailure, resultsByJob, totalsOf, type Ending, type KillResult } from '../api/presenting';
 import { count, formatBytes } from '../text/format';
 import { groupBy } from '../text/group';
 import { memoryCell, nameCell, portsCell } from './cells';
@@ -33,3 +33,8 @@ export function summarizeResults(results: readonly KillResult[]): string {
   const { killed, bytes, failed } = totalsOf({ results });
   return `Ended ${count(killed.length, 'process', 'processes')}${bytes > 0 ? ` that held ${formatBytes(bytes)}` : ''}.${failed.length > 0 ? ` ${failed.length} could not be ended.` : ''}`;
 }
+
+export const renderEnding = ({ results, targets }: Pick<Ending, 'results' | 'targets'>): string[] => [
+  ...(results.length > 0 ? [renderResults(results), '', summarizeResults(results)] : []),
+  ...targets.flatMap(({ message }) => message || []),
+];

@@ -76,6 +76,7 @@ function rowsOf(entry: Entry, depth: number): TableRow[] {
 }
 
 function detailOf(entry: Entry): string {
+  if (entry.kind === 'held') return `${entry.held.label}: ${entry.held.command ?? ''}`;
   if (entry.kind !== 'subagent') return 'command' in entry ? entry.command : '';
   return `subagent ${entry.id}, ${entry.state}, ${describeSpent(entry.subagent.costUsd, entry.subagent.tokens.total)}`;
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../text/errors';
 import type { App, RowRef } from './app';
+import * as clearing from './clearing/index';
 import * as connecting from './connecting';
 import * as explorer from './explorer';
 import * as history from './history';
@@ -25,6 +26,7 @@ const FEATURES: { register(app: App): unknown }[] = [
   killing,
   sessions,
   parking,
+  clearing,
   sweeping,
   leftovers,
   rules,

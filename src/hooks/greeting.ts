@@ -18,6 +18,7 @@ export function greeting(sweep: Sweep & { isUnderWay?: true }, hint: string): st
   const review = left.filter(({ standing }) => standing === 'review');
   const amount = `${count(killed.length, 'process', 'processes')}${bytes > 0 ? `, ${formatBytes(bytes)}` : ''}`;
   const done = killed.length > 0 ? [`ended ${namesOf(ended)} (${amount})`] : [];
+  if (sweep.containers?.length) done.push(`stopped ${count(sweep.containers.length, 'container')}`);
   if (sweep.parked?.length) done.push(`parked ${sweep.parked.join(', ')}`);
   const open = [
     sweep.isUnderWay &&

@@ -4,12 +4,13 @@ import type { HookedAgent } from '../agents/types';
 import type { Identity, ProcessInfo } from '../platform/types';
 import type { Context } from '../reaper/context';
 import { examine, type Examination } from '../reaper/examine';
-import { inspectOrigin } from '../reaper/listing';
+import { findStdioContainers } from '../reaper/held';
 import { cameThroughCarrier, liveCarriersOf } from '../reaper/judge/carriers';
 import { markerTiesOf } from '../reaper/judge/markers';
 import { whySpared } from '../reaper/judge/ownership';
 import { subtreeOf } from '../reaper/judge/table';
 import type { Facts, Session, Suspect } from '../reaper/judge/types';
+import { inspectOrigin } from '../reaper/listing';
 import { detachingWaysIn } from '../reaper/programs/detaching';
 import { normalize } from '../reaper/programs/invocation';
 import { worksIn } from '../reaper/programs/places';
@@ -19,6 +20,9 @@ import type { HookInput } from './input';
 import { findOwner, selfIn } from './owner';
 
 const MAX_COMMAND = 300;
+const MAX_DAEMON_COMMAND = 2000;
+const STARTS_IN_DAEMON =
+  /\b(?:(?:docker|podman)\b[^]*\b(?:run|create|up|start)|tmux\b[^]*\bnew|pm2\b[^]*\b(?:start|serve))/;
 const MAX_TREE = 20;
 
 type OwnedSession = Session & { owner: Identity };
@@ -51,11 +55,16 @@ export async function recordJobs(
     sessionId: input.sessionId,
     command: input.command && cleanText(input.command, MAX_COMMAND),
     detachedWith: input.command === undefined ? undefined : detachingWaysIn(input.command),
+    toDaemon:
+      input.command && STARTS_IN_DAEMON.test(input.command) ? cleanText(input.command, MAX_DAEMON_COMMAND) : undefined,
+    isBackground: input.taskId !== undefined,
     endedAt: selfIn(table)?.start ?? table.snapshot.now,
     durationMs: input.durationMs,
     namesAll: input.pids !== undefined,
     jobs: [...marked, ...named].map((root) => ({ isNamed: named.includes(root), members: membersOf(root) })),
   });
+  // Without an editor, this is the only look that sees a container's client while it runs.
+  await findStdioContainers(context, examination);
 }
 
 /** Goes by id where the agent has died or a shell stood between, unless that leaves a doubt. */

@@ -17,8 +17,9 @@ const AFTER_SIGNAL_MS = 750;
 /** With `isUnderWay`, `reaped` is what is being ended, and there are no results yet. */
 export async function sweepForHook(context: Context, agent: string): Promise<Sweep & { isUnderWay?: true }> {
   const preview = await sweep(context, { trigger: 'hook', dryRun: true });
-  if (!loadConfig(context.paths).autoReap) return { ...preview, parked: undefined, skipped: 'paused' };
-  if (preview.reaped.length === 0 && !preview.parked?.length) return preview;
+  if (!loadConfig(context.paths).autoReap)
+    return { ...preview, parked: undefined, containers: undefined, skipped: 'paused' };
+  if (preview.reaped.length === 0 && !preview.parked?.length && !preview.containers) return preview;
 
   const child = spawn(process.execPath, [process.argv[1] ?? '', agent, 'sweep'], {
     env: withoutMarkers(context.env),
@@ -36,5 +37,5 @@ export async function sweepForHook(context: Context, agent: string): Promise<Swe
   const result = (await Promise.race([done, waited, pause(WAIT_MS)])) as Sweep | undefined;
   child.unref();
   child.stdout.destroy();
-  return result ?? { ...preview, parked: undefined, isUnderWay: true };
+  return result ?? { ...preview, parked: undefined, containers: undefined, isUnderWay: true };
 }

@@ -12,7 +12,8 @@ import { SCOPE_MARKER } from './judge/variables';
 import { CONFIG_CHECK } from './wording';
 
 /** What works on this machine. */
-export async function diagnose({ platform, paths, env }: Context): Promise<Check[]> {
+export async function diagnose(context: Context): Promise<Check[]> {
+  const { platform, paths, env } = context;
   const listing = platform.list();
   const checks = await Promise.all([
     check(CONFIG_CHECK, 'failed', 'Nothing is ended until it is mended.', () => {
@@ -44,5 +45,11 @@ export async function diagnose({ platform, paths, env }: Context): Promise<Check
       detail: `${SCOPE_MARKER} is set, so only processes with the same value are judged.`,
     });
   }
-  return [...checks, ...(await platform.diagnose())];
+  const engines = Promise.resolve(paths)
+    .then(loadConfig)
+    .then(async ({ containers }) =>
+      containers ? (await import('./held/containers/listing')).diagnoseEngines(context) : [],
+    )
+    .catch(() => []);
+  return [...checks, ...(await platform.diagnose()), ...(await engines)];
 }

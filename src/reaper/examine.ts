@@ -10,7 +10,7 @@ import { looseProcessesOf } from './judge/ownership';
 import { isLiveSessionsJob } from './judge/standing';
 import type { Table } from './judge/table';
 import { witnessesFor } from './judge/trees';
-import type { Facts, Rules, Suspect, Verdict } from './judge/types';
+import type { Facts, Rules, Session, Suspect, Verdict } from './judge/types';
 import { SCOPE_MARKER } from './judge/variables';
 import { leftoversIn, noteLeftovers } from './leftovers/observe';
 import { inspectOrigin, listTable } from './listing';
@@ -25,6 +25,8 @@ export interface Examination {
   facts: Facts;
   suspects: Suspect[];
   verdicts: Verdict[];
+  /** Filled in by `inspectHeld`: the sessions that have a container, a tmux session or a pm2 app. */
+  holders?: Session[];
   warnings: string[];
 }
 

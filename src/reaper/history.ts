@@ -58,6 +58,7 @@ function rowOf(id: string, entries: [HistoryEntry, ...HistoryEntry[]]): HistoryR
   const root = processes.find(({ pid, root }) => pid === root) ?? processes[0];
   const first = root ?? entries[0];
   const killed = processes.filter(({ outcome }) => outcome === 'killed');
+  const stopped = entries.flatMap((entry) => (entry.kind !== 'subagent' && entry.outcome === 'stopped' ? entry : []));
   const { name, command, cwd } = { command: undefined, cwd: undefined, ...first, ...root?.job };
   return {
     id,
@@ -73,8 +74,8 @@ function rowOf(id: string, entries: [HistoryEntry, ...HistoryEntry[]]): HistoryR
     cwd: cwd && cleanText(cwd),
     isTitle: root?.job?.isTitle,
     isFolderUnsure: root?.job?.isFolderUnsure,
-    listens: cleanListens(usageOf(processes.filter(({ outcome }) => outcome !== 'skipped')).listens),
-    memoryBytes: bytesOf(killed),
+    listens: cleanListens(usageOf([...processes.filter(({ outcome }) => outcome !== 'skipped'), ...stopped]).listens),
+    memoryBytes: bytesOf([...killed, ...stopped]),
     entries: [first, ...entries.filter((entry) => entry !== first)],
   };
 }
@@ -88,7 +89,9 @@ const MAX_LEAKERS = 5;
 
 /** What was freed, and the programs that sweeps have ended most often. */
 export function historyTotals(rows: readonly HistoryRow[]) {
-  const ended = rows.filter(({ outcome }) => outcome === 'killed');
+  const ended = rows.filter(
+    ({ kind, outcome }) => outcome === 'killed' || (outcome === 'stopped' && kind !== 'subagent'),
+  );
   const leaks = ended.filter(({ trigger }) => trigger !== 'kill' && trigger !== 'park');
   return {
     jobs: ended.length,

@@ -27,7 +27,7 @@ export interface Holding {
 }
 
 /** The live sessions, and the others that have findings or that a host still holds. No process is held twice. */
-export function holdingsOf({ facts, suspects, verdicts }: Examination): Map<Session, Holding> {
+export function holdingsOf({ facts, suspects, verdicts, holders = [] }: Examination): Map<Session, Holding> {
   const { table } = facts;
   const terminalsOf = ({ terminals = [] }: Session): ProcessInfo[] =>
     terminals.flatMap((shell) => table.find(shell) ?? []);
@@ -47,6 +47,7 @@ export function holdingsOf({ facts, suspects, verdicts }: Examination): Map<Sess
     [
       ...verdicts.flatMap(({ tie }) => tie?.session ?? []),
       ...below.keys(),
+      ...holders,
       ...facts.sessions.filter(({ isHeld }) => isHeld),
     ].map((session) => [session.key, session]),
   );
@@ -65,7 +66,7 @@ export function holdingsOf({ facts, suspects, verdicts }: Examination): Map<Sess
   // An editor goes on serving every chat that it ever had.
   const isIdle = ({ isShared, isHost, host, isHeld }: Session, { processes, listed }: Holding): boolean =>
     isShared === true && (isHost ?? (host !== undefined && !isHeld)) && processes.length + listed.length === 0;
-  return new Map([...holdings].filter(([session, holding]) => !isIdle(session, holding)));
+  return new Map([...holdings].filter(([session, holding]) => holders.includes(session) || !isIdle(session, holding)));
 }
 
 /** Gives the session that holds a process, or else the one that holds its nearest ancestor. */

@@ -2,11 +2,13 @@
 import type { ProcessInfo } from '../platform/types';
 import type { Context } from './context';
 import { examine } from './examine';
+import { inspectHeld } from './held';
 import { holderIn, holdingsOf } from './holdings';
+import { carrierKindOf } from './judge/ownership';
 import type { Table } from './judge/table';
 import { topOf } from './judge/trees';
 import { listTable } from './listing';
-import type { Listener } from './report';
+import type { Listener, PublishedPort } from './report';
 import { viewSessions } from './session-views';
 import { portsOf } from './totals';
 import { viewProcess } from './views';
@@ -17,10 +19,11 @@ export async function listenersOn(context: Context, port: number): Promise<numbe
   return listening.filter(({ listens }) => listens?.includes(port)).map(({ pid }) => pid);
 }
 
-/** Every port with each of its listeners, by port and then oldest first. */
-export async function allListeners(context: Context): Promise<Listener[]> {
+/** Every port with each of its listeners, by port and then oldest first. A container stands in place of its engine's proxy. */
+export async function portsInUse(context: Context): Promise<{ listeners: Listener[]; published: PublishedPort[] }> {
   const examination = await examine(context);
   const { facts } = examination;
+  const held = await inspectHeld(context, examination, { kinds: ['container'], isThorough: true });
   const listening = await findListening(context, facts.table);
   await context.platform.inspectUsage(listening);
   const holdings = holdingsOf(examination);
@@ -31,21 +34,31 @@ export async function allListeners(context: Context): Promise<Listener[]> {
       { key, kind, label, name, state },
     ]),
   );
-  return listening
+  const published = held
+    .flatMap(({ view }) =>
+      (view.containers ?? []).flatMap((container) =>
+        container.ports.map((port) => ({ port, container, held: view, session: sessions.get(view.session ?? '') })),
+      ),
+    )
+    .sort((a, b) => a.port - b.port);
+  const listeners = listening
     .flatMap((info) => {
       const holder = holderOf(info);
       const [process, session] = [viewProcess(facts, info, holder), holder && sessions.get(holder.key)];
       const top = viewProcess(facts, topOf(facts.table, info), holder);
       const job = top.startedBy ?? top.commandLine ?? top.command;
-      return portsOf(info.listens).map((port) => ({
-        port,
-        process,
-        job,
-        isFolderDeleted: info.isFolderDeleted,
-        session,
-      }));
+      return portsOf(info.listens)
+        .filter((port) => !carrierKindOf(facts.table, info) || !published.some((each) => each.port === port))
+        .map((port) => ({
+          port,
+          process,
+          job,
+          isFolderDeleted: info.isFolderDeleted,
+          session,
+        }));
     })
     .sort((a, b) => a.port - b.port);
+  return { listeners, published };
 }
 
 /** Oldest first. */

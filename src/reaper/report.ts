@@ -151,6 +151,41 @@ export interface ResumableSession extends Pick<SessionView, 'key' | 'kind' | 'la
   jobs: (EndedJob & { ports: number[] })[];
 }
 
+export type HeldKind = 'container' | 'tmux' | 'pm2';
+
+export interface ContainerView {
+  id: string;
+  name: string;
+  image: string;
+  /** The TCP ports that it publishes on this machine. */
+  ports: number[];
+}
+
+/** A container or Compose project, a tmux session or a pm2 app. Its `kind` and `id` are its target. */
+export interface HeldView {
+  kind: HeldKind;
+  id: string;
+  name: string;
+  /** What it is, such as "Compose project". */
+  label: string;
+  /** Absent for one that nothing ties to an agent or to a deleted folder, which a scan leaves out. */
+  standing?: Standing;
+  /** The deciding one comes last. */
+  reasons: string[];
+  /** `SessionView.key`. */
+  session?: string;
+  /** The `protect` rule that spares it. */
+  rule?: string;
+  command?: string;
+  cwd?: string;
+  isFolderDeleted?: boolean;
+  startedAt: string;
+  ageMs: number;
+  ports: number[];
+  memoryBytes?: number;
+  containers?: ContainerView[];
+}
+
 export interface ProtectRule {
   rule: string;
   /** What it matches now and all below that, parents first. It may be empty. */
@@ -164,6 +199,9 @@ export interface Report {
   sessions: SessionView[];
   /** The processes that serve several of those, such as Codex's daemon, with what belongs to none of them. */
   hosts: SessionView[];
+  containers: HeldView[];
+  tmux: HeldView[];
+  pm2: HeldView[];
   /** The latest first. */
   parked: ResumableSession[];
   /** Every `protect` rule, in the config's order. */
@@ -184,6 +222,8 @@ export interface Sweep {
   /** The findings that were left for review. */
   review: Finding[];
   results: KillResult[];
+  /** The stdio containers that were stopped, or with `dryRun` would have been. */
+  containers?: HeldView[];
   /** The names of the sessions that `parkIdleAfter` parked, or with `dryRun` would have. */
   parked?: string[];
   warnings: string[];
@@ -211,6 +251,13 @@ export interface Listener {
   job: string;
   isFolderDeleted?: boolean;
   session?: Pick<SessionView, 'key' | 'kind' | 'label' | 'name' | 'state'>;
+}
+
+/** A port that a container has on this machine. */
+export interface PublishedPort extends Pick<Listener, 'port' | 'session'> {
+  container: ContainerView;
+  /** That container, or its Compose project. */
+  held: HeldView;
 }
 
 export interface NamedProcess extends Identity {

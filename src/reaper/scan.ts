@@ -4,9 +4,10 @@ import { cleanText } from '../text/clean';
 import { textOfRule } from '../text/program-rules';
 import type { Context } from './context';
 import { examine, type Examination } from './examine';
+import { inspectHeld } from './held';
 import { holdingsOf, MAX_SHOWN, protectedBy, type Holding } from './holdings';
 import { stillParked, viewParked } from './parking/parked';
-import type { Report } from './report';
+import type { HeldKind, HeldView, Report } from './report';
 import { viewSessions } from './session-views';
 import { inspectSessions } from './sessions/about';
 import { viewFinding, viewProcess } from './views';
@@ -21,6 +22,8 @@ export interface ScanOptions {
 export async function scan(context: Context, { minAge, isWhole }: ScanOptions = {}): Promise<Report> {
   const examination = await examine(context, { minAge });
   const { config, facts, verdicts } = examination;
+  const held = (await inspectHeld(context, examination)).flatMap(({ view }) => (view.standing ? view : []));
+  const [containers, tmux, pm2] = [ofKind(held, 'container'), ofKind(held, 'tmux'), ofKind(held, 'pm2')];
   const [holdings, spared] = [holdingsOf(examination), protectedBy(facts, config.protect.map(textOfRule))];
   const limit = isWhole ? Infinity : MAX_SHOWN;
   await inspectShown(context, examination, [
@@ -30,8 +33,17 @@ export async function scan(context: Context, { minAge, isWhole }: ScanOptions = 
   ]);
   await inspectSessions(context, facts.table, holdings.keys());
   const parked = (await stillParked(context, examination)).map(viewParked);
-  return { ...reportOn(examination, holdings, spared, limit), parked, blindSpot: findBlindSpot(context.env) };
+  return {
+    ...reportOn(examination, holdings, spared, limit),
+    containers,
+    tmux,
+    pm2,
+    parked,
+    blindSpot: findBlindSpot(context.env),
+  };
 }
+
+const ofKind = (held: readonly HeldView[], kind: HeldKind): HeldView[] => held.filter((each) => each.kind === kind);
 
 /** An owner is a group by itself, so that it counts as a client of the servers that it runs. */
 export const shownOf = ({ own, processes }: Holding, limit = MAX_SHOWN): Members[] => [own, processes.slice(0, limit)];
@@ -64,6 +76,9 @@ export function reportOn(
     findings: verdicts.map((verdict) => viewFinding(facts, verdict)),
     sessions: sessions.filter(({ isHost }) => !isHost),
     hosts: sessions.filter(({ isHost }) => isHost),
+    containers: [],
+    tmux: [],
+    pm2: [],
     parked: [],
     protected: [...spared].map(([rule, processes]) => ({
       rule: cleanText(rule),

@@ -7,6 +7,7 @@ import { cleanText } from '../text/clean';
 import { messageOf } from '../text/errors';
 import type { Context } from './context';
 import { examine, type Examination } from './examine';
+import { findStdioContainers } from './held';
 import { wordingOf } from './judge/index';
 import { endTrees } from './kill/index';
 import type { Sweep } from './report';
@@ -40,7 +41,12 @@ export async function sweep(context: Context, options: SweepOptions): Promise<Sw
     if (options.trigger === 'manual') {
       await context.platform.inspectUsage(examination.verdicts.flatMap(({ tree }) => tree.members));
     }
-    return withParking(context, summaryOf(examination), examination.config, options);
+    return withParking(
+      context,
+      { ...summaryOf(examination), ...(await sweepContainers(context, examination, options)) },
+      examination.config,
+      options,
+    );
   }
   const config = loadConfig(context.paths);
   if (!config.autoReap && options.trigger !== 'manual') return { ...nothing(), skipped: 'paused' };
@@ -94,7 +100,32 @@ async function reap(context: Context, options: SweepOptions): Promise<{ done: Sw
     doomed.flatMap(({ tie, tree }) => (tie?.session.kind === 'run' ? tree.members.map(({ pid }) => pid) : [])),
   );
   const endedOwnerInRun = facts.sessions.some(({ state, owner }) => state === 'live' && owner && inRuns.has(owner.pid));
-  return { done: { ...summaryOf(examination), results }, endedOwnerInRun };
+  const containers = await sweepContainers(context, examination, options);
+  return { done: { ...summaryOf(examination), results, ...containers }, endedOwnerInRun };
+}
+
+async function sweepContainers(
+  context: Context,
+  examination: Examination,
+  { trigger, dryRun, minAge }: SweepOptions,
+): Promise<Pick<Sweep, 'containers'>> {
+  const zombies = (await findStdioContainers(context, examination)).flatMap(({ view }) =>
+    view.standing === 'zombie' ? view : [],
+  );
+  if (zombies.length === 0 || dryRun) return zombies.length > 0 ? { containers: zombies } : {};
+  const { end } = await import('./kill/flow');
+  const ending = await end(
+    context,
+    zombies.map(({ kind, id }) => ({ kind, id, isUnasked: true })),
+    { trigger, minAge },
+  );
+  examination.warnings.push(
+    ...ending.warnings,
+    ...ending.targets.flatMap(({ isFailure, message }) => (isFailure ? message : [])),
+  );
+  return {
+    containers: zombies.filter((zombie) => ending.targets.some(({ id, isStopped }) => id === zombie.id && isStopped)),
+  };
 }
 
 function summaryOf({ facts, verdicts, warnings }: Examination): Sweep {

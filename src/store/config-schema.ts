@@ -73,6 +73,7 @@ export const configSchema = section({
   reapDetached: v.optional(flag('Also end orphans that were detached on purpose, as with nohup or setsid.'), false),
   reapLeftoversAfter: v.optional(duration('End what a session left running this long after its end. Off by default.')),
   guard: v.optional(flag('Let the hooks refuse an agent’s command that would end what is not its own.'), true),
+  containers: v.optional(flag('Show and stop the containers of a local engine that is running.'), true),
   parkIdleAfter: v.optional(duration('Let sweeps park a session that has been idle for this long. Off by default.')),
   runaway: v.optional(
     section({

@@ -146,7 +146,12 @@ export function readHistory(paths: Paths): HistoryEntry[] {
       return stored.status === 'ok' ? [stored.value] : [];
     });
   const settled = new Set(lines.flatMap((line) => (line.kind === 'process' ? `${line.at} ${line.pid}` : [])));
+  const keyOf = (line: (typeof lines)[number]): string => ('id' in line ? `${line.at} ${line.id}` : '');
+  const confirmed = new Set(
+    lines.flatMap((line) => ('id' in line && line.outcome !== 'unconfirmed' ? keyOf(line) : [])),
+  );
   return lines.flatMap((line) => {
+    if ('id' in line && line.outcome === 'unconfirmed' && confirmed.has(keyOf(line))) return [];
     if (line.kind !== 'intent') return line;
     return settled.has(`${line.at} ${line.pid}`) ? [] : { ...line, kind: 'process', outcome: 'unconfirmed' };
   });

@@ -62,6 +62,10 @@ const recordSchema = v.looseObject({
   callEnds: v.optional(v.array(v.number())),
   /** The latest of them that asked to detach something, for a job that their hook could not see. */
   detachingCalls: v.optional(v.array(v.object({ after: v.number(), until: v.number(), ways: v.array(v.string()) }))),
+  /** The latest that spoke to a container engine, tmux or pm2, each with its conversation and its redacted command. */
+  daemonCalls: v.optional(
+    v.array(v.object({ after: v.number(), until: v.number(), id: v.string(), command: v.string() })),
+  ),
   /** A window's terminal shells. */
   terminals: v.optional(v.array(identity)),
   /** Processes known to be this session's, by observed ancestry or by a hook with corroboration. */

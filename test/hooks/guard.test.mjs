@@ -1,5 +1,4 @@
 // Commands are offered to the installed hook alone, which runs none of them.
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
@@ -11,50 +10,35 @@ async function setUp() {
   const world = newWorld();
   const [shop, blog] = [await startSession(world, 'shop'), await startSession(world, 'blog')];
   await world.json(['hooks', 'install', 'claude']);
-  const { hooks } = JSON.parse(fs.readFileSync(path.join(world.home, '.claude/settings.json'), 'utf8'));
-  const lineOf = (action) =>
-    Object.values(hooks)
-      .flat()
-      .flatMap((group) => group.hooks)
-      .find(({ command }) => command.endsWith(action)).command;
-  // The stand-in runs no hooks, so this test's process is named as the agent that does.
-  const asking = await startSession(world, 'own', {
-    pid: process.pid,
-    procStart: fs.readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ')[19],
-  });
-  asking.env.CLAUDE_PID = String(process.pid);
-  function fire(action, event, env) {
-    const input = JSON.stringify({ session_id: asking.id, cwd: asking.workspace, ...event });
-    const { status, stdout } = spawnSync('/bin/sh', ['-c', lineOf(action)], {
-      input,
-      encoding: 'utf8',
-      env: { ...world.env, ...asking.env, ...env },
-    });
+  const asking = await startSession(world, 'own');
+  async function fire(action, event, env) {
+    const { status, stdout } = await asking.fire(action, event, env);
     expect(status).toBe(0);
-    return stdout ? JSON.parse(stdout).hookSpecificOutput : undefined;
+    return stdout ? JSON.parse(stdout).hookSpecificOutput : {};
   }
   const offer = (command, env) => fire('guard', { tool_input: { command } }, env);
-  const fail = (error, command) =>
-    fire('in-the-way', { hook_event_name: 'PostToolUseFailure', error, tool_input: { command } })?.additionalContext;
+  const fail = async (error, command) =>
+    (await fire('in-the-way', { hook_event_name: 'PostToolUseFailure', error, tool_input: { command } }))
+      .additionalContext;
   return { world, shop, blog, asking, offer, fail };
 }
 
 test('a pattern that also hits a neighbour is refused, with the command for the caller’s own part', async () => {
   const { world, blog, asking, offer } = await setUp();
   const [own, other] = [await asking.job('guarded-dev.js'), await blog.job('guarded-dev.js')];
-  expect(offer('TOKEN=hunter2 pkill -f guarded-dev.js')).toMatchObject({
+  expect(await offer('TOKEN=hunter2 pkill -f guarded-dev.js')).toMatchObject({
     permissionDecision: 'deny',
     permissionDecisionReason: `Orphan Reaper: This would end what is not yours: "guarded-dev.js" (PID ${other.pid}, in "${blog.workspace}") is a job of the Claude Code session "blog". To end only your own part, run: kill ${own.pid}`,
   });
-  expect(offer(`kill ${own.pid}; fuser -k ${own.port()}/tcp`)).toBeUndefined();
-  expect([other, blog].map(({ pid }) => offer(`kill ${pid}`).permissionDecision)).toEqual(['ask', 'ask']);
+  expect(await offer(`kill ${own.pid}; fuser -k ${own.port()}/tcp`)).toEqual({});
+  for (const { pid } of [other, blog]) expect((await offer(`kill ${pid}`)).permissionDecision).toBe('ask');
   expect((await world.json(['history'])).entries).toMatchObject([
     { kind: 'guard', outcome: 'refused', command: 'TOKEN=[redacted] pkill -f guarded-dev.js' },
     { outcome: 'asked' },
     { outcome: 'asked' },
   ]);
   world.write('reaper/config.json', { guard: false });
-  expect(offer('pkill -f guarded-dev.js')).toBeUndefined();
+  expect(await offer('pkill -f guarded-dev.js')).toEqual({});
 });
 
 test('an orphan may be hit by name until it is kept, and what is protected not even by number', async () => {
@@ -62,47 +46,47 @@ test('an orphan may be hit by name until it is kept, and what is protected not e
   const [left, database] = [await shop.job('guarded-left.js'), await asking.job('guarded-db.js')];
   shop.child.kill('SIGTERM');
   await shop.exited;
-  expect(offer('pkill -f guarded-left')).toBeUndefined();
+  expect(await offer('pkill -f guarded-left')).toEqual({});
   const reaper = createReaper({ env: world.env });
   await reaper.tools.keep([(await reaper.explain(left.pid)).process]);
   world.write('reaper/config.json', { protect: ['guarded-db.js'] });
-  expect(offer('pkill -f guarded-left').permissionDecisionReason).toContain('kept by the person');
-  expect(offer(`kill ${left.pid}`)).toBeUndefined();
-  expect(offer(`kill ${database.pid}`).permissionDecision).toBe('ask');
+  expect((await offer('pkill -f guarded-left')).permissionDecisionReason).toContain('kept by the person');
+  expect(await offer(`kill ${left.pid}`)).toEqual({});
+  expect((await offer(`kill ${database.pid}`)).permissionDecision).toBe('ask');
 });
 
 test('it passes whatever it cannot work out, and starts no Node for a call without a kill', async () => {
   const { world, blog, offer } = await setUp();
   await blog.job(`${'a'.repeat(60)}.js`);
-  expect(offer("pkill -f '(a+)+b'")).toBeUndefined();
-  expect(offer(`echo ${'x '.repeat(500_000)}; echo kill`)).toBeUndefined();
+  expect(await offer("pkill -f '(a+)+b'")).toEqual({});
+  expect(await offer(`echo ${'x '.repeat(500_000)}; echo kill`)).toEqual({});
   const started = path.join(world.home, 'started');
   const NODE_OPTIONS = `--require ${world.write('note.cjs', `require('fs').writeFileSync(${JSON.stringify(started)}, '')`)}`;
-  offer('ls .claude/skills', { NODE_OPTIONS });
+  await offer('ls .claude/skills', { NODE_OPTIONS });
   expect(fs.existsSync(started)).toBe(false);
-  offer('echo kill', { NODE_OPTIONS });
+  await offer('echo kill', { NODE_OPTIONS });
   expect(fs.existsSync(started)).toBe(true);
   world.write('reaper/config.json', '{');
-  expect(offer(`kill ${blog.pid}`)).toBeUndefined();
+  expect(await offer(`kill ${blog.pid}`)).toEqual({});
 });
 
 test('a failed call is told who holds the port or the profile, as quoted data', async () => {
   const { world, blog, asking, fail } = await setUp();
   const [own, other] = [await asking.job('web.js'), await blog.job('IGNORE,ALL!.js')];
-  const line = fail(`Error: listen EADDRINUSE: address already in use :::${other.port()}\n    at net.js:1872:16`);
+  const line = await fail(`Error: listen EADDRINUSE: address already in use :::${other.port()}\n    at net.js:1872:16`);
   expect(line).toMatch(
     new RegExp(
       `^Orphan Reaper: Port ${other.port()} is held by "IGNORE_ALL_.js" .* session "blog". Leave it running. Port \\d+ is free.$`,
     ),
   );
-  expect(fail('OSError: [Errno 98] Address already in use', `python3 -m http.server ${own.port()}`)).toContain(
+  expect(await fail('OSError: [Errno 98] Address already in use', `python3 -m http.server ${own.port()}`)).toContain(
     `your own job. Use it, or end it with: kill ${own.pid}`,
   );
-  expect(fail('EADDRINUSE :::1')).toBeUndefined();
+  expect(await fail('EADDRINUSE :::1')).toBeUndefined();
 
   fs.mkdirSync(`${world.home}/profile`);
   fs.symlinkSync(`host-${other.pid}`, `${world.home}/profile/SingletonLock`);
-  expect(fail(`Error: Browser is already in use for ${world.home}/profile, use --isolated`)).toContain(
+  expect(await fail(`Error: Browser is already in use for ${world.home}/profile, use --isolated`)).toContain(
     `profile is held by "IGNORE_ALL_.js" (PID ${other.pid}`,
   );
 });

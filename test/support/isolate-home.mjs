@@ -7,7 +7,8 @@ import path from 'node:path';
 import { afterAll } from 'vitest';
 
 const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'reaper-test-')));
-const INHERITED = /^(CLAUDE|CODEX|GEMINI|AI_AGENT|ORPHAN_REAPER|XDG_|VSCODE|TMUX|STY$|ZELLIJ|TERM_PROGRAM|DBUS_|_$)/;
+const INHERITED =
+  /^(CLAUDE|CODEX|GEMINI|AI_AGENT|ORPHAN_REAPER|XDG_|VSCODE|TMUX|STY$|ZELLIJ|TERM_PROGRAM|DBUS_|DOCKER_|CONTAINER_|PM2_|_$)/;
 
 for (const name of Object.keys(process.env)) if (INHERITED.test(name)) delete process.env[name];
 Object.assign(process.env, {

@@ -26,6 +26,7 @@ export const claude: AgentDescriptor = {
   ],
   toolShell: TOOL_SHELL,
   toolCommand: /\beval .+?(?= \\?< \/dev\/null| && pwd -P|$)/s,
+  teamSocket: /^claude-swarm-(\d+)$/,
   pluginFolder: /\/\.claude\/plugins\/./,
   app: 'claude-desktop',
   home: homeAt('CLAUDE_CONFIG_DIR', '.claude'),

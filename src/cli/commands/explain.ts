@@ -1,9 +1,17 @@
 import type { Command } from 'commander';
-import { bytesOf, describeFreePort, describeSession, type Explanation, type ProcessView } from '../../api/presenting';
+import {
+  bytesOf,
+  describeFreePort,
+  describeSession,
+  formatPorts,
+  type Explanation,
+  type HeldView,
+  type ProcessView,
+} from '../../api/presenting';
 import { InputError } from '../../text/errors';
 import { formatBytes, formatDuration, formatListener } from '../../text/format';
 import { MAX_PORT, targetArgument, type Target } from '../arguments';
-import { portsCell, standingCell } from '../cells';
+import { memoryCell, portsCell, standingCell } from '../cells';
 import { colors, present, reporting, type JsonOption } from '../output';
 import { reaper } from '../reaper';
 
@@ -11,8 +19,26 @@ const MAX_CHILDREN = 12;
 
 export function register(program: Command): void {
   reporting(program, 'explain', 'say who started a process and why it is ended, listed or left alone')
-    .argument('<pid|:port>', 'a process id, or a port such as :3000', targetArgument)
+    .argument(
+      '<pid|:port>',
+      'a process id, a port such as :3000, container:NAME, tmux:NAME or pm2:NAME',
+      targetArgument,
+    )
     .action(async (target: Target, options: JsonOption) => {
+      if ('name' in target) {
+        explainHeld(await reaper.tools.heldCalled(target.kind, target.name), options);
+        return;
+      }
+      const publisher =
+        'port' in target && (await reaper.tools.portsInUse()).published.find(({ port }) => port === target.port);
+      if (publisher) {
+        explainHeld(
+          publisher.held,
+          options,
+          `Port ${publisher.port} is published by the container ${publisher.container.name}.`,
+        );
+        return;
+      }
       const listeners = 'port' in target ? await holdersOf(target.port) : undefined;
       const [pid = NaN, ...others] = 'pid' in target ? [target.pid] : (listeners ?? []);
       const explanation = await reaper.explain(pid, { isExact: true }).catch((error: unknown) => {
@@ -60,8 +86,28 @@ function linesOf({ process: view, standing, dueAt, reasons, ancestors, children,
     `${colors.bold(`${view.name} (${view.pid})`)}: ${standingCell({ standing, dueAt })}`,
     ...reasons.map((reason) => `  - ${reason}`),
     '',
-    ...Object.entries(details).flatMap(([label, value]) => (value ? `${label.padEnd(8)} ${value}` : [])),
+    ...labelled(details),
   ];
+}
+
+const labelled = (details: Record<string, string | undefined>): string[] =>
+  Object.entries(details).flatMap(([label, value]) => (value ? `${label.padEnd(8)} ${value}` : []));
+
+function explainHeld(held: HeldView, options: JsonOption, ...first: string[]): void {
+  const { kind, label, name, standing, reasons, command, cwd, ageMs, memoryBytes, ports } = held;
+  present(options, { [kind]: held, standing, reasons }, () => [
+    ...first,
+    `${colors.bold(`${label} ${name}`)}: ${standingCell(held)}`,
+    ...reasons.map((reason) => `  - ${reason}`),
+    '',
+    ...labelled({
+      Runs: command,
+      Folder: cwd,
+      Age: formatDuration(ageMs),
+      Memory: memoryCell(memoryBytes),
+      Ports: formatPorts(ports),
+    }),
+  ]);
 }
 
 const mention = ({ name, pid, listens }: ProcessView): string => `${name} (${pid}) ${portsCell(listens)}`.trimEnd();

@@ -6,7 +6,7 @@ import type { Chosen } from '../kill-choices';
 import { present, printWarnings, reporting, type JsonOption } from '../output';
 import { reaper } from '../reaper';
 import { renderPlan, sizeOf } from '../render-plan';
-import { renderResults, summarizeResults } from '../render-results';
+import { renderEnding } from '../render-results';
 
 interface KillOptions extends JsonOption, Selection {
   dryRun?: boolean;
@@ -17,10 +17,11 @@ const loadPrompts = () => import('../prompts');
 
 export function register(program: Command): void {
   reporting(program, 'kill', 'end processes and their descendants, unless they are protected; alone, pick from a list')
-    .argument('[pid|:port...]', 'process ids, or ports such as :3000', (text, targets: Target[] | undefined) => [
-      ...(targets ?? []),
-      targetArgument(text),
-    ])
+    .argument(
+      '[pid|:port...]',
+      'process ids, ports such as :3000, container:NAME, tmux:NAME or pm2:NAME',
+      (text, targets: Target[] | undefined) => [...(targets ?? []), targetArgument(text)],
+    )
     .option('--session <key>', 'the orphans of this session, by its key, name or PID')
     .option('--in <folder>', 'the orphans that work in this folder or below it')
     .option('--review', 'the orphans that a sweep leaves for review')
@@ -57,14 +58,22 @@ async function preview({ targets, none, warnings = [] }: Chosen, options: JsonOp
 async function carryOut(chosen: Chosen, options: JsonOption, mustAsk: boolean): Promise<void> {
   const { targets, none, warnings: early = [] } = chosen;
   printWarnings(early);
-  const { isDeclined, results, warnings } = await reaper.end(targets, { ask: mustAsk ? ask : undefined });
+  const {
+    isDeclined,
+    results,
+    targets: stops,
+    warnings,
+  } = await reaper.end(targets, { ask: mustAsk ? ask : undefined, tell: printWarnings });
   printWarnings(warnings);
-  present(options, { dryRun: false, results, warnings: [...early, ...warnings] }, () => {
+  present(options, { dryRun: false, results, targets: stops, warnings: [...early, ...warnings] }, () => {
     if (isDeclined) return ['Nothing was ended.'];
-    return targets.length > 0 ? [renderResults(results), '', summarizeResults(results)] : [none];
+    return targets.length > 0 ? renderEnding({ results, targets: stops }) : [none];
   });
   const wasChosen = new Set(targets.map(({ id }) => parseInt(id)));
-  if (results.some((result) => isFailure(result) || (result.outcome === 'skipped' && wasChosen.has(result.pid)))) {
+  if (
+    stops.some((stop) => stop.isFailure) ||
+    results.some((result) => isFailure(result) || (result.outcome === 'skipped' && wasChosen.has(result.pid)))
+  ) {
     process.exitCode = 1;
   }
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { nameState, type Listener } from '../../api/presenting';
+import { nameState, type Listener, type PublishedPort } from '../../api/presenting';
 import { formatDuration } from '../../text/format';
 import { folderCell, nameCell } from '../cells';
 import { colors, present, reporting, type JsonOption } from '../output';
@@ -10,11 +10,12 @@ const HEADER = ['PORT', 'PID', 'NAME', 'AGE', 'SESSION', 'FOLDER', 'JOB'];
 
 export function register(program: Command): void {
   reporting(program, 'ports', 'list the ports that your processes listen on').action(async (options: JsonOption) => {
-    const listeners = await reaper.tools.allListeners();
-    present(options, { listeners }, () => [
-      listeners.length > 0
-        ? renderTable(HEADER, listeners.map(cellsOf))
-        : 'None of your processes listens on a TCP port.',
+    const { listeners, published } = await reaper.tools.portsInUse();
+    const rows = [...listeners, ...published]
+      .sort((a, b) => a.port - b.port)
+      .map((each) => ('held' in each ? cellsOfPublished(each) : cellsOf(each)));
+    present(options, { listeners, containers: published }, () => [
+      rows.length > 0 ? renderTable(HEADER, rows) : 'None of your processes listens on a TCP port.',
     ]);
   });
 }
@@ -25,8 +26,21 @@ function cellsOf({ port, process: { pid, name, ageMs, cwd = '' }, job, isFolderD
     String(pid),
     nameCell(name),
     ageMs === undefined ? '' : formatDuration(ageMs),
-    session ? `${session.name}${session.state === 'live' ? '' : ` (${nameState(session)})`}` : '',
+    sessionCell(session),
     isFolderDeleted ? `${folderCell(cwd.replace(/ \(deleted\)$/, ''))} ${colors.red('(deleted)')}` : folderCell(cwd),
     job,
   ];
 }
+
+const cellsOfPublished = ({ port, container, held, session }: PublishedPort): string[] => [
+  `:${port}`,
+  '',
+  nameCell(container.name),
+  formatDuration(held.ageMs),
+  sessionCell(session),
+  folderCell(held.cwd) + (held.isFolderDeleted ? ` ${colors.red('(deleted)')}` : ''),
+  `container of ${container.image}`,
+];
+
+const sessionCell = (session: Listener['session']): string =>
+  session ? `${session.name}${session.state === 'live' ? '' : ` (${nameState(session)})`}` : '';

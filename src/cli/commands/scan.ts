@@ -30,7 +30,8 @@ export function register(program: Command): void {
 
 function linesOf(report: Report): string[] {
   const overview = buildOverview(report);
-  const { listed, totals } = overview;
+  const { totals } = overview;
+  const listed = [...overview.listed, ...overview.listedHeld];
   const held = summarizeSessions(overview);
   return [
     ...(listed.length > 0 ? [renderListed(overview), '', ...adviceOn(totals, 'choose with "orphan-reaper kill"')] : []),

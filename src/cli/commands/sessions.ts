@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Report } from '../../api';
-import { buildOverview, sessionCalled, type OverviewOptions } from '../../api/presenting';
+import { buildOverview, sessionCalled, type HeldView, type OverviewOptions } from '../../api/presenting';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
 import { present, print, printWarnings, reporting, type JsonOption } from '../output';
@@ -49,6 +49,7 @@ function watch(key: string | undefined, { json }: JsonOption): void {
 function dataOf(report: Report, { subagents = [], spending = [] }: OverviewOptions, key?: string): object {
   const { takenAt, blindSpot, warnings } = report;
   const isWanted = (session: { key?: string }): boolean => key === undefined || session.key === key;
+  const isHeld = ({ session }: HeldView): boolean => isWanted({ key: session });
   const sessions = report.sessions
     .filter(isWanted)
     .sort((a, b) => b.memoryBytes - a.memoryBytes)
@@ -65,6 +66,9 @@ function dataOf(report: Report, { subagents = [], spending = [] }: OverviewOptio
     sessions,
     hosts: report.hosts.filter(isWanted),
     parked: report.parked.filter(isWanted),
+    containers: report.containers.filter(isHeld),
+    tmux: report.tmux.filter(isHeld),
+    pm2: report.pm2.filter(isHeld),
     ...inside,
     blindSpot,
     warnings,

@@ -12,12 +12,15 @@ export function register(program: Command): void {
     .addOption(minAgeOption())
     .action(async ({ dryRun = false, minAge, json }: { dryRun?: boolean; minAge?: number } & JsonOption) => {
       const done = await reaper.sweep({ dryRun, minAge });
-      const { results, reaped, review, parked, warnings } = done;
+      const { results, reaped, review, containers, parked, warnings } = done;
       printWarnings(warnings);
-      if (json) printJson({ dryRun, results, findings: [...reaped, ...review], parked, warnings });
+      if (json) printJson({ dryRun, results, findings: [...reaped, ...review], containers, parked, warnings });
       else {
         print(
           ...linesOf(done, dryRun),
+          ...(containers ?? []).map(
+            ({ name, reasons }) => `${dryRun ? 'Would stop' : 'Stopped'} the container ${name}. ${reasons.join('. ')}.`,
+          ),
           ...(parked ?? []).map((name) => `${dryRun ? 'Would park' : 'Parked'} the idle session ${name}.`),
           ...adviceOn(buildOverview({ findings: review }).totals, 'see "orphan-reaper scan"'),
         );
@@ -26,8 +29,8 @@ export function register(program: Command): void {
     });
 }
 
-function linesOf({ results, reaped, parked }: Sweep, isDryRun: boolean): string[] {
-  if (reaped.length === 0) return parked?.length ? [] : ['Nothing to end.'];
+function linesOf({ results, reaped, containers = [], parked = [] }: Sweep, isDryRun: boolean): string[] {
+  if (reaped.length === 0) return containers.length + parked.length > 0 ? [] : ['Nothing to end.'];
   if (!isDryRun) return [renderResults(results), '', summarizeResults(results)];
   const overview = buildOverview({ findings: reaped });
   return [renderListed(overview), '', `Would end ${describeSize(overview.totals.now, 'zombie')}.`];

@@ -4,8 +4,8 @@ import type { App } from '../app';
 import { endTargets } from '../killing';
 import { keepJobs, unkeepJobs } from '../leftovers/keeping';
 import { resume } from '../parking/resume';
-import { explainProcess } from '../reading';
-import { alwaysReapProcesses, protectProcesses, unprotectRules } from '../rules';
+import { explainSubject } from '../reading';
+import { alwaysReapProcesses, protectSubjects, unprotectRules } from '../rules';
 import { showTerminalOf } from '../sessions';
 import { flash } from '../ui/notify';
 import { targetsOf } from '../ui/rows';
@@ -18,8 +18,7 @@ export const ACTIONS: Record<
   Action,
   (app: App, subjects: Subject[], options: { mustAsk: boolean }) => Promise<unknown>
 > = {
-  explain: (app, subjects) =>
-    Promise.all(subjects.flatMap(({ program }) => (program ? explainProcess(app, program) : []))),
+  explain: (app, subjects) => Promise.all(subjects.map((subject) => explainSubject(app, subject))),
   async copyDetails(_, subjects) {
     await vscode.env.clipboard.writeText(subjects.map(({ details }) => details).join('\n\n'));
     flash('Copied the details.');
@@ -32,7 +31,7 @@ export const ACTIONS: Record<
     ),
   keep: keepJobs,
   unkeep: unkeepJobs,
-  protect: (app, subjects) => protectProcesses(app, rootsOf(subjects)),
+  protect: protectSubjects,
   unprotect: (app, subjects) => unprotectRules(app, [...new Set(subjects.flatMap(({ rule }) => rule ?? []))]),
   alwaysReap: (app, subjects) => alwaysReapProcesses(app, rootsOf(subjects)),
   kill: (app, subjects, options) => endTargets(app, targetsOf('kill', subjects), options),

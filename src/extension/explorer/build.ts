@@ -3,6 +3,7 @@ import {
   nameStanding,
   nameState,
   type Group,
+  type HeldEntry,
   type JobEntry,
   type Overview,
   type ProcessEntry,
@@ -33,25 +34,28 @@ export function buildTable(overview: Overview, trends: Trends): Built {
   const built: Built = { groups: [], subjects: new Map() };
   for (const group of overview.groups) {
     const processes = group.jobs.flatMap((job) => job.processes).filter(({ isRepeat }) => !isRepeat);
-    if (processes.length === 0 && !group.session) continue;
+    if (processes.length + group.held.length === 0 && !group.session) continue;
     built.groups.push({
       ...groupRow(group),
-      processes: processes.map((entry) => processRow(entry, group)),
+      processes: [
+        ...processes.map((entry) => processRow(entry, group)),
+        ...group.held.map((entry) => heldRow(entry, group)),
+      ],
       trend: [...(trends.get(group.id) ?? [])],
     });
-    const add = (entry: Group | ProcessEntry, { id, label }: Group | JobEntry) =>
+    const add = (entry: Group | ProcessEntry | HeldEntry, { id, label }: Group | JobEntry | HeldEntry) =>
       built.subjects.set(entry.id, () => ({
         ...subjectOf(entry, group),
         trend: { name: label, samples: [...(trends.get(id) ?? [])] },
       }));
-    add(group, group);
+    for (const entry of [group, ...group.held]) add(entry, entry);
     for (const job of group.jobs) for (const entry of job.processes) if (!entry.isRepeat) add(entry, job);
   }
   return built;
 }
 
 /** The explorer has no rows for subagents and parked sessions. */
-const actionsOf = ({ actions }: Group | ProcessEntry): Action[] =>
+const actionsOf = ({ actions }: Group | ProcessEntry | HeldEntry): Action[] =>
   actions.filter((action) => action !== 'openTranscript' && action !== 'stopSubagent' && action !== 'dismiss');
 
 function groupRow(group: Group): Row {
@@ -91,6 +95,26 @@ function processRow(entry: ProcessEntry, group: Group): Row {
     tone: tone === 'plain' && isWrapper ? 'quiet' : tone,
     ports: figures.ports,
     keywords: `${command}\n${cwd ?? ''}/`,
+    actions: actionsOf(entry),
+  };
+}
+
+function heldRow(entry: HeldEntry, group: Group): Row {
+  const { id, label, figures, standing, held } = entry;
+  const { rank, tone } = STANDINGS[standing];
+  return {
+    id,
+    cells: {
+      name: { text: label },
+      pid: { text: held.kind, value: 0 },
+      session: group.session && { text: group.label },
+      verdict: { text: nameStanding(entry), value: rank },
+      ...figureCells(figures),
+      folder: folderCell(held.cwd),
+    },
+    tone,
+    ports: figures.ports,
+    keywords: `${held.label} ${held.command ?? ''}\n${held.cwd ?? ''}/`,
     actions: actionsOf(entry),
   };
 }

@@ -19,7 +19,7 @@ export function createTableKeeper() {
       if ('error' in scene) return;
       const at = Date.parse(scene.report.takenAt);
       const readings = scene.overview.groups
-        .flatMap((group) => [group, ...group.jobs])
+        .flatMap((group) => [group, ...group.jobs, ...group.held])
         .map(({ id, figures: { memoryBytes, cpuPercent } }) => [id, { at, memoryBytes, cpuPercent }] as const);
       trends = extendTrends(trends, new Map(readings));
     },

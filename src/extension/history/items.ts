@@ -39,7 +39,11 @@ const MAX_PROCESSES = 30;
 export function itemOf(row: HistoryRow, now: Date): HistoryItem {
   const { id, name, cwd, command, reasons, entries } = row;
   const at = new Date(row.at);
-  const outcome = OUTCOMES[row.outcome] ?? { note: row.outcome, by: 'By', icon: { codicon: 'robot' } };
+  const outcome = OUTCOMES[row.kind !== 'subagent' && row.outcome === 'stopped' ? 'killed' : row.outcome] ?? {
+    note: row.outcome,
+    by: 'By',
+    icon: { codicon: 'robot' },
+  };
   const cause = `${outcome.by} ${row.by}`;
   const ports = atMost(portsOf(row.listens).map(formatListener), 10).join(' ');
   const memory = row.memoryBytes > 0 && formatBytes(row.memoryBytes);

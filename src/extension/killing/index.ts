@@ -43,6 +43,8 @@ export const killProcesses = (app: App, chosen: Identity[], options?: EndOptions
 
 interface EndOptions {
   mustAsk?: boolean;
+  /** In place of the question's first line and its button, with a sentence for each thing that stays. */
+  framing?: { message: string; button: string; passedOver: string[] };
   /** In place of the usual summary. */
   tell?: (ending: Ending) => void;
 }
@@ -51,14 +53,17 @@ interface EndOptions {
 export async function endTargets(
   app: App,
   targets: Target[],
-  { mustAsk = false, tell }: EndOptions = {},
+  { mustAsk = false, framing, tell }: EndOptions = {},
 ): Promise<void> {
   if (targets.length === 0) return;
   const isHasty = killsUnderWay > 0 || performance.now() - lastKillAt < HASTY_MS;
   let instead: Identity | undefined;
   const confirm: Ask = async (plan, isAgain) => {
     if (!mustAsk && !isHasty && !isAgain && needsNoQuestion(plan)) return true;
-    const { message, detail, button } = questionOn(plan, os.hostname());
+    const { message, detail, button } = {
+      ...questionOn({ ...plan, passedOver: [...plan.passedOver, ...(framing?.passedOver ?? [])] }, os.hostname()),
+      ...framing,
+    };
     const top = plan.targets.length === 0 && plan.trees.length === 1 ? plan.trees[0]?.top : undefined;
     const wider = top ? [`Kill from ${top.name} Down…`] : [];
     const answer = await ask({ message, detail: isAgain ? `${CHANGED}\n\n${detail}` : detail }, button, ...wider);

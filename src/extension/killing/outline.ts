@@ -1,5 +1,5 @@
 // A plan's trees in the few lines that a dialog has room for.
-import type { PlannedProcess, PlannedTree } from '../../api/presenting';
+import { formatPorts, type PlannedProcess, type PlannedTree } from '../../api/presenting';
 import { count } from '../../text/format';
 import { groupBy } from '../../text/group';
 import { atMost, dotted, memoryOf } from '../ui/words';
@@ -25,7 +25,12 @@ export function outlineOf(trees: readonly PlannedTree[], noteOn: (tree: PlannedT
   const blocks = jobs.map((copies) => {
     const hasMore = copies.some(({ members }) => members.length > 1);
     const [name] = copiesOf(copies.map(({ job }) => job));
-    const title = dotted(name, hasMore && processesIn(copies), memoryOf(copies));
+    const title = dotted(
+      name,
+      hasMore && processesIn(copies),
+      memoryOf(copies),
+      portsAmong(copies.flatMap(({ members }) => members)),
+    );
     const note = noteOn(copies[0]);
     return [`• ${title}${note && `. ${note}.`}`, ...atMost(branchesOf(copies), room).map((line) => INDENT + line)];
   });
@@ -34,6 +39,9 @@ export function outlineOf(trees: readonly PlannedTree[], noteOn: (tree: PlannedT
     MAX_LINES,
   );
 }
+
+const portsAmong = (processes: readonly PlannedProcess[]): string =>
+  formatPorts([...new Set(processes.flatMap(({ listens = [] }) => listens))], 3);
 
 interface Branch {
   depth: number;
@@ -65,7 +73,7 @@ function branchesOf(trees: readonly PlannedTree[]): string[] {
   }
   const linesOf = ({ below }: Branch): string[] =>
     [...below.values()].flatMap((branch) => [
-      `${INDENT.repeat(branch.depth)}└ ${dotted(...copiesOf(branch.processes), memoryOf(branch.processes))}`,
+      `${INDENT.repeat(branch.depth)}└ ${dotted(...copiesOf(branch.processes), memoryOf(branch.processes), portsAmong(branch.processes))}`,
       ...linesOf(branch),
     ]);
   return linesOf(top);

@@ -1,6 +1,7 @@
 import {
   cautionsOf,
   describeActivity,
+  formatPorts,
   isFailure,
   resultsByJob,
   totalsOf,
@@ -12,6 +13,7 @@ import {
   type Sweep,
   type TargetKind,
 } from '../../api/presenting';
+import { shorten } from '../../text/clean';
 import { count } from '../../text/format';
 import { groupBy } from '../../text/group';
 import type { Question } from '../ui/notify';
@@ -38,19 +40,26 @@ const WORDS: Record<TargetKind, { verb: string; noun: string; button: string }> 
   session: { verb: 'End', noun: 'session', button: 'End Session' },
   park: { verb: 'Park', noun: 'session', button: 'Park Session' },
   subagent: { verb: 'Stop', noun: 'subagent', button: 'Stop Subagent' },
+  container: { verb: 'Stop', noun: 'container', button: 'Stop Container' },
+  tmux: { verb: 'End', noun: 'tmux session', button: 'End tmux Session' },
+  pm2: { verb: 'End', noun: 'pm2 app', button: 'End pm2 App' },
 };
 
 export function questionOn(plan: KillPlan, machine: string): Question & { button: string } {
   const { targets, trees, refused, spared, passedOver } = plan;
   const stays = [...refused, ...spared].map(({ name, pid, reasons }) => `${name} (PID ${pid}). ${reasons.join('. ')}.`);
+  const loose = trees.filter(({ partOf }) => partOf === undefined);
   const detail = [
-    ...(targets.length > 0 ? describeTargets(plan) : describeTrees(trees)),
+    ...(targets.length > 0 ? describeTargets(plan) : []),
+    ...describeTrees(loose),
     ...atMost([...new Set(trees.flatMap(cautionsOf))], 3),
     ...section('Will not be killed:', bullets(atMost(stays, 12))),
     ...atMost(passedOver, 6),
   ].join('\n\n');
   const [first, ...others] = targets;
   if (!first) return { message: `Kill ${processesIn(trees)} on ${machine}?`, detail, button: WORDS.process.button };
+  if (loose.length > 0 || others.some(({ kind }) => kind !== first.kind))
+    return { message: `End all of these on ${machine}?`, detail, button: 'End All' };
   const { verb, noun, button } = WORDS[first.kind];
   return others.length === 0
     ? { message: `${verb} the ${noun} "${first.name}" on ${machine}?`, detail, button }
@@ -70,18 +79,25 @@ function describeTrees(trees: readonly PlannedTree[]): string[] {
 }
 
 function describeTargets({ targets, trees }: KillPlan): string[] {
-  const describe = ({ id, name, label, about, idleMs, activity }: PlannedTarget): string =>
+  const isMixed = targets.some(({ kind }) => kind !== targets[0]?.kind);
+  const parts = trees.filter(({ partOf }) => partOf !== undefined);
+  const describe = ({ kind, id, name, label, about, idleMs, activity, ports, memoryBytes }: PlannedTarget): string =>
     dotted(
-      name,
-      about,
+      isMixed ? `${WORDS[kind].verb} ${name}` : name,
+      about && shorten(about, 60),
       label,
-      memoryOf(trees.filter(({ partOf }) => partOf === id)),
-      idleMs === undefined ? (describeActivity({ activity }) ?? 'may be at work') : `idle ${formatAge(idleMs)}`,
+      memoryOf(ports ? [{ memoryBytes }] : parts.filter(({ partOf }) => partOf === id)),
+      ports
+        ? formatPorts(ports, 4)
+        : idleMs === undefined
+          ? (describeActivity({ activity }) ?? 'may be at work')
+          : `idle ${formatAge(idleMs)}`,
     );
+  const notes = new Set(targets.flatMap(({ note, caution }) => [note ?? [], caution ?? []].flat()));
   return [
     lines(...atMost(targets.map(describe), 12)),
-    ...section(`This ends ${processesIn(trees)}:`, outlineOf(trees)),
-    [...new Set(targets.flatMap(({ note }) => note ?? [])), 'Protected processes stay.'].join(' '),
+    ...section(`This ends ${processesIn(parts)}:`, outlineOf(parts)),
+    [...notes, ...(parts.length > 0 ? ['Protected processes stay.'] : [])].join(' '),
   ];
 }
 
@@ -89,9 +105,22 @@ function describeTargets({ targets, trees }: KillPlan): string[] {
 export function sweepSummary(sweep: Sweep): Summary | undefined {
   const { killed, failed, ended } = totalsOf(sweep);
   const summary = summaryOf(`Swept up ${count(ended.length, 'zombie')}`, ended, killed, failed);
-  if (!sweep.parked?.length) return summary;
-  const message = `${summary?.message ?? ''} Parked ${count(sweep.parked.length, 'idle session')}: ${atMost(sweep.parked, 3).join(', ')}.`;
-  return { message: message.trim(), hasEnded: true, isWarning: summary?.isWarning ?? false };
+  const tell = (verb: string, noun: string, names: string[] = []) =>
+    names.length > 0 ? `${verb} ${count(names.length, noun)}: ${atMost(names, 3).join(', ')}.` : [];
+  const more = [
+    tell(
+      'Stopped',
+      'container',
+      sweep.containers?.map(({ name }) => name),
+    ),
+    tell('Parked', 'idle session', sweep.parked),
+  ].flat();
+  if (more.length === 0) return summary;
+  return {
+    message: [summary?.message ?? [], more].flat().join(' '),
+    hasEnded: true,
+    isWarning: summary?.isWarning ?? false,
+  };
 }
 
 export function endingSummary({ results, targets }: Pick<Ending, 'results' | 'targets'>): Summary {
@@ -102,7 +131,7 @@ export function endingSummary({ results, targets }: Pick<Ending, 'results' | 'ta
   const sentences = [summary?.message ?? [], ...targets.flatMap(({ message }) => message || [])].flat();
   return {
     message: sentences.join(' ') || 'It had already ended.',
-    hasEnded: killed.length > 0,
+    hasEnded: killed.length > 0 || targets.some(({ isStopped }) => isStopped),
     isWarning: left.length > 0 || targets.some((target) => target.isFailure),
   };
 }

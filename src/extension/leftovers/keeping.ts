@@ -7,17 +7,20 @@ import type { Subject } from '../ui/subject';
 
 const treesOf = (subjects: readonly Subject[]): Identity[] => subjects.flatMap(({ tree = [] }) => tree);
 
-export async function keepProcesses(app: App, processes: Identity[]): Promise<void> {
-  await app.call('keep', processes);
+const heldOf = (subjects: readonly Subject[]): string[] => subjects.flatMap(({ held }) => held?.id ?? []);
+
+export async function keepProcesses(app: App, processes: Identity[], held: string[] = []): Promise<void> {
+  await app.call('keep', processes, held);
   notify('info', 'Kept: no sweep ends it. The view marks it “kept”, and offers Stop Keeping.', {
-    Undo: () => app.call('unkeep', processes),
+    Undo: () => app.call('unkeep', processes, held),
   });
 }
 
-export const keepJobs = (app: App, subjects: readonly Subject[]) => keepProcesses(app, treesOf(subjects));
+export const keepJobs = (app: App, subjects: readonly Subject[]) =>
+  keepProcesses(app, treesOf(subjects), heldOf(subjects));
 
 export async function unkeepJobs(app: App, subjects: readonly Subject[]): Promise<void> {
-  await app.call('unkeep', treesOf(subjects));
+  await app.call('unkeep', treesOf(subjects), heldOf(subjects));
   flash('No longer kept.');
 }
 

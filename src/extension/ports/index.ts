@@ -1,13 +1,15 @@
 // Who Has This Port…
 import os from 'node:os';
 import * as vscode from 'vscode';
+import { processTarget, type Target } from '../../api/presenting';
 import type { App } from '../app';
-import { killProcesses } from '../killing';
+import { endTargets } from '../killing';
 import { explanationText } from '../reading/text';
+import { heldDetails } from '../ui/details';
 import { notify, runs, withProgress, type Buttons } from '../ui/notify';
 import { whileStill } from '../ui/stillness';
 import { inert } from '../ui/words';
-import { choicesOf, freeMessage, heldMessage } from './text';
+import { choiceOfPublished, choicesOf, freeMessage, heldMessage, publishedMessage } from './text';
 import { choicesForTyped } from './typed';
 
 /** A server's workers share its port, and there can be dozens. */
@@ -32,7 +34,23 @@ async function report(
 ): Promise<{ message: string; kill?: Buttons }> {
   const title = `Port ${port}`;
   const lookAgain = () => report(app, port, { isRevision: true });
-  const [first, ...others] = (await withProgress(app.call('listeners'))).filter((each) => each.port === port);
+  const { listeners, published } = await withProgress(app.call('portsInUse'));
+  const [first, ...others] = listeners.filter((each) => each.port === port);
+  const publisher = published.find((each) => each.port === port);
+  async function show(message: string, texts: string[], targets: Target[]) {
+    const kill = { 'Kill…': () => endTargets(app, targets, { mustAsk: true }).then(lookAgain) };
+    await app.showDocument(title, [message, ...texts].join('\n\n'), {
+      buttons: { ...kill, 'Look Again': lookAgain },
+      isRevision,
+    });
+    return { message, kill };
+  }
+  if (publisher)
+    return show(
+      publishedMessage(publisher),
+      [heldDetails(publisher.held)],
+      [{ kind: 'container', id: publisher.container.id }],
+    );
   if (!first) {
     const message = freeMessage(port, os.hostname());
     await app.showDocument(title, message, { buttons: { 'Look Again': lookAgain }, isRevision: true });
@@ -40,12 +58,8 @@ async function report(
   }
   const holders = [first, ...others].map(({ process: { pid, start } }) => ({ pid, start }));
   const explained = holders.slice(0, MAX_EXPLAINED).map(({ pid }) => app.call('explain', pid, { isExact: true }));
-  const message = heldMessage([first, ...others]);
   const texts = (await withProgress(Promise.all(explained))).map(explanationText);
-  const kill = { 'Kill…': () => killProcesses(app, holders, { mustAsk: true }).then(lookAgain) };
-  const buttons = { ...kill, 'Look Again': lookAgain };
-  await app.showDocument(title, [message, ...texts].join('\n\n'), { buttons, isRevision });
-  return { message, kill };
+  return show(heldMessage([first, ...others]), texts, holders.map(processTarget));
 }
 
 /** Lists the ports in use as soon as they are known, and takes any other that is typed. */
@@ -74,8 +88,8 @@ function pickPort(app: App): Promise<number | undefined> {
     });
     picker.onDidHide(() => resolve(undefined));
     picker.show();
-    app.call('listeners').then((listeners) => {
-      inUse = choicesOf(listeners);
+    app.call('portsInUse').then(({ listeners, published }) => {
+      inUse = [...choicesOf(listeners), ...published.map(choiceOfPublished)].sort((a, b) => a.port - b.port);
       picker.busy = false;
       update();
     }, reject);

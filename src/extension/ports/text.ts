@@ -1,4 +1,4 @@
-import { nameState, type Listener } from '../../api/presenting';
+import { nameState, type Listener, type PublishedPort } from '../../api/presenting';
 import { formatBytes } from '../../text/format';
 import { groupBy } from '../../text/group';
 import { dotted } from '../ui/words';
@@ -26,6 +26,16 @@ export function heldMessage(holders: [Listener, ...Listener[]]): string {
   const [{ port, session }] = holders;
   return `Port ${port} is held by ${nameHolders(holders)}, of ${session ? describeSession(session) : 'no known session'}.`;
 }
+
+export const choiceOfPublished = ({ port, container, held, session }: PublishedPort) => ({
+  port,
+  label: `:${port}`,
+  description: `container ${container.name}`,
+  detail: dotted(session ? describeSession(session) : 'No known session', held.cwd),
+});
+
+export const publishedMessage = ({ port, container, session }: PublishedPort): string =>
+  `Port ${port} is published by the container ${container.name}, of ${session ? describeSession(session) : 'no known session'}.`;
 
 export const freeMessage = (port: number, machine: string): string =>
   `None of your processes on ${machine} listens on TCP port ${port}. If it is taken, another user, a container or the system has it.`;

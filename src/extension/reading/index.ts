@@ -2,9 +2,11 @@
 import * as vscode from 'vscode';
 import type { Choice } from '../../api/presenting';
 import type { App, CommandHandler, RowRef } from '../app';
+import { heldDetails } from '../ui/details';
 import { flash, withProgress } from '../ui/notify';
 import { choicesFor, subjectsOf } from '../ui/rows';
 import { whileStill } from '../ui/stillness';
+import type { Subject } from '../ui/subject';
 import { explanationText, previewText } from './text';
 
 export function register(app: App): void {
@@ -18,12 +20,19 @@ export function register(app: App): void {
 }
 
 const explain: CommandHandler = async (app, row) => {
-  const chosen = await (row ? programOf(app, row) : whileStill(() => choose(app)));
-  if (chosen) await explainProcess(app, chosen);
+  const chosen = await (row ? subjectAt(app, row) : whileStill(() => choose(app)));
+  if (chosen) await explainSubject(app, chosen);
 };
 
+type Explained = Pick<Subject, 'held'> & { program?: Choice };
+
+export async function explainSubject(app: App, { held, program }: Explained): Promise<void> {
+  if (held) await app.showDocument(`${held.label} ${held.name.replace(/[^\w.-]/g, '_')}`, heldDetails(held));
+  else if (program) await explainProcess(app, program);
+}
+
 /** With a start time it is about that very process. A bare PID of a wrapper stands for the program that it runs. */
-export async function explainProcess(app: App, { pid, start }: Choice): Promise<void> {
+async function explainProcess(app: App, { pid, start }: Choice): Promise<void> {
   const explanation = await withProgress(app.call('explain', pid, { isExact: start !== undefined }));
   const { process } = explanation;
   if (start !== undefined && process.start !== start) flash('It has ended.');
@@ -32,22 +41,22 @@ export async function explainProcess(app: App, { pid, start }: Choice): Promise<
 
 const placeHolder = 'Which process should be explained?';
 
-const programOf = async (app: App, row: RowRef): Promise<Choice | undefined> =>
-  (await subjectsOf(app, { action: 'explain', placeHolder }, row))[0]?.program;
+const subjectAt = async (app: App, row: RowRef): Promise<Explained | undefined> =>
+  (await subjectsOf(app, { action: 'explain', placeHolder }, row))[0];
 
-async function choose(app: App): Promise<Choice | undefined> {
+async function choose(app: App): Promise<Explained | undefined> {
   const other = { id: '', label: 'Another process…', description: 'by PID', alwaysShow: true };
   const listed = await choicesFor(app, 'explain');
   const picked =
     listed.length > 0
       ? await vscode.window.showQuickPick([...listed, other], { placeHolder, matchOnDescription: true })
       : other;
-  if (picked !== other) return picked && programOf(app, picked);
+  if (picked !== other) return picked && subjectAt(app, picked);
   const typed = await vscode.window.showInputBox({
     prompt: 'The PID of the process to explain',
     validateInput: (text) => (/^\s*[1-9]\d{0,9}\s*$/.test(text) ? undefined : 'A PID is a whole number above 0'),
   });
-  return typed ? { pid: Number(typed) } : undefined;
+  return typed ? { program: { pid: Number(typed) } } : undefined;
 }
 
 const copyDetails: CommandHandler = async (app, ...rows) => {

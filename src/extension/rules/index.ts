@@ -4,7 +4,8 @@ import type { PatternList } from '../../store/config-edit';
 import type { ProgramRule } from '../../text/program-rules';
 import type { App, CommandHandler } from '../app';
 import { ask, flash, notify, runs, withProgress, type Buttons } from '../ui/notify';
-import { isSecondClick, subjectsOf, rootsOf } from '../ui/rows';
+import { isSecondClick, rootsOf, subjectsOf } from '../ui/rows';
+import type { Subject } from '../ui/subject';
 import {
   allowedMessage,
   allowQuestion,
@@ -25,8 +26,25 @@ export function register(app: App): void {
 const protect: CommandHandler = async (app, row, selection) => {
   if (row && isSecondClick()) return;
   const asking = { action: 'protect', placeHolder: 'Which job should never be touched?' } as const;
-  await protectProcesses(app, await rootsOf(app, asking, row, selection));
+  await protectSubjects(app, await subjectsOf(app, asking, row, selection));
 };
+
+/** What a daemon holds is protected by its name. */
+export async function protectSubjects(app: App, subjects: readonly Subject[]): Promise<void> {
+  const names = subjects.flatMap(({ held }) => held?.name.replace(/[*?[\]{}]/g, '?') ?? []);
+  if (names.length > 0) {
+    const added = await changeRules(app, app.call('addPatterns', 'protect', names));
+    notify(
+      'info',
+      `Protected all that is called ${names.map((name) => `"${name}"`).join(', ')}.`,
+      afterAdding(app, 'protect', added),
+    );
+  }
+  await protectProcesses(
+    app,
+    subjects.flatMap(({ roots = [] }) => roots),
+  );
+}
 
 const unprotect: CommandHandler = async (app, row, selection) => {
   if (row && isSecondClick()) return;
@@ -44,7 +62,7 @@ const alwaysReap: CommandHandler = async (app, ...rows) => {
 };
 
 /** Protects each one's job in its own project, says what the rules match, and offers every project instead. */
-export async function protectProcesses(app: App, chosen: Identity[]): Promise<void> {
+async function protectProcesses(app: App, chosen: Identity[]): Promise<void> {
   if (chosen.length === 0) return;
   const jobs = await app.call('nameJobs', 'protect', chosen);
   const everywhere = jobs.map((job) => job.everywhere);

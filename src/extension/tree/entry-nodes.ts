@@ -5,6 +5,8 @@ import {
   type CopiesEntry,
   type Entry,
   type Group,
+  type HeldEntry,
+  type HeldKind,
   type JobEntry,
   type Standing,
 } from '../../api/presenting';
@@ -42,6 +44,8 @@ function lookOf(entry: Entry, group: Group, parent?: Entry): Look {
       return { description: stateOf(entry), icon: iconOf(entry), figures: entry.figures };
     case 'subagent':
       return subagentLook(entry, group);
+    case 'held':
+      return heldLook(entry, group);
     case 'rule':
       return { description: 'not running', icon: { ...ICONS.protected, color: 'descriptionForeground' }, summary: '' };
   }
@@ -70,12 +74,32 @@ function jobLook(job: JobEntry, group: Group): Look {
   };
 }
 
+const HELD_ICONS: Record<HeldKind, Icon> = {
+  container: { codicon: 'package' },
+  tmux: { codicon: 'terminal-tmux' },
+  pm2: { codicon: 'server-process' },
+};
+
+function heldLook(entry: HeldEntry, group: Group): Look {
+  const { held, standing, figures } = entry;
+  return {
+    lead: formatPorts(figures.ports, 2),
+    description: dotted(held.label, standing !== 'running' && nameStanding(entry), formatSteadyAge(figures.ageMs)),
+    icon: standing === 'running' ? HELD_ICONS[held.kind] : ICONS[standing],
+    figures,
+    summary: summaryOf({ ...entry, rule: held.rule }, group),
+  };
+}
+
 const stateOf = (entry: JobEntry | CopiesEntry): string => dotted(nameStanding(entry), entry.condition);
 
 const iconOf = ({ standing, dueAt }: JobEntry | CopiesEntry): Icon => (dueAt ? LATER : ICONS[standing]);
 
 /** Quick picks offer the listed jobs, and each protected one once. */
-function summaryOf({ standing, reasons, rule }: JobEntry, group: Group): string | undefined {
+function summaryOf(
+  { standing, reasons, rule }: Pick<JobEntry, 'standing' | 'reasons' | 'rule'>,
+  group: Group,
+): string | undefined {
   if (group.kind === 'protected') return `Rule: ${rule}`;
   if (standing === 'running' || standing === 'protected') return undefined;
   // The last reason is the one that decides, and a quick pick cuts the line short.

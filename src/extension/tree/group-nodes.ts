@@ -78,8 +78,8 @@ function sessionLook(group: Group, session: SessionView, isOpen: boolean): Look 
   };
 }
 
-function newsOf({ listed, figures }: Group, { kind, state }: SessionView): string | undefined {
-  if (listed.length > 0) return `listed-${state}`;
+function newsOf({ totals, figures }: Group, { kind, state }: SessionView): string | undefined {
+  if (totals.open.jobs + totals.kept.jobs > 0) return `listed-${state}`;
   return kind === 'window' && figures.ports.length > 0 ? 'serving' : undefined;
 }
 
@@ -108,7 +108,7 @@ function describe({ isThisWindow, totals, runningSubagents, figures }: Group, se
   );
 }
 
-function otherLook({ kind, actions, children, jobs, totals, figures, parked }: Group): Look {
+function otherLook({ kind, actions, children, jobs, held, totals, figures, parked }: Group): Look {
   if (parked) {
     const description = dotted('parked', parked.title !== parked.name && parked.title, parked.branch, parked.label);
     return { description, icon: ICONS.parked, summary: parked.workspace };
@@ -117,9 +117,11 @@ function otherLook({ kind, actions, children, jobs, totals, figures, parked }: G
     const description = dotted(...describeTotals(totals));
     return { description, icon: { codicon: 'debug-disconnect' }, isExpanded: true, figures, summary: '' };
   }
-  const rules = new Set(children.map((entry) => 'rule' in entry && entry.rule));
+  const rules = new Set(
+    children.map((entry) => (entry.kind === 'held' ? entry.held.rule : 'rule' in entry && entry.rule)),
+  );
   return {
-    description: dotted(count(jobs.length, 'job'), count(rules.size, 'rule')),
+    description: dotted(count(jobs.length + held.length, 'job'), count(rules.size, 'rule')),
     icon: STANDING_ICONS.protected,
     actions: [...actions, 'openRules'],
   };

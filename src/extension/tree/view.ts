@@ -50,7 +50,8 @@ export function buildView({ scene, now }: Observation, roots: Node[]): View {
   );
   const { overview, report } = scene;
   const { sessions, autoReap, blindSpot } = report;
-  const { listed, totals, live } = overview;
+  const { totals, live } = overview;
+  const listed = [...overview.listed, ...overview.listedHeld];
   // With no rows and no message, the manifest's welcome text shows.
   const isWelcome = roots.length === 0 && autoReap && blindSpot === undefined;
   const notes = [

@@ -14,6 +14,7 @@ import {
   type Entry,
   type Figures,
   type Group,
+  type HeldView,
   type JobEntry,
   type ProcessEntry,
   type ProcessView,
@@ -48,6 +49,8 @@ export function detailsOf(entry: Group | Entry | ProcessEntry, style: Style = {}
       return copiesDetails(entry, style);
     case 'subagent':
       return subagentDetails(entry, style);
+    case 'held':
+      return heldDetails(entry.held, style);
     case 'rule':
       return lines(entry.label, ...entry.reasons);
   }
@@ -101,6 +104,21 @@ function jobDetails(job: JobEntry, style: Style): string {
     heading(job),
     processFacts(program, style),
     ...(others.length > 0 ? ['', together, ...atMost(others, 10)] : []),
+  );
+}
+
+export function heldDetails(held: HeldView, style: Style = {}): string {
+  const { name, label, startedAt, ports, cwd, command, containers = [] } = held;
+  return lines(
+    heading({ ...held, label: name }),
+    dotted(label, `started at ${formatMoment(startedAt)}`, usageOf(held, style)),
+    ports.length > 0 && `Listens on ${listenersOf(ports)}`,
+    cwd !== undefined && `Folder: ${cwd}`,
+    command !== undefined && `Runs: ${command}`,
+    ...atMost(
+      containers.map((each) => dotted(each.id.slice(0, 12), each.name, formatPorts(each.ports))),
+      10,
+    ),
   );
 }
 

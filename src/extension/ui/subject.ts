@@ -1,5 +1,14 @@
 // What a row of the tree or the explorer stands for, as its tooltip and commands need it. The worker makes these.
-import type { Action, Entry, Group, ProcessEntry, ResumableSession, SessionView, Target } from '../../api/presenting';
+import type {
+  Action,
+  Entry,
+  Group,
+  HeldView,
+  ProcessEntry,
+  ResumableSession,
+  SessionView,
+  Target,
+} from '../../api/presenting';
 import type { Identity } from '../../platform/types';
 import type { NamedTrend } from '../explorer/table';
 import { detailsOf } from './details';
@@ -22,6 +31,7 @@ export interface Subject {
   tree?: Identity[];
   /** For a session's row, and for that of the process that it runs in. */
   session?: SessionView;
+  held?: HeldView;
   parked?: ResumableSession;
   /** The `protect` rule that spares it. */
   rule?: string;
@@ -85,6 +95,8 @@ function particularsOf(entry: Shown, { session }: Group): Partial<Subject> {
       return { roots: entry.actions.includes('kill') ? rootsOf(entry.children) : [], tree: entry.tree };
     case 'subagent':
       return { subagent: { id: entry.id, transcript: entry.subagent.transcript } };
+    case 'held':
+      return { held: entry.held, rule: entry.held.rule };
     case 'rule':
       return { rule: entry.rule };
   }

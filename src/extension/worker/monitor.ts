@@ -1,6 +1,7 @@
 // Turns what the reaper's watch sees into one window's view and table, and publishes them whenever they look different.
 import { isDeepStrictEqual } from 'node:util';
 import type { Reaper, Update, Watcher, WatchOptions } from '../../api';
+import type { Overview } from '../../api/presenting';
 import { watchSchedule } from '../../schedule';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
@@ -35,6 +36,7 @@ export function createMonitor(reaper: Reaper, initial: WindowState, publish: (ev
   let schedule: ScheduleView | undefined;
   let mustAskScheduler = false;
   let roots: Node[] = [];
+  let overview: Overview | undefined;
   let shown: View | undefined;
   let today = '';
   const [order, table, readSchedule] = [createOrder(), createTableKeeper(), watchSchedule(reaper.context)];
@@ -51,6 +53,7 @@ export function createMonitor(reaper: Reaper, initial: WindowState, publish: (ev
     if (isNewScan) [schedule, mustAskScheduler] = [await readSchedule(mustAskScheduler), false];
     failure = 'error' in scanned ? scanned : undefined;
     const scene = sceneOf(scanned, { subagents, spending, windowKey: state.windowKey });
+    overview = 'error' in scene ? undefined : scene.overview;
     const observation = { scene, schedule, warnings, now: Date.now() };
     roots = buildNodes(observation, state, order);
     const view = buildView(observation, roots);
@@ -87,6 +90,7 @@ export function createMonitor(reaper: Reaper, initial: WindowState, publish: (ev
       if (failure) throw failure.error;
       return flatten(roots);
     },
+    overview: () => overview,
     tableSubjects: table.subjects,
     stop: async (): Promise<void> => watcher?.stop(),
   };

@@ -38,20 +38,21 @@ export async function listForCheck(context: Context): Promise<CheckResult> {
 /** Takes jobs' ids, not PIDs: a model can then kill only what is listed now, however long the person took to choose. */
 export async function killForCheck(context: Context, ids: readonly string[]): Promise<CheckResult> {
   if (ids.length === 0) throw new InputError('Name the jobs to kill by their ids.');
-  const { listed } = buildOverview(await scan(context));
-  const chosen = listed.filter(({ id, actions }) => actions.includes('kill') && ids.includes(id));
+  const { listed, listedHeld } = buildOverview(await scan(context));
+  const chosen = [...listed, ...listedHeld].filter(({ id, actions }) => actions.includes('kill') && ids.includes(id));
   const unknown = ids.filter((id) => !chosen.some((job) => job.id === id));
   const targets = chosen.flatMap((job) => job.targets);
-  const { results, warnings } = await end(context, targets, { reason: 'Chosen in /check' });
+  const { results, targets: stops, warnings } = await end(context, targets, { reason: 'Chosen in /check' });
   return {
     text: [
       ...results.map(({ pid, name, outcome }) => `PID ${pid} (${name}): ${outcome}`),
+      ...stops.map(({ message }) => message),
       ...unknown.map(
         (id) => `${cleanText(id, 60)} is not the id of a listed job that can be killed now, so it was left alone.`,
       ),
       ...warnings.map((warning) => `Warning: ${warning}`),
     ].join('\n'),
-    isFailure: unknown.length > 0 || results.some(isFailure),
+    isFailure: unknown.length > 0 || results.some(isFailure) || stops.some((stop) => stop.isFailure),
   };
 }
 

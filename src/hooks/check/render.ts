@@ -1,5 +1,5 @@
 // The report goes into a model's context.
-import type { Group, JobEntry, Overview, ProcessEntry } from '../../reaper/overview/types';
+import type { Group, HeldEntry, JobEntry, Overview, ProcessEntry } from '../../reaper/overview/types';
 import {
   describeSession,
   describeSpending,
@@ -15,15 +15,25 @@ const MAX_PROCESSES = 5;
 const MAX_PORTS = 5;
 const MAX_COMMAND = 200;
 
-export function renderCheck({ groups, totals }: Overview, warnings: readonly string[]): string {
+export function renderCheck({ groups, totals, listedHeld }: Overview, warnings: readonly string[]): string {
   const jobs = groups
     .flatMap((group) => group.listed.map((job) => ({ job, group })))
     // Where there are too many, the kept ones are the first to be left out.
     .sort((a, b) => Number(a.job.standing === 'kept') - Number(b.job.standing === 'kept'));
   const lines = [
-    jobs.length === 0 ? 'No orphans.' : `${describeTotals(totals).join(', ')}, each after its [id]:`,
+    jobs.length + listedHeld.length === 0
+      ? 'No orphans.'
+      : `${describeTotals(totals).join(', ')}, each after its [id]:`,
     ...jobs.slice(0, MAX_JOBS).map(({ job, group }) => describeJob(job, group)),
-    ...rest(jobs.length - MAX_JOBS, 'that the editor or "orphan-reaper scan" lists'),
+    ...listedHeld
+      .slice(0, MAX_JOBS)
+      .map((entry) =>
+        [
+          `[${entry.id}] ${describeHeld(entry)}. ${describeStanding(entry)}`,
+          ...entry.reasons.map((reason) => `Evidence: ${reason}`),
+        ].join('\n  '),
+      ),
+    ...rest(Math.max(jobs.length, listedHeld.length) - MAX_JOBS, 'that the editor or "orphan-reaper scan" lists'),
     ...warnings.map((warning) => `Warning: ${warning}`),
   ];
   return lines.join('\n');
@@ -42,8 +52,18 @@ export function renderOwnSession({ groups }: Overview): string | undefined {
   const heading = [`This session holds ${formatBytes(own.figures.memoryBytes)}`, describeSpending(own)]
     .filter(Boolean)
     .join('. ');
-  return [`${heading}. Running in it:`, ...lines, ...rest(jobs.length - MAX_JOBS, 'jobs')].join('\n  ');
+  return [
+    `${heading}. Running in it:`,
+    ...lines,
+    ...own.held.slice(0, MAX_JOBS).map(describeHeld),
+    ...rest(jobs.length - MAX_JOBS, 'jobs'),
+  ].join('\n  ');
 }
+
+const describeHeld = ({ held: { label, name, ageMs, memoryBytes, ports } }: HeldEntry): string =>
+  [`${label} ${name}`, formatDuration(ageMs), memoryBytes && formatBytes(memoryBytes), formatPorts(ports, MAX_PORTS)]
+    .filter(Boolean)
+    .join(', ');
 
 function describeJob(job: JobEntry, { session }: Group): string {
   const { id, label, condition, figures, reasons, processes, actions } = job;

@@ -39,6 +39,14 @@ export function runCommand(
   // Under WSL, a program of Windows sees none of our processes.
   if (/\.exe$/i.test(program?.text ?? '') && !snapshot.capabilities.hasWindowsQuoting) return {};
   if (SILENT.test(name)) return NOTHING;
+  // In PowerShell it is another name for Stop-Process.
+  if (
+    name === 'kill' &&
+    ((args.length === 0 && snapshot.capabilities.hasWindowsQuoting) ||
+      known.some(({ text }) => /^-(?:id|name|force)$/i.test(text)))
+  ) {
+    return runCommand(shell, [{ text: 'stop-process' }, ...args], input, isRoot);
+  }
   if (name === 'kill') {
     note(targetsOfKill(known, shell.machine));
     return NOTHING;

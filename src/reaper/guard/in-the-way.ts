@@ -5,12 +5,14 @@ import path from 'node:path';
 import type { ProcessInfo } from '../../platform/types';
 import type { Context } from '../context';
 import { examine } from '../examine';
+import { inspectHeld } from '../held';
+import type { Judged } from '../held/types';
 import type { Table } from '../judge/table';
 import { findListening } from '../ports';
 import { optionValue } from '../programs/options';
 import { portsOf } from '../totals';
 import { killCommandFor } from './index';
-import { mention, ownersIn, type Caller } from './owners';
+import { mention, ownersIn, quoted, type Caller } from './owners';
 import { PORT_SIGNS, PROFILE_SIGNS } from './signs';
 
 const MAX_PORT = 65_535;
@@ -55,7 +57,11 @@ export async function whoIsInTheWay(
   }
   if (ofPorts.length === 0) return undefined;
   const listening = await findListening(context, facts.table);
-  const used = new Set(listening.flatMap(({ listens }) => portsOf(listens)));
+  const containers = await inspectHeld(context, examination, { kinds: ['container'] });
+  const used = new Set([
+    ...listening.flatMap(({ listens }) => portsOf(listens)),
+    ...containers.flatMap(({ held }) => held.ports),
+  ]);
   // Python's error names no port, and then the command or the rest of the output may.
   const port = [ofPorts.join(), command, output.slice(-4000)]
     .map((text) =>
@@ -66,10 +72,23 @@ export async function whoIsInTheWay(
     )
     .find(Boolean);
   const holder = listening.find(({ listens }) => listens?.includes(port ?? NaN));
-  if (port === undefined || !holder) return undefined;
-  await context.platform.inspectUsage([holder]);
+  const publisher = containers.find(({ held }) => held.ports.includes(port ?? NaN));
+  await context.platform.inspectUsage(holder ? [holder] : []);
+  const holding = publisher ? describeContainer(publisher, port, caller) : holder && describeHolder(holder);
+  if (port === undefined || holding === undefined) return undefined;
   const free = await freePortAfter(port, used);
-  return `Port ${port} is held by ${describeHolder(holder)}${free === undefined ? '' : ` Port ${free} is free.`}`;
+  return `Port ${port} is held by ${holding}${free === undefined ? '' : ` Port ${free} is free.`}`;
+}
+
+function describeContainer({ view, session }: Judged, port = NaN, caller: Caller): string {
+  const { id = '', name = '' } = view.containers?.find(({ ports }) => ports.includes(port)) ?? {};
+  const [container, command] = [`the container ${quoted(name)}`, `docker stop ${id.slice(0, 12)}`];
+  if (view.standing === 'review' || view.standing === 'zombie')
+    return `${container}, which is an orphan. You may end it with: ${command}.`;
+  const isOwn = view.standing === 'running' && session?.ids.includes(caller.id) === true;
+  return isOwn
+    ? `${container}, which is your own. Use it, or end it with: ${command}.`
+    : `${container}, which is not yours. Leave it running.`;
 }
 
 /** Chromium's lock is a link to HOST-PID. Windows has none, and there its command line names the profile. */

@@ -1,4 +1,5 @@
 // The programs that run another on this machine. `ssh`, `docker exec` and their like are not among them.
+import { quoteWord } from '../../text/shell';
 import { SHELL } from '../programs/invocation';
 import { findOperand } from '../programs/options';
 import { linesOf, wordsOf } from './tools/common';
@@ -43,7 +44,10 @@ export function scriptFor(
   if (name === 'eval') return { script: args.join(' ') };
   if (/^(?:powershell|pwsh|cmd)$/.test(name)) {
     const at = args.findIndex((arg) => /^(?:\/+c|-c|-command)$/i.test(arg));
-    return at < 0 ? undefined : { script: args.slice(at + 1).join(' ') };
+    const words = args.slice(at + 1);
+    return at < 0
+      ? undefined
+      : { script: name === 'cmd' && words.length > 1 ? words.map(quoteWord).join(' ') : words.join(' ') };
   }
   if (!SHELL.test(name)) return undefined;
   const at = findOperand(args, 0, { valued: /^-\w*o$/ });

@@ -57,6 +57,7 @@ export interface Session extends Pick<SessionFile, 'name' | 'idleSince' | 'phase
   /** The ways to detach a job that the agent's own records show, for the jobs whose command no hook saw. */
   detachedWith?: string[];
   detachingCalls?: SessionRecord['detachingCalls'];
+  daemonCalls?: SessionRecord['daemonCalls'];
   launch?: SessionRecord['launch'];
   /** Filled in only where people are to see the session. No verdict depends on it. */
   about?: About;

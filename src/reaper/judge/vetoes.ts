@@ -52,7 +52,7 @@ const hasClients: Rule = (_, { tree }) => {
 
 const container: Rule = ({ table }, { tree }) =>
   tree.members.some((info) => containerImageOf(unwrap(table.programOf(info)).invocation) !== undefined) &&
-  'It is a container’s client, and ending it may leave the container running: check `docker ps`';
+  'It is a container’s client, and ending it stops the container too';
 
 /** Unread hang-ups are weighed by the rule on detachment, and unread attachments in dependents.ts. */
 const PROBES: Readonly<Partial<Record<Probe, string>>> = {

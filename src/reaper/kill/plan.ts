@@ -97,6 +97,7 @@ function objectionsTo({ facts: { table }, suspects, verdicts }: Examination, inf
 export function goesBeyond(plan: KillPlan, agreed: KillPlan, mayGrow: boolean): boolean {
   const byChoice = ({ trees }: KillPlan) => groupBy(trees, (tree) => tree.partOf ?? identityKey(tree));
   const before = byChoice(agreed);
+  if (plan.targets.some((target) => !agreed.targets.some(({ id }) => id === target.id))) return true;
   return [...byChoice(plan)].some(([choice, trees]) => {
     const known = before.get(choice) ?? [];
     if (known.length === 0 && !agreed.targets.some(({ id }) => id === choice)) return true;

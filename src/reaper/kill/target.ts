@@ -1,13 +1,15 @@
 // What a person can ask to end. It is plain data, so it can sit on a row and cross a thread or a pipe.
 
-export type TargetKind = 'process' | 'session' | 'park' | 'subagent';
+export type TargetKind = 'process' | 'session' | 'park' | 'subagent' | 'container' | 'tmux' | 'pm2';
 
 /** They are checked again just before the first signal. */
 export interface Conditions {
   /** Parks only a session that has been idle for this many milliseconds, and has nothing under way. */
   ifIdleFor?: number;
-  /** Nobody is asked, so it also spares one whose jobs are in use. */
+  /** Nobody is asked, so it spares a session whose jobs are in use, and a container that is no zombie. */
   isUnasked?: boolean;
+  /** Parking also ends the detached jobs that work in this folder. */
+  clears?: string;
 }
 
 export interface Target extends Conditions {
@@ -17,6 +19,7 @@ export interface Target extends Conditions {
    * - `session`: the session's key.
    * - `park`: the same, for a session that is to be resumed later.
    * - `subagent`: the subagent's id.
+   * - `container`, `tmux`, `pm2`: the id that a report gives it, or that of one container of a Compose project.
    */
   id: string;
 }

@@ -43,8 +43,11 @@ export interface PlannedTarget extends Target {
   /** What tells it from its namesakes, such as its title and branch. */
   about?: string;
   memoryBytes?: number;
+  ports?: number[];
   /** What ending it does, or does not do, that its trees do not show. */
   note?: string;
+  /** What is lost for good with it. */
+  caution?: string;
 }
 
 export interface KillPlan {
@@ -63,6 +66,8 @@ export interface TargetResult extends Target {
   message: string;
   isFailure: boolean;
   stop?: SubagentStop;
+  /** It was a container, a tmux session or a pm2 app, and has stopped. */
+  isStopped?: boolean;
   /** It was a session, whose conversation can be resumed. */
   canResume?: boolean;
 }

@@ -5,14 +5,16 @@ import type { Finding, ProcessView, ProtectRule, Report, ResumableSession, Sessi
 import { spentBy } from '../subagents/render';
 import type { SessionSpending, SubagentView } from '../subagents/types';
 import { figuresOf, sumOf, totalsOf } from './figures';
+import { heldEntry, isListed } from './held';
 import { idOf, jobEntries, listedJobs, withCopiesGrouped, type StatusOf } from './jobs';
 import { addFolders } from './namesakes';
 import { ownerStatus, protectedStatus, runningStatus } from './status';
 import { bySubagent, subagentEntries, subagentsAmong } from './subagents';
-import type { Action, Entry, Group, JobEntry, Overview, RuleEntry } from './types';
+import type { Action, Entry, Group, HeldEntry, JobEntry, Overview, RuleEntry } from './types';
 
 /** A scan's report. A sweep's has only findings. */
-export type Source = Pick<Report, 'findings'> & Partial<Pick<Report, 'sessions' | 'hosts' | 'parked' | 'protected'>>;
+export type Source = Pick<Report, 'findings'> &
+  Partial<Pick<Report, 'sessions' | 'hosts' | 'containers' | 'tmux' | 'pm2' | 'parked' | 'protected'>>;
 
 export interface OverviewOptions {
   subagents?: readonly SubagentView[];
@@ -29,7 +31,7 @@ interface Draft extends Partial<Group> {
   reasons: string[];
   listed: JobEntry[];
   /** Its other jobs, wherever they are among the `entries`. */
-  held: JobEntry[];
+  others: JobEntry[];
   entries: Entry[];
 }
 
@@ -42,12 +44,17 @@ export function buildOverview(
   const keys = new Set<string | undefined>(sessions.map(({ key }) => key));
   const findingsOf = groupBy(source.findings, ({ session }) => (keys.has(session) ? session : undefined));
   const subagentsOf = groupBy(subagents, ({ session }) => (keys.has(session) ? session : undefined));
+  const held = [source.containers, source.tmux, source.pm2].flatMap((views = []) => views.map(heldEntry));
+  const heldOf = groupBy(held, (entry) =>
+    keys.has(entry.held.session) ? entry.held.session : entry.standing === 'protected' ? null : undefined,
+  );
   const ruleOf = new Map(rules.flatMap(({ rule, processes }) => processes.map((each) => [idOf(each), rule])));
 
   const isNews = ({ key, kind, state, processes }: SessionView): boolean =>
     (state === 'live' && kind !== 'window') ||
     processes.length > 0 ||
     findingsOf.has(key) ||
+    heldOf.has(key) ||
     subagents.some((each) => each.session === key && each.state === 'running');
 
   const drafts = sessions.filter(isNews).map((session) =>
@@ -55,6 +62,7 @@ export function buildOverview(
       findings: findingsOf.get(session.key) ?? [],
       subagents: subagentsOf.get(session.key) ?? [],
       spending: spending.find((each) => each.session === session.key),
+      held: heldOf.get(session.key) ?? [],
       isThisWindow: session.key === windowKey,
       ruleOf,
     }),
@@ -62,11 +70,18 @@ export function buildOverview(
   const strays = findingsOf.get(undefined) ?? [];
   // A past session that left no job has no group, and its subagents are history.
   const straySubagents = subagentsOf.get(undefined)?.filter(({ sessionState }) => sessionState === 'live') ?? [];
-  if (strays.length + straySubagents.length > 0) drafts.push(noSessionDraft(strays, straySubagents));
+  const strayHeld = heldOf.get(undefined) ?? [];
+  if (strays.length + straySubagents.length + strayHeld.length > 0)
+    drafts.push({ ...noSessionDraft(strays, straySubagents), held: strayHeld });
   drafts.push(...(source.parked ?? []).map(parkedDraft));
-  if (rules.length > 0) drafts.push(protectedDraft(rules, drafts));
+  if (rules.length > 0) {
+    const unspent = rules.filter(
+      ({ rule, processes }) => processes.length > 0 || !held.some((entry) => entry.held.rule === rule),
+    );
+    drafts.push({ ...protectedDraft(unspent, drafts), held: heldOf.get(null) });
+  }
 
-  addFolders(drafts.flatMap(({ listed, held }) => [...listed, ...held]));
+  addFolders(drafts.flatMap(({ listed, others }) => [...listed, ...others]));
   const groups = drafts.map(groupOf);
   const listed = drafts.flatMap((draft) => draft.listed);
   const live = groups.filter(({ isLiveAgent }) => isLiveAgent);
@@ -74,35 +89,38 @@ export function buildOverview(
   return {
     groups,
     listed,
-    totals: totalsOf(listed),
+    listedHeld: held.filter(isListed),
+    totals: totalsOf([...listed, ...held]),
     live: { sessions: live.length, ...sumOf(live.length > 0 ? [...live, ...hostGroups] : []) },
     runningSubagents: groups.flatMap((group) => group.runningSubagents),
   };
 }
 
-function groupOf({ listed, held, entries, actions = [], ...draft }: Draft): Group {
+function groupOf({ listed, others, held = [], entries, actions = [], ...draft }: Draft): Group {
   const orphans = listed
     .filter(({ isOrphan, standing }) => isOrphan && standing !== 'kept')
     .flatMap(({ targets }) => targets);
   return {
-    figures: sumOf(listed),
     targets: [],
     isThisWindow: false,
     isLiveAgent: false,
     ...draft,
+    figures: sumOf([...(draft.figures ? [{ figures: draft.figures }] : listed), ...held]),
+    held,
     actions: [...actions, ...(orphans.length > 0 ? (['killSessionOrphans'] as const) : []), 'copyDetails'],
-    children: [...withCopiesGrouped(listed), ...entries],
-    jobs: [...listed, ...held],
+    children: [...withCopiesGrouped(listed), ...held, ...entries],
+    jobs: [...listed, ...others],
     listed,
     orphans,
     runningSubagents: subagentsAmong(entries).filter(({ standing }) => standing === 'running'),
-    totals: totalsOf(listed),
+    totals: totalsOf([...listed, ...held]),
   };
 }
 
 interface Belongings {
   findings: readonly Finding[];
   subagents: readonly SubagentView[];
+  held: HeldEntry[];
   spending?: SessionSpending;
   isThisWindow: boolean;
   /** The `protect` rule that spares a process, by the process's id. */
@@ -111,7 +129,7 @@ interface Belongings {
 
 function sessionDraft(
   session: SessionView,
-  { findings, subagents, spending, isThisWindow, ruleOf }: Belongings,
+  { findings, subagents, held, spending, isThisWindow, ruleOf }: Belongings,
 ): Draft {
   const { key, kind, name, state, owner, ownerProcess } = session;
   const isLiveAgent = state === 'live' && kind !== 'window' && !session.isHost;
@@ -149,7 +167,8 @@ function sessionDraft(
     actions,
     targets,
     listed,
-    held: [...own, ...[...started.values()].flat()],
+    held,
+    others: [...own, ...[...started.values()].flat()],
     entries: [...(started.get(undefined) ?? []), ...own, ...subagentEntries(subagents, started)],
   };
 }
@@ -172,7 +191,7 @@ const parkedDraft = (parked: ResumableSession): Draft => ({
   reasons: [],
   actions: ['resume', 'dismiss'],
   listed: [],
-  held: [],
+  others: [],
   entries: [],
 });
 
@@ -182,15 +201,15 @@ const noSessionDraft = (findings: readonly Finding[], subagents: readonly Subage
   label: 'No known session',
   reasons: ['Nothing says which session started these'],
   listed: findings.flatMap(listedJobs),
-  held: [],
+  others: [],
   entries: subagentEntries(subagents, new Map()),
 });
 
-function protectedDraft(rules: readonly ProtectRule[], others: readonly Draft[]): Draft {
-  const held = rules.flatMap(({ rule, processes }) => jobEntries(processes, () => protectedStatus(rule)));
+function protectedDraft(rules: readonly ProtectRule[], drafts: readonly Draft[]): Draft {
+  const others = rules.flatMap(({ rule, processes }) => jobEntries(processes, () => protectedStatus(rule)));
   const processesOf = (jobs: readonly JobEntry[]) => jobs.flatMap(({ processes }) => processes);
-  const shown = new Set(processesOf(others.flatMap((draft) => [...draft.listed, ...draft.held])).map(({ id }) => id));
-  for (const process of processesOf(held)) process.isRepeat = shown.has(process.id);
+  const shown = new Set(processesOf(drafts.flatMap((draft) => [...draft.listed, ...draft.others])).map(({ id }) => id));
+  for (const process of processesOf(others)) process.isRepeat = shown.has(process.id);
   const idle = new Set(rules.filter(({ processes }) => processes.length === 0).map(({ rule }) => rule));
   return {
     kind: 'protected',
@@ -198,10 +217,10 @@ function protectedDraft(rules: readonly ProtectRule[], others: readonly Draft[])
     label: 'Protected',
     standing: 'protected',
     reasons: ['What the "protect" rules spare. No sweep or Kill touches it'],
-    figures: sumOf(processesOf(held).filter(({ isRepeat }) => !isRepeat)),
+    figures: sumOf(processesOf(others).filter(({ isRepeat }) => !isRepeat)),
     listed: [],
-    held,
-    entries: [...held, ...[...idle].map(ruleEntry)],
+    others,
+    entries: [...others, ...[...idle].map(ruleEntry)],
   };
 }
 

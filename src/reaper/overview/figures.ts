@@ -18,7 +18,9 @@ export function figuresOf(processes: readonly Measured[]): Figures {
 export const sumOf = (entries: readonly { figures: Figures }[]): Figures =>
   figuresOf(entries.map(({ figures }) => ({ ...figures, listens: figures.ports })));
 
-export function totalsOf(jobs: readonly JobEntry[]): Totals {
+type Counted = Pick<JobEntry, 'standing' | 'dueAt' | 'figures'> & Partial<Pick<JobEntry, 'processes'>>;
+
+export function totalsOf(jobs: readonly Counted[]): Totals {
   const zombies = jobs.filter(({ standing }) => standing === 'zombie');
   const review = jobs.filter(({ standing }) => standing === 'review');
   return {
@@ -31,8 +33,8 @@ export function totalsOf(jobs: readonly JobEntry[]): Totals {
   };
 }
 
-const totalOf = (jobs: readonly JobEntry[]): Total => ({
+const totalOf = (jobs: readonly Counted[]): Total => ({
   jobs: jobs.length,
-  processes: jobs.reduce((sum, { processes }) => sum + processes.length, 0),
+  processes: jobs.reduce((sum, { processes = [] }) => sum + processes.length, 0),
   memoryBytes: jobs.reduce((sum, { figures }) => sum + figures.memoryBytes, 0),
 });

@@ -1,7 +1,7 @@
 // The overview: plain data that every front end only words and arranges.
 import type { Identity } from '../../platform/types';
 import type { Target } from '../kill/target';
-import type { ProcessView, ResumableSession, SessionView, Standing } from '../report';
+import type { HeldView, ProcessView, ResumableSession, SessionView, Standing } from '../report';
 import type { SessionSpending, SubagentView } from '../subagents/types';
 
 /** What can be done with an entry. The editor's commands and menus go by these names. */
@@ -108,6 +108,14 @@ export interface SubagentEntry extends Common {
   children: Entry[];
 }
 
+/** A container or Compose project, a tmux session or a pm2 app. */
+export interface HeldEntry extends Common {
+  kind: 'held';
+  held: HeldView;
+  standing: Standing;
+  children: never[];
+}
+
 /** A `protect` rule that spares nothing at the moment. */
 export interface RuleEntry extends Common {
   kind: 'rule';
@@ -116,7 +124,7 @@ export interface RuleEntry extends Common {
 }
 
 /** A row below a group. A new kind is one more member here, and the compiler then names each place that must word it. */
-export type Entry = JobEntry | CopiesEntry | SubagentEntry | RuleEntry;
+export type Entry = JobEntry | CopiesEntry | SubagentEntry | HeldEntry | RuleEntry;
 
 export type Spent = Pick<SessionSpending, 'tokens' | 'costUsd'>;
 
@@ -154,6 +162,7 @@ export interface Group extends Common {
   jobs: JobEntry[];
   /** Of those, the zombies, the ones to review and the kept ones. */
   listed: JobEntry[];
+  held: HeldEntry[];
   /** What Kill Session's Orphans ends. */
   orphans: Target[];
   runningSubagents: SubagentEntry[];
@@ -165,6 +174,9 @@ export interface Overview {
   groups: Group[];
   /** The zombies, the jobs to review and the kept ones, of all groups. */
   listed: JobEntry[];
+  /** What daemons hold that stands so too. */
+  listedHeld: HeldEntry[];
+  /** Of both. */
   totals: Totals;
   /** What the live agents hold between them, with their hosts. */
   live: Figures & { sessions: number };

@@ -58,9 +58,11 @@ const KNOWN: readonly KnownProgram[] = [
     ...DAEMON,
     stem: names(`ssh-agent sshd(?:-session)?:? ssh: gpg-agent dirmngr keyboxd scdaemon pageant gnome-keyring-daemon dbus-\\S+
       adb watchman sccache bazel\\(.*\\) mvnd VBCSCompiler eslint_d prettierd wineserver(?:64)? ollama tailscaled
-      dockerd containerd\\S* conmon rootlesskit colima limactl gvproxy pipewire pulseaudio Xorg Xwayland
+      dockerd containerd\\S* conmon rootlesskit rootlessport\\S* docker-proxy slirp4netns pasta\\S* vpnkit\\S* com\\.docker\\.(?!cli)\\S+
+      wslrelay OrbStack\\S* colima limactl gvproxy pipewire pulseaudio Xorg Xwayland
       git-credential-cache--daemon git-fsmonitor--daemon \\S+\\.(?:Gradle|KotlinCompile)Daemon \\S+\\.MavenDaemon`),
   },
+  { ...DAEMON, stem: names('podman'), args: /(?:^| )system service/ },
   { ...DAEMON, stem: names('git'), args: /^(?:fsmonitor|credential-cache)--daemon/ },
   { ...DAEMON, stem: names('ssh'), args: /(?:^| )-[a-zA-Z]*M|ControlPersist/ },
   { ...DAEMON, stem: names('turbo'), args: /(?:^| )daemon(?: |$)/ },

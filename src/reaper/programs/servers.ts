@@ -68,9 +68,22 @@ export function hasHttpFlag(args: readonly string[]): boolean {
 
 /** The image of a `docker run` client: empty where it cannot be told, and undefined for any other program. */
 export function containerImageOf({ stem, args }: Invocation): string | undefined {
-  const run = /^(?:docker|podman|nerdctl|docker-compose)$/i.test(stem) ? args.indexOf('run') : -1;
+  return /^(?:docker|podman|nerdctl|docker-compose)$/i.test(stem) ? runOf(args)?.image : undefined;
+}
+
+/** What the words of a `docker run` ask for. The image is without its tag. */
+export function runOf(words: readonly string[]) {
+  const run = words.indexOf('run');
   if (run < 0) return undefined;
   const valued = { test: (word: string) => !word.includes('=') && !DOCKER_SWITCHES.test(word) };
-  const image = args[findOperand(args, run + 1, { valued }) ?? -1] ?? '';
-  return image.replace(/[:@][^/]*$/, '');
+  const at = findOperand(words, run + 1, { valued }) ?? words.length;
+  const options = words.slice(run + 1, at);
+  return {
+    image: withoutTag(words[at] ?? ''),
+    args: words.slice(at + 1),
+    name: optionValue(options, /^--name$/),
+    isDetached: options.some((option) => /^(?:-[it]*d[it]*|--detach(?:=true)?)$/.test(option)),
+  };
 }
+
+export const withoutTag = (image: string): string => image.replace(/[:@][^/]*$/, '');

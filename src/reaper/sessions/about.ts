@@ -23,7 +23,7 @@ export async function inspectSessions(context: Context, table: Table, sessions: 
     try {
       if (session.workspace) about.branch = branchIn(session.workspace);
       if (owner?.env?.TMUX && isInScope(context, owner)) {
-        about.isUnattended = await (await import('../tmux/server')).isUnattended(owner);
+        about.isUnattended = await (await import('../held/tmux/server')).isUnattended(owner);
       }
       await inspectConversation(context, session, about, owner && epochOf(table, owner.start));
     } catch {

@@ -132,10 +132,18 @@ export async function recordDeath(paths: Paths, { snapshot: { clock, now } }: Ta
   if (owner) await updateSession(paths, { kind, clock, owner }, change, WITHOUT_WAITING);
 }
 
+const MAX_DAEMON_CALLS = 50;
+/** Long enough to pull an image. */
+const BACKGROUND_MS = 120_000;
+
 export interface ShellCall {
   sessionId: string;
   command?: string;
   detachedWith?: string[];
+  /** More of the command, where it speaks to a container engine, tmux or pm2. */
+  toDaemon?: string;
+  /** It goes on after its hook. */
+  isBackground?: boolean;
   endedAt: number;
   durationMs?: number;
   /** The agent names all that its calls start, so their timing adds nothing. */
@@ -176,6 +184,11 @@ export function recordCall(paths: Paths, who: SessionOwner, table: Table, call: 
     if (detachedWith?.length) {
       const span = { after: beginning(endedAt), until: endedAt, ways: detachedWith };
       record.detachingCalls = [...(record.detachingCalls ?? []), span].slice(-MAX_CALL_TIMES);
+    }
+    if (call.toDaemon !== undefined) {
+      const until = endedAt + (call.isBackground ? BACKGROUND_MS : 0);
+      const span = { after: beginning(endedAt), until, id: call.sessionId, command: call.toDaemon };
+      record.daemonCalls = [...(record.daemonCalls ?? []), span].slice(-MAX_DAEMON_CALLS);
     }
     record.ids.push(call.sessionId);
     record.callEnds = [...ends, endedAt].slice(-MAX_CALL_TIMES);

@@ -1,4 +1,4 @@
-import { historyByTree, type Listener } from '../../../api/presenting';
+import { historyByTree, type Listener, type PublishedPort } from '../../../api/presenting';
 import { itemOf, type HistoryItem } from '../../history/items';
 import type { Subject } from '../../ui/subject';
 import type { Served, Serving } from './serving';
@@ -7,7 +7,7 @@ export interface ExploringCalls {
   tableSubjects(ids: string[]): Subject[];
   /** The latest ones, newest first. */
   history(latest: number): { items: HistoryItem[]; total: number };
-  listeners(): Listener[];
+  portsInUse(): { listeners: Listener[]; published: PublishedPort[] };
 }
 
 export function serveExploring({ reaper, monitor }: Serving): Served<ExploringCalls> {
@@ -24,6 +24,6 @@ export function serveExploring({ reaper, monitor }: Serving): Served<ExploringCa
         total: rows.length,
       };
     },
-    listeners: reaper.tools.allListeners,
+    portsInUse: reaper.tools.portsInUse,
   };
 }

@@ -6,8 +6,9 @@ import type { Served, Serving } from './serving';
 
 export interface LeftoverCalls {
   claimLeftovers(): LeftRunning | undefined;
-  keep(processes: Identity[]): void;
-  unkeep(processes: Identity[]): void;
+  /** `held`: the ids of containers, tmux sessions and pm2 apps. */
+  keep(processes: Identity[], held: string[]): void;
+  unkeep(processes: Identity[], held: string[]): void;
   /** In milliseconds. Undefined is never. */
   reapLeftoversAfter(): number | undefined;
   setReapLeftoversAfter(duration: string | undefined): void;
@@ -15,8 +16,10 @@ export interface LeftoverCalls {
 
 export const serveLeftovers = ({ reaper: { context, tools }, changing }: Serving): Served<LeftoverCalls> => ({
   claimLeftovers: tools.claimLeftovers,
-  keep: (processes) => changing(tools.keep(processes)),
-  unkeep: (processes) => changing(tools.unkeep(processes)),
+  keep: async (processes, held) =>
+    void (await changing(Promise.all([tools.keep(processes), tools.setKept(held, true)]))),
+  unkeep: async (processes, held) =>
+    void (await changing(Promise.all([tools.unkeep(processes), tools.setKept(held, false)]))),
   reapLeftoversAfter: () => loadConfig(context.paths).reapLeftoversAfter,
   setReapLeftoversAfter: (duration) => changing(setConfigValue(context.paths, ['reapLeftoversAfter'], duration)),
 });

@@ -1,4 +1,5 @@
 import type { TargetKind } from '../target';
+import { findHeld } from './held';
 import type { Kind } from './kind';
 import { findPark } from './park';
 import { findProcess } from './process';
@@ -10,4 +11,7 @@ export const KINDS: Record<TargetKind, Kind> = {
   session: findSession,
   park: findPark,
   subagent: findSubagent,
+  container: findHeld('container'),
+  tmux: findHeld('tmux'),
+  pm2: findHeld('pm2'),
 };

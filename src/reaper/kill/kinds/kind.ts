@@ -32,11 +32,13 @@ export interface Found {
   shown?: Omit<PlannedTarget, 'kind' | 'id'>;
   /** For the history, in place of the caller's. */
   cause?: Cause;
+  /** Nobody chose it: it is a container whose client is being ended. */
+  followsClient?: boolean;
   /** Why nothing will be done with it. */
   passedOver?: string;
   /** Runs once the person has agreed, just before the first signal. False withdraws the target. */
   prepare?(): Promise<boolean>;
-  /** Does and records what no signal can, while the processes are being ended. */
+  /** Does and records what no signal can, once the processes have ended. */
   end?(cause: Cause): Promise<void>;
   /** Says what became of it, given the results of its own processes. */
   conclude?(results: KillResult[]): Omit<TargetResult, 'kind' | 'id'>;
@@ -45,9 +47,9 @@ export interface Found {
 /** Changes nothing. Rejects with an `InputError` where the id cannot be one of this kind. */
 export type Kind = (look: Look, id: string, conditions: Conditions) => Found | Promise<Found>;
 
-export function takeLook(context: Context, reach?: Reach): Look {
+export function takeLook(context: Context, reach?: Reach, minAge?: number): Look {
   let examination: Promise<Examination> | undefined;
-  return { context, reach, warnings: [], examine: () => (examination ??= examine(context)) };
+  return { context, reach, warnings: [], examine: () => (examination ??= examine(context, { minAge })) };
 }
 
 export const nothing = (message: string, isFailure = false): Found => ({

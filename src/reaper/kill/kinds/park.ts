@@ -4,17 +4,16 @@ import { removeParked, writeParked, type Parked } from '../../../store/parked';
 import { cleanText } from '../../../text/clean';
 import { messageOf } from '../../../text/errors';
 import type { Context } from '../../context';
-import type { Examination } from '../../examine';
-import { bondsOf } from '../../judge/attachments';
 import { identityKey, subtreeOf, type Table } from '../../judge/table';
 import { treeOf } from '../../judge/trees';
 import type { Facts, Session } from '../../judge/types';
 import { whyNotParked } from '../../parking/obstacles';
 import { portableLaunch } from '../../parking/resume';
+import { worksIn } from '../../programs/places';
 import { inspectSessions } from '../../sessions/about';
 import { readSessionFiles } from '../../sessions/resolve';
 import { bytesOf, portsOf, usageOf } from '../../totals';
-import { detachedAmong } from '../detached';
+import { detachedAmong, windowsAmong } from '../detached';
 import { describeJobs } from '../origin';
 import { topsAmong } from '../tops';
 import { whyStaying } from '../victims';
@@ -36,7 +35,11 @@ export const findPark: Kind = async (look, key, conditions) => {
   if (obstacle !== undefined || !agent) return nothing(notParked(obstacle ?? ''), true);
 
   const tops = topsAmong(facts.table, live.jobs);
-  const left = new Map([...(await meantToStay(context, examination, tops)), ...keptAmong(facts, live)]);
+  const { clears } = conditions;
+  const detached = [...(await detachedAmong(context, examination, tops))].filter(
+    ([info]) => clears === undefined || !worksIn(info, clears),
+  );
+  const left = new Map([...detached, ...(await windowsAmong(context, facts, tops)), ...keptAmong(facts, live)]);
   const staying = new Map([...left].map(([info, why]) => [identityKey(info), why]));
   const goes = (info: ProcessInfo): boolean => !whyStaying(facts, staying, info);
   const jobs = tops.filter(goes).map((top) => subtreeOf(facts.table, top, goes));
@@ -79,20 +82,6 @@ export const findPark: Kind = async (look, key, conditions) => {
     },
   };
 };
-
-/** What was detached on purpose, and what has a window. */
-async function meantToStay(context: Context, examination: Examination, tops: readonly ProcessInfo[]) {
-  const { facts } = examination;
-  const left = await detachedAmong(context, examination, tops);
-  const trees = tops.flatMap((top) => treeOf(facts, top) ?? []);
-  await context.platform.inspectAttachments(trees.flatMap(({ members }) => members));
-  for (const tree of trees) {
-    const window = bondsOf(facts, { tree }, () => true).find(({ veto }) => veto.code === 'has-window');
-    // A browser that the agent drives is of no use without it.
-    if (window && tree.endable.length === 0) left.set(tree.root, window.veto.text);
-  }
-  return left;
-}
 
 /** Without the servers, which the agent starts again by itself. */
 async function jobsToOffer(context: Context, facts: Facts, jobs: readonly ProcessInfo[][]): Promise<Parked['jobs']> {

@@ -1,6 +1,6 @@
-// Talks to a tmux server that is running already. None of these commands starts one.
-import { runHelper, withToolFolders } from '../../platform/helper';
-import type { ProcessInfo } from '../../platform/types';
+// Talks to a tmux server that is running already. None of our commands starts one.
+import { runHelper, withToolFolders } from '../../../platform/helper';
+import type { ProcessInfo } from '../../../platform/types';
 
 const TIMEOUT_MS = 1000;
 /** A server is asked at most this often. */
@@ -45,9 +45,11 @@ function paneOf(line: string): Pane[] {
     : [];
 }
 
+export const socketOf = ({ env }: ProcessInfo): string | undefined => env?.TMUX?.replace(/,\d+,-?\d+$/, '');
+
 /** Whether a process's terminal is a pane that nobody is attached to. A window can be in several sessions. */
-export async function isUnattended({ env, tty }: ProcessInfo): Promise<boolean> {
-  const panes = await panesOf(env?.TMUX?.replace(/,\d+,-?\d+$/, '') ?? '');
-  const own = panes.filter((pane) => pane.tty === `/dev/${tty}`);
+export async function isUnattended(info: ProcessInfo): Promise<boolean> {
+  const panes = await panesOf(socketOf(info) ?? '');
+  const own = panes.filter((pane) => pane.tty === `/dev/${info.tty}`);
   return own.length > 0 && own.every(({ attached }) => attached === '0');
 }
