@@ -7,9 +7,16 @@ const { version } = require('./package.json');
 const dist = path.join(__dirname, 'dist');
 const stepsFolder = path.join(__dirname, 'build', 'steps');
 
+/** Every file that has gone into a bundle so far. */
+const inputs = new Set();
+
 /** Bundles one source file to dist/NAME.js. */
-const bundle = (name, entry, overrides) =>
-  esbuild.build({ ...options, entryPoints: [entry], outfile: path.join(dist, `${name}.js`), ...overrides });
+async function bundle(name, entry, overrides) {
+  const outfile = path.join(dist, `${name}.js`);
+  const result = await esbuild.build({ ...options, entryPoints: [entry], outfile, metafile: true, ...overrides });
+  for (const output of Object.values(result.metafile.outputs)) for (const file in output.inputs) inputs.add(file);
+  return result;
+}
 
 /** Bundles FOLDER/main.ts, and quotes it in the bundle of FOLDER/entry.ts, which starts it from V8's cached code. */
 async function bundleCached(name, folder, { banner, ...overrides } = {}) {
@@ -32,7 +39,7 @@ async function build() {
   fs.rmSync(dist, { recursive: true, force: true });
   fs.mkdirSync(dist);
   for (const step of fs.readdirSync(stepsFolder).sort()) {
-    await require(path.join(stepsFolder, step))({ root: __dirname, dist, version, bundle, bundleCached, load });
+    await require(path.join(stepsFolder, step))({ root: __dirname, dist, version, bundle, bundleCached, load, inputs });
   }
 }
 

@@ -12,7 +12,7 @@ module.exports = async ({ root, dist, version, load }) => {
     fs.writeFileSync(file, text);
   }
   const program = path.join(dist, 'plugin', 'orphan-reaper', 'dist');
-  for (const name of ['cli.js', 'hook.js', 'hook-main.js', 'hook-gate.sh', 'prices.js']) {
+  for (const name of ['cli.js', 'hook.js', 'hook-main.js', 'hook-gate.sh', 'prices.js', 'THIRD-PARTY-NOTICES.txt']) {
     fs.copyFileSync(path.join(dist, name), path.join(program, name));
   }
   fs.copyFileSync(path.join(root, 'LICENSE'), path.join(program, '..', 'LICENSE'));

@@ -53,7 +53,8 @@ export const anyWord = (...words: string[]): RegExp => new RegExp(`(?:^| )(?:${w
 export const PROMPT_OPTION = anyWord('(?:-p|--prompt)(?:=\\S*)?');
 
 /** VS Code and its forks, on the desktop and as a server. */
-export const EDITORS = /\b(?:(?:vs)?code|(?:vs)?codium|electron|cursor|windsurf|server-main|bootstrap-fork)\b/i;
+export const EDITORS =
+  /\b(?:(?:vs)?code|(?:vs)?codium|electron|cursor|windsurf|devin-desktop|antigravity|server-main|bootstrap-fork)\b/i;
 
 /** A folder in the user's home, unless the variable names another. */
 export const homeAt = (variable: string, name: string): AgentHome => ({

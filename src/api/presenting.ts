@@ -32,3 +32,4 @@ export type { SweepOptions } from '../reaper/sweep';
 export { bytesOf, isFailure, portsOf, totalsOf } from '../reaper/totals';
 export type { WindowSession } from '../reaper/window';
 export { CONFIG_CHECK, describeFreePort, describeMatches } from '../reaper/wording';
+export { concludeSelfTest, describeInstall } from '../reaper/self-test/wording';

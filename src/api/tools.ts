@@ -36,4 +36,5 @@ export const createTools = (context: Context) => ({
   ...lazily(context, () => import('../reaper/run/index'), 'runCommand'),
   ...lazily(context, () => import('../reaper/snapshot/index'), 'takeSnapshot', 'scanSnapshot'),
   ...lazily(context, () => import('../reaper/diagnose'), 'diagnose'),
+  ...lazily(context, () => import('../reaper/self-test/index'), 'selfTest'),
 });

@@ -12,6 +12,7 @@ import * as ports from './ports';
 import * as reading from './reading';
 import * as rules from './rules';
 import * as scheduling from './scheduling';
+import * as selfTest from './self-test';
 import * as sessions from './sessions';
 import * as subagents from './subagents';
 import * as sweeping from './sweeping';
@@ -35,6 +36,7 @@ const FEATURES: { register(app: App): unknown }[] = [
   subagents,
   connecting,
   scheduling,
+  selfTest,
 ];
 
 let shutDown: (() => Promise<void>) | undefined;

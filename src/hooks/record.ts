@@ -6,7 +6,7 @@ import type { Context } from '../reaper/context';
 import { examine, type Examination } from '../reaper/examine';
 import { findStdioContainers } from '../reaper/held';
 import { cameThroughCarrier, liveCarriersOf } from '../reaper/judge/carriers';
-import { markerTiesOf } from '../reaper/judge/markers';
+import { markerTiesOf, unmarkedIn } from '../reaper/judge/markers';
 import { whySpared } from '../reaper/judge/ownership';
 import { subtreeOf } from '../reaper/judge/table';
 import type { Facts, Session, Suspect } from '../reaper/judge/types';
@@ -14,6 +14,7 @@ import { inspectOrigin } from '../reaper/listing';
 import { detachingWaysIn } from '../reaper/programs/detaching';
 import { normalize } from '../reaper/programs/invocation';
 import { worksIn } from '../reaper/programs/places';
+import { mentions } from '../reaper/programs/words';
 import { recordCall } from '../reaper/sessions/records';
 import { cleanCommand, cleanText } from '../text/clean';
 import type { HookInput } from './input';
@@ -62,6 +63,7 @@ export async function recordJobs(
     durationMs: input.durationMs,
     namesAll: input.pids !== undefined,
     jobs: [...marked, ...named].map((root) => ({ isNamed: named.includes(root), members: membersOf(root) })),
+    unmarked: unmarkedIn(table, input.cwd).filter((info) => mentions(input.command ?? '', table.programOf(info).name)),
   });
   // Without an editor, this is the only look that sees a container's client while it runs.
   await findStdioContainers(context, examination);

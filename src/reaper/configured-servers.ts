@@ -1,16 +1,16 @@
 // The commands that the user's own agents and editors are told to start as stdio servers. A workspace's files never count.
-import { parse as parseJsonc } from 'jsonc-parser';
 import os from 'node:os';
 import path from 'node:path';
+import { parse as parseJsonc } from 'jsonc-parser';
 import type * as Toml from 'smol-toml';
 import which from 'which';
+import { AGENTS } from '../agents/index';
+import { listFolder, readText, statOf } from '../files/read';
 import { homesOf } from '../store/homes';
+import { digestOf, readingOf } from '../store/large-files';
+import { asFields, asText, parseFields } from '../text/fields';
 import type { Context } from './context';
 import type { Rules } from './judge/types';
-import { AGENTS } from '../agents/index';
-import { readText, statOf, versionOf } from '../files/read';
-import { asFields, asText } from '../text/fields';
-import { groupBy } from '../text/group';
 import type { Files } from './programs/places';
 import { identify, unwrap } from './programs/program';
 import { namesOf, type Launch } from './programs/sameness';
@@ -18,26 +18,27 @@ import { namesOf, type Launch } from './programs/sameness';
 const MAX_CONFIG_BYTES = 20_000_000;
 const LISTS = ['mcpServers', 'mcp_servers', 'servers', 'mcp', 'context_servers', 'amp.mcpServers'];
 
-const known = new Map<string, { version: number; launches: Launch[] }>();
-
 /** The files are read at the first question. One that cannot be read or parsed names nothing. */
 export function configuredServers(context: Pick<Context, 'paths' | 'env'>, files: Files): Rules['configuredIn'] {
-  let byArguments: Map<string, (Launch & { label: string })[]> | undefined;
+  let labels: Map<string, string> | undefined;
   return ({ cwd }, program) => {
     if (unwrap(program).role !== 'other') return undefined;
-    byArguments ??= groupBy(
-      configsOf(context).flatMap(([label, file]) =>
-        launchesIn(file, context.env).map((launch) => ({ label, ...launch })),
-      ),
-      argumentsOf,
+    labels ??= new Map(
+      configsOf(context)
+        .flatMap(([label, file]) => launchesIn(context, file, files).map((key) => [key, label] as const))
+        .reverse(),
     );
-    const isSame = (launch: Launch): boolean =>
-      namesOf(launch, files).some((name) => namesOf({ cwd, program }, files).includes(name));
-    return byArguments.get(argumentsOf({ program }))?.find(isSame)?.label;
+    return labels.size > 0
+      ? keysOf({ cwd, program }, files)
+          .map((key) => labels?.get(key))
+          .find(Boolean)
+      : undefined;
   };
 }
 
-const argumentsOf = ({ program }: Launch): string => unwrap(program).invocation.args.join(' ');
+/** Two launches are the same where they have one of these in common. Digests, since arguments may hold secrets. */
+const keysOf = (launch: Launch, files: Files): string[] =>
+  namesOf(launch, files).map((name) => digestOf(`${name}\0${unwrap(launch.program).invocation.args.join(' ')}`));
 
 const configsOf = (context: Pick<Context, 'paths' | 'env'>): (readonly [string, string])[] => [
   ...AGENTS.flatMap((agent) =>
@@ -56,25 +57,43 @@ function editorConfigs(env: NodeJS.ProcessEnv): (readonly [string, string])[] {
     ...['Code', 'Code - Insiders', 'VSCodium'].map((name) => path.join(apps, name, 'User')),
     path.join(home, '.vscode-server', 'data', 'User'),
   ];
+  // An app from the Microsoft Store has a private copy of APPDATA.
+  const packaged = (env.LOCALAPPDATA ? foldersIn(path.join(env.LOCALAPPDATA, 'Packages'), /^Claude_/) : []).map(
+    (folder) => path.join(folder, 'LocalCache', 'Roaming'),
+  );
   return [
     ...users.flatMap((user) => [
-      ['VS Code', path.join(user, 'mcp.json')] as const,
+      ...[user, ...foldersIn(path.join(user, 'profiles'))].map(
+        (profile) => ['VS Code', path.join(profile, 'mcp.json')] as const,
+      ),
       ['Cline', path.join(user, 'globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json')] as const,
     ]),
-    ['Claude Desktop', path.join(apps, 'Claude', 'claude_desktop_config.json')],
+    ...[apps, ...packaged].map(
+      (folder) => ['Claude Desktop', path.join(folder, 'Claude', 'claude_desktop_config.json')] as const,
+    ),
+    ['Devin Desktop', path.join(env.APPDATA ?? xdg, 'devin', 'mcp_config.json')],
+    ['Antigravity', path.join(home, '.gemini', 'antigravity', 'mcp_config.json')],
     ['Windsurf', path.join(home, '.codeium', 'windsurf', 'mcp_config.json')],
     ['Zed', path.join(env.APPDATA ?? xdg, 'zed', 'settings.json')],
   ];
 }
 
-function launchesIn(file: string, env: NodeJS.ProcessEnv): Launch[] {
+/** Those of a folder that may be missing or closed to us. */
+function foldersIn(folder: string, pattern = /^/): string[] {
+  try {
+    return listFolder(folder).flatMap((name) => (pattern.test(name) ? path.join(folder, name) : []));
+  } catch {
+    return [];
+  }
+}
+
+function launchesIn({ paths, env }: Pick<Context, 'paths' | 'env'>, file: string, files: Files): string[] {
   const stats = statOf(file);
   if (!stats?.isFile()) return [];
-  const [before, version] = [known.get(file), versionOf(stats)];
-  const launches =
-    before?.version === version ? before.launches : commandsIn(file).flatMap((each) => launchesOf(each, env));
-  known.set(file, { version, launches });
-  return launches;
+  const { found, keep } = readingOf(paths, `servers ${file} ${env.PATH ?? ''}`, stats);
+  return (
+    found ?? keep(commandsIn(file).flatMap((each) => launchesOf(each, env).flatMap((launch) => keysOf(launch, files))))
+  );
 }
 
 interface Command {
@@ -98,16 +117,18 @@ const loadToml = () => require('smol-toml') as typeof Toml;
 function commandsIn(file: string): Command[] {
   try {
     const text = readText(file, MAX_CONFIG_BYTES) ?? '';
-
-    const parse = file.endsWith('.toml') ? loadToml().parse : parseJsonc;
-    const settings = asFields(parse(text));
+    // Plain JSON is parsed several times as fast, and ~/.claude.json changes all the time.
+    const settings = asFields(
+      file.endsWith('.toml') ? loadToml().parse(text) : (parseFields(text) ?? parseJsonc(text)),
+    );
     // Claude Code keeps each project's private servers in the user's file too.
     const scopes: [string | undefined, unknown][] = [
       [undefined, settings],
       ...Object.entries(asFields(settings.projects)),
     ];
     return scopes.flatMap(([project, scope]) =>
-      LISTS.flatMap((name) => Object.values(asFields(asFields(scope)[name])))
+      [...LISTS.map((name) => asFields(scope)[name]), asFields(asFields(scope).mcp).servers]
+        .flatMap((list) => Object.values(asFields(list)))
         .map(asFields)
         .filter(({ command }) => command)
         .map(({ command, args = [], cwd = project }) => ({

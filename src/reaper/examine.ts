@@ -2,6 +2,7 @@ import type { ProcessInfo } from '../platform/types';
 import { loadConfig, type Config } from '../store/config';
 import { configuredServers } from './configured-servers';
 import type { Context } from './context';
+import { mayMisbehave } from './judge/behaviour';
 import { candidatesOf, needsFolder, surroundingsOf } from './judge/candidates';
 import { isDoomed } from './judge/dependents';
 import { decide, findSuspects, propose } from './judge/index';
@@ -60,15 +61,18 @@ export async function examine(context: Context, options: ExamineOptions = {}): P
 
   const suspects = findSuspects(facts);
   const orphans = suspects.filter((suspect) => suspect.orphaned && !isLiveSessionsJob(table, suspect));
-  await inspectOrigin(
-    context,
-    orphans.flatMap(({ tree }) => surroundingsOf(facts, tree.members)),
-  );
+  await inspectOrigin(context, [
+    ...orphans.flatMap(({ tree }) => surroundingsOf(facts, tree.members)),
+    ...suspects.flatMap(({ tree, successor }) => (successor ? [tree.lead, successor] : [])),
+  ]);
   const living = suspects.map(({ tree }) => tree.members.filter(({ state }) => state !== 'zombie'));
   await context.platform.inspectActivity(living.filter((members) => members.length > 0));
   await readDetachingWays(context, facts, orphans);
-  const proposed = propose(facts, suspects);
-  await inspectAttachments(context, proposed.filter(isDoomed), table);
+  let proposed = propose(facts, suspects);
+  // A window, which on Linux only the attachments show, takes a stray program off the list.
+  const strays = proposed.filter((verdict) => mayMisbehave(facts, verdict));
+  await inspectAttachments(context, [...proposed.filter(isDoomed), ...strays], table);
+  if (strays.length > 0) proposed = propose(facts, suspects);
   const examination = { config, facts, suspects, verdicts: decide(facts, proposed), warnings };
   await recordObservations(context, examination);
   await noteLeftovers(context, facts, examination.verdicts, warnings);

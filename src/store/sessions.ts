@@ -66,6 +66,8 @@ const recordSchema = v.looseObject({
   daemonCalls: v.optional(
     v.array(v.object({ after: v.number(), until: v.number(), id: v.string(), command: v.string() })),
   ),
+  /** Jobs that carry no marker, but began during a call, in its folder, and are named by its command. They are only listed. */
+  likely: v.optional(v.array(v.object({ ...identity.entries, startedBy: v.optional(v.string()) }))),
   /** A window's terminal shells. */
   terminals: v.optional(v.array(identity)),
   /** Processes known to be this session's, by observed ancestry or by a hook with corroboration. */

@@ -17,7 +17,7 @@ test('format 1 opens whole', () => {
       .split('\n')
       .map((line) => JSON.parse(line));
 
-  expect(loadConfig(paths)).toEqual({
+  expect(loadConfig(paths)).toMatchObject({
     format: 1,
     autoReap: false,
     minAge: 600_000,

@@ -7,7 +7,7 @@ import { subagents } from './subagents';
 export const copilot = recognise({
   id: 'copilot',
   label: 'Copilot',
-  programs: ['copilot'],
+  programs: ['copilot', 'copilot-runtime'],
   packages: ['@github/copilot'],
   // AWS Copilot always has a subcommand.
   namesake: /copilot(?:\.exe)? [a-z]/,

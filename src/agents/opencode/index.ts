@@ -8,9 +8,14 @@ const DISPOSES = /^1\.(?:19|[2-9]\d)\./;
 export const opencode = recognise({
   id: 'opencode',
   label: 'opencode',
-  programs: ['opencode', '.opencode', 'opencode-cli'],
-  packages: ['opencode-ai'],
-  modes: { 'one-shot': anyWord('run'), helper: anyWord('serve', 'web'), hosted: anyWord('acp') },
+  programs: ['opencode', '.opencode', 'opencode-cli', 'opencode2'],
+  packages: ['opencode-ai', '@opencode/cli'],
+  modes: {
+    daemon: /^serve .*--service(?: |$)/,
+    'one-shot': anyWord('run'),
+    helper: anyWord('serve', 'web'),
+    hosted: anyWord('acp'),
+  },
   resumes: anyWord('-c', '--continue', '(?:-s|--session)(?:=\\S*)?'),
   markers: { any: ['OPENCODE', 'OPENCODE_CLIENT'], pid: ['OPENCODE_PID'] },
   home: xdgHome('opencode'),

@@ -8,9 +8,8 @@ import { randomUUID } from 'node:crypto';
 
 const HOOKS = ${JSON.stringify(hooks, undefined, 2)};
 
-export const OrphanReaper = async ({ client, directory }) => {
-  const version = /opencode\\/([\\d.]+)/.exec(process.execArgv.join(' '))?.[1];
-  const session = { session_id: randomUUID(), cwd: directory, version };
+function connect(cwd, version) {
+  const session = { session_id: randomUUID(), cwd, version };
   const run = (event, fields) =>
     new Promise((resolve) => {
       const [{ command, timeout }] = HOOKS[event];
@@ -19,8 +18,42 @@ export const OrphanReaper = async ({ client, directory }) => {
     })
       .then(JSON.parse)
       .catch(() => ({}));
+  return {
+    run,
+    started: run('start'),
+    async guard(command) {
+      const { refusal } = await run('beforeShell', { tool_input: { command } });
+      if (refusal) throw new Error(refusal);
+    },
+    async record(command, output) {
+      const tool_input = { command };
+      const [{ toModel }] = await Promise.all([run('afterFailure', { tool_input, output }), run('afterShell', { tool_input })]);
+      return toModel;
+    },
+  };
+}
 
-  const started = run('start');
+// opencode 2 calls this, mostly in the service that all of its windows share.
+async function setup({ app, location, session, tool }) {
+  if (!tool?.hook) return;
+  const { started, guard, record } = connect(location.directory, app.version);
+  const isShell = (call) => call.tool === 'shell' || call.tool === 'bash';
+  await session.hook('context', async ({ system }) => {
+    const { toModel } = await started;
+    if (toModel) system.push({ type: 'text', text: toModel });
+  });
+  await tool.hook('execute.before', (call) => (isShell(call) ? guard(call.input?.command) : undefined));
+  await tool.hook('execute.after', async (call) => {
+    if (!isShell(call)) return;
+    const content = [call.result?.content ?? []].flat().map((part) => (typeof part === 'string' ? { type: 'text', text: part } : part));
+    const text = await record(call.input?.command, call.error?.message ?? content.map((part) => part.text).join('\\n'));
+    if (text && call.result) call.result = { ...call.result, content: [...content, { type: 'text', text }] };
+  });
+}
+
+// opencode 1 calls this.
+async function server({ client, directory }) {
+  const { run, started, guard, record } = connect(directory, /opencode\\/([\\d.]+)/.exec(process.execArgv.join(' '))?.[1]);
   const conversations = new Set();
   let isShown = false;
   const show = (message) => client.tui.showToast({ body: { message, variant: 'info', duration: 10000 } }).catch(() => {});
@@ -52,13 +85,10 @@ export const OrphanReaper = async ({ client, directory }) => {
         .then(({ toPerson }) => toPerson && show(toPerson));
     },
     async 'tool.execute.before'({ tool }, { args }) {
-      const { refusal } = tool === 'bash' ? await run('beforeShell', { tool_input: { command: args?.command } }) : {};
-      if (refusal) throw new Error(refusal);
+      if (tool === 'bash') await guard(args?.command);
     },
     async 'tool.execute.after'({ tool, args }, result) {
-      if (tool !== 'bash') return;
-      const tool_input = { command: args?.command };
-      const [{ toModel }] = await Promise.all([run('afterFailure', { tool_input, output: result?.output }), run('afterShell', { tool_input })]);
+      const toModel = tool === 'bash' && (await record(args?.command, result?.output));
       if (toModel) result.output += '\\n' + toModel;
     },
     async dispose() {
@@ -66,5 +96,7 @@ export const OrphanReaper = async ({ client, directory }) => {
       await run('end');
     },
   };
-};
+}
+
+export default { id: 'orphan-reaper', server, setup };
 `;

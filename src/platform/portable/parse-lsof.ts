@@ -39,6 +39,8 @@ export function streamOf({ type, name }: OpenFile): Stream | undefined {
   if (type === 'REG' || type === 'VREG') return 'file';
   // Anyone can open a named pipe at any time.
   if (type === 'FIFO' && name.startsWith('/')) return 'peer-alive';
+  // On macOS a pipe's name is its other end's address, for as long as that is open.
+  if (type === 'PIPE') return /^(?:,? ?cnt=\d+)?$/.test(name) ? 'peer-gone' : undefined;
   return type === 'unix' && name === '->(none)' ? 'peer-gone' : undefined;
 }
 

@@ -22,13 +22,6 @@ export function containerClientsIn(table: Table): ProcessInfo[] {
   return table.own((info) => info.state !== 'zombie' && isClient(info) && !isClient(table.parentOf(info)));
 }
 
-/** Whether a command has this name as a word of its own, perhaps with an image's tag or a folder before it. */
-export const mentions = (command: string, name: string): boolean =>
-  command
-    .split(/[\s'"=;&|()]+|\\n/)
-    .some((word) => [word, word.replace(/^-s/, ''), word.replace(/^.*\/|[:@][^/]*$/g, '')].includes(name)) ||
-  (name.includes(' ') && command.includes(name));
-
 /** Reads the ports, memory and folders of trees whose processes are ours to see. */
 export async function inspectMembers(context: Context, members: readonly ProcessInfo[]) {
   await inspectOrigin(context, members);

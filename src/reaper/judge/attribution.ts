@@ -21,6 +21,17 @@ export function createAttributor(facts: Facts): Attributor {
       recorded.set(identityKey(entry), [...(recorded.get(identityKey(entry)) ?? []), tie]);
     }
   }
+  // Not a live session's, whose jobs are ended with it when it is parked.
+  const likely = new Map(
+    sessions
+      .filter(({ state }) => state !== 'live')
+      .flatMap((session) =>
+        (session.likely ?? []).map((entry): [string, Tie] => [
+          identityKey(entry),
+          { session, by: 'circumstance', startedBy: entry.startedBy },
+        ]),
+      ),
+  );
   const carriers = liveCarriersOf(table).map((info) => ({
     info,
     keys: markerTiesOf(facts, info).map(({ session }) => session.key),
@@ -52,7 +63,9 @@ export function createAttributor(facts: Facts): Attributor {
     }
     const first = ties.findIndex((list) => list.some(({ session }) => session.owner));
     const tie = choose(first < 0 ? ties.flat() : ties.slice(0, first + 1).flat());
-    return tie && followResumption(facts, tree, { starter: hostOf(facts, tie.session), ...tie });
+    return tie
+      ? followResumption(facts, tree, { starter: hostOf(facts, tie.session), ...tie })
+      : likely.get(identityKey(root));
   };
 }
 

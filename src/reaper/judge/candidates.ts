@@ -3,6 +3,7 @@ import { isWhereItWorks } from '../programs/patterns';
 import { hasFile, isAbsolute } from '../programs/places';
 import { unwrap } from '../programs/program';
 import { mayBePluginServer } from '../programs/servers';
+import { jobsWithoutTerminal } from './hung-up';
 import { looseProcessesOf } from './ownership';
 import type { Table } from './table';
 import { chainOf, topOf } from './trees';
@@ -18,6 +19,7 @@ export function candidatesOf(table: Table): ProcessInfo[] {
       tops.add(topOf(table, info));
     }
   }
+  for (const { shell } of jobsWithoutTerminal(table)) tops.add(shell);
   const links = new Set([...tops].flatMap((top) => chainOf(table, top)));
   return [...links].filter(({ user, command }) => user === table.snapshot.user && command !== '');
 }

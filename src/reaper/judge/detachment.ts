@@ -140,7 +140,7 @@ function isCommandShell(table: Table, info: ProcessInfo): boolean {
 }
 
 /** Whether `_` names the process's own program, so that nothing stood between the shell and it. */
-function isRunByShell(table: Table, info: ProcessInfo): boolean {
+export function isRunByShell(table: Table, info: ProcessInfo): boolean {
   const { executable, entry } = table.programOf(info).invocation;
   const command = posix.basename(normalize(info.env?._ ?? ''));
   return command !== '' && [executable, entry].some((file) => posix.basename(file) === command);

@@ -2,10 +2,12 @@
 // activity for the suspects alone, and attachments only for the trees that would be ended.
 import type { ProcessInfo } from '../../platform/types';
 import type { Reason } from '../report';
+import { mayMisbehave } from './behaviour';
 import { spareDependedOn } from './dependents';
 import { findLeftWithHosts } from './hosting';
 import { expiryOf } from './leftovers';
 import { CLIENT_GONE, findOrphans } from './orphans';
+import { withSuccessors } from './piles';
 import { REASONS_TO_END, REASONS_TO_LIST } from './reasons';
 import { reasonsFrom, reasonsWithTraits } from './rule';
 import { agentModeOf, describeTie, isAgentInTerminal, isLiveSessionsJob, sessionStateOf } from './standing';
@@ -24,12 +26,15 @@ export function findSuspects(facts: Facts): Suspect[] {
     (root.state === 'zombie' || mustIdle ? [table.parentOf(root)] : chain).some(
       (info) => info?.env?.[SCOPE_MARKER] === rules.scope,
     );
-  return [...findOrphans(facts), ...findLeftWithHosts(facts), ...findUnderOwners(facts)]
-    .filter(isInScope)
-    .filter(
-      (suspect) =>
-        isLiveSessionsJob(table, suspect) || endableOf(facts, suspect).length > 0 || groundsOf(facts, suspect).kind,
-    );
+  const all = [...findOrphans(facts), ...findLeftWithHosts(facts), ...findUnderOwners(facts)].filter(isInScope);
+  return withSuccessors(facts, all).filter(
+    (suspect) =>
+      isLiveSessionsJob(table, suspect) ||
+      endableOf(facts, suspect).length > 0 ||
+      suspect.successor !== undefined ||
+      groundsOf(facts, suspect).kind !== undefined ||
+      mayMisbehave(facts, suspect),
+  );
 }
 
 /** Each suspect's verdict by itself, whatever may depend on it. */

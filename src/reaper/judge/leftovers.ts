@@ -4,7 +4,8 @@ import type { ProcessInfo } from '../../platform/types';
 import { formatDuration } from '../../text/format';
 import { agentRunBy } from '../programs/agents';
 import { SHELL } from '../programs/invocation';
-import { isFilter, isLonePipeline, isSearch } from '../programs/reporters';
+import { isFilter, isLonePipeline, isSearch, testBinaryOf } from '../programs/reporters';
+import { isRunByShell } from './detachment';
 import { markerTiesOf } from './markers';
 import { possibleHeirsOf } from './resumption';
 import type { Rule } from './rule';
@@ -51,7 +52,8 @@ export const abandonedSearch: Rule = (facts, suspect) =>
   isLeftover(facts, suspect) &&
   'It is a search that only reads, and the session that waited for it is gone';
 
-function isReadOnlySearch(table: Table, { tree, tie }: Suspect): boolean {
+function isReadOnlySearch(table: Table, suspect: Suspect): boolean {
+  const { tree, tie } = suspect;
   const programs = leavesOf(table, tree.root).map((info) => table.programOf(info).invocation);
   if (!programs.some(isSearch) || !programs.every((each) => isSearch(each) || isFilter(each))) return false;
   const agent = tie && agentOf(tie.session.kind);
@@ -61,13 +63,27 @@ function isReadOnlySearch(table: Table, { tree, tie }: Suspect): boolean {
     const written = agent?.toolShell?.test(info.command) ? agent.toolCommand?.exec(info.command)?.[0] : undefined;
     return !(SHELL.test(stem) || /^(?:cmd|powershell|pwsh)$/i.test(stem)) || isLonePipeline(written ?? args.join(' '));
   };
-  // A task's output file is the agent's own. Any other file, a terminal or a live reader may be someone else's.
-  const reportsOnlyToAgent = (info: ProcessInfo): boolean =>
-    info.stdout === 'file'
-      ? agent?.markerOf(info)?.taskId !== undefined
-      : info.stdout !== 'terminal' && (info.stdout !== 'peer-alive' || info !== tree.root);
-  return tree.chain.every((info) => runsNothingElse(info) && reportsOnlyToAgent(info));
+  return tree.chain.every((info) => runsNothingElse(info) && reportsOnlyToAgent(suspect, info));
 }
+
+/** A task's output file is the agent's own. Any other file, a terminal or a live reader may be someone else's. */
+const reportsOnlyToAgent = ({ tree, tie }: Suspect, info: ProcessInfo): boolean =>
+  info.stdout === 'file'
+    ? (tie && agentOf(tie.session.kind))?.markerOf(info)?.taskId !== undefined
+    : info.stdout !== 'terminal' && (info.stdout !== 'peer-alive' || info !== tree.root);
+
+/** One that a shell started by its path has no runner that could be missing. */
+export const abandonedTest: Rule = (facts, suspect) => {
+  const { root } = suspect.tree;
+  const runner = suspect.tie && testBinaryOf(facts.table.programOf(root).invocation);
+  return (
+    runner &&
+    !isRunByShell(facts.table, root) &&
+    reportsOnlyToAgent(suspect, root) &&
+    isLeftover(facts, suspect) &&
+    `It is a test binary of "${runner}", and that runner and its session are gone`
+  );
+};
 
 export const folderDeleted: Rule = (facts, suspect) =>
   suspect.tree.chain.every(({ isFolderDeleted }) => isFolderDeleted) &&

@@ -2,9 +2,13 @@
 import { AGENTS } from '../../agents/index';
 import type { AgentDescriptor, Marker, SessionKind } from '../../agents/types';
 import type { ProcessInfo } from '../../platform/types';
+import { normalize } from '../programs/invocation';
+import { worksIn } from '../programs/places';
 import { latestOf, sessionWithPid, unknownSession } from './marked-pids';
+import { carrierKindOf, looseProcessesOf } from './ownership';
+import type { Table } from './table';
 import type { Facts, Tie } from './types';
-import { HOST_MARKER, RUN_MARKER, TERMINAL_MARKER } from './variables';
+import { HOST_MARKER, RUN_MARKER, SCOPE_MARKER, TERMINAL_MARKER } from './variables';
 
 export function markerTiesOf(facts: Facts, info: ProcessInfo): Tie[] {
   const { env = {} } = info;
@@ -49,3 +53,13 @@ function agentTiesOf({ table, sessions }: Facts, info: ProcessInfo, agent: Agent
   else if (byId?.state === 'live') found.push(byId);
   return found.map((session) => ({ session, by: 'marker', taskId }));
 }
+
+/** The parentless programs in a folder that have no variable to go by. Redis and nginx write their titles over theirs. */
+export const unmarkedIn = (table: Table, folder: string | undefined): ProcessInfo[] =>
+  looseProcessesOf(table).filter(
+    (info) =>
+      !!folder &&
+      worksIn(info, normalize(folder)) &&
+      Object.keys(info.env ?? {}).every((name) => name === SCOPE_MARKER) &&
+      !carrierKindOf(table, info),
+  );

@@ -6,6 +6,7 @@ import { unwrap } from '../programs/program';
 import { hasHttpFlag } from '../programs/servers';
 import { createAttributor } from './attribution';
 import { isServerProcess } from './endable';
+import { HUNG_UP, hungUpAgentsOf } from './hung-up';
 import { isHeldByCreator, isParentless, looseProcessesOf, whyBelowProtected } from './ownership';
 import { pilesAmong } from './piles';
 import { isServerTree } from './standing';
@@ -30,7 +31,8 @@ export function findOrphans(facts: Facts): Suspect[] {
     return tree && isOrphan && !isHeld ? { tree, tie, orphaned: PARENT_GONE, copies: piles.get(root) } : [];
   });
   const cutOff = cutOffServersOf(facts).map((tree) => ({ tree, tie: attribute(tree), orphaned: CLIENT_GONE }));
-  return [...parentless, ...cutOff];
+  const hungUp = hungUpAgentsOf(facts).map((tree) => ({ tree, tie: attribute(tree), orphaned: HUNG_UP }));
+  return [...parentless, ...cutOff, ...hungUp];
 }
 
 /**

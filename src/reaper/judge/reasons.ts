@@ -1,25 +1,18 @@
 // Why a tree is ended or listed, apart from the program that it is: see endable.ts for those.
 import { unwrap } from '../programs/program';
 import type { FindingKind } from '../report';
+import { busy, cpuOf, isInUse, unusedContainer, unusedListener } from './behaviour';
 import { showsDetachment } from './detachment';
 import { whyLeftByWindow } from './editor-windows';
 import { isServerProcess } from './endable';
-import { abandonedSearch, folderDeleted, leftoverExpired } from './leftovers';
+import { abandonedSearch, abandonedTest, folderDeleted, leftoverExpired } from './leftovers';
 import { PILE_UP } from './piles';
 import type { Rule, TraitTable } from './rule';
-import {
-  agentModeOf,
-  describeTie,
-  isLiveSessionsJob,
-  isOfCrashedSession,
-  mayHaveStarted,
-  sessionStateOf,
-} from './standing';
+import { agentModeOf, describeTie, isOfCrashedSession, isServerTree, mayHaveStarted, sessionStateOf } from './standing';
 import { describe } from './table';
 import { hasTerminal } from './trees';
-import type { Suspect, Traits, Tree } from './types';
+import type { Traits } from './types';
 
-const BUSY_PERCENT = 50;
 const IDLE_PERCENT = 5;
 /** A child is defunct for a moment whenever it exits. */
 const DEFUNCT_AGE_MS = 10_000;
@@ -30,6 +23,7 @@ const sessionCrashed: Rule = (_, suspect) => suspect.tie && isOfCrashedSession(s
 export const REASONS_TO_END: TraitTable<Traits> = {
   'session-crashed': { rule: sessionCrashed, isOfSession: true },
   'abandoned-search': { rule: abandonedSearch, isOfSession: true, onlyReports: true },
+  'abandoned-test': { rule: abandonedTest, isOfSession: true, onlyReports: true },
   'folder-deleted': { rule: folderDeleted, isOfSession: true },
   'leftover-expired': { rule: leftoverExpired, isOfSession: true },
 };
@@ -58,8 +52,6 @@ const holdsServers: Rule = ({ table }, suspect) => {
   return held && `It keeps ${describe(table, held)} running, and may itself be in use`;
 };
 
-const cpuOf = ({ tree }: Suspect): number => tree.members.reduce((sum, info) => sum + (info.cpuPercent ?? 0), 0);
-
 const leftBySession: Rule = (_, suspect) => {
   const state = suspect.orphaned && sessionStateOf(suspect);
   if (!suspect.tie || !state || state === 'live' || isOfCrashedSession(suspect)) return false;
@@ -72,24 +64,11 @@ const leftBySession: Rule = (_, suspect) => {
 const leftByWindow: Rule = (facts, { tree, tie, orphaned }) =>
   orphaned && tie?.session.kind === 'window' && whyLeftByWindow(facts, tree.root, tie);
 
-/** A test run or a build is busy too, so it must have kept that up: for `minAge`, where the system counts CPU time. */
-const busy: Rule = ({ table, rules }, suspect) => {
-  const { root, members } = suspect.tree;
-  const cpu = Math.round(cpuOf(suspect));
-  const usedMs = members.reduce((sum, { cpuMs = Infinity }) => sum + cpuMs, 0);
-  const hasLasted = table.snapshot.now - root.start >= rules.minAge && usedMs >= (rules.minAge * BUSY_PERCENT) / 100;
-  return cpu >= BUSY_PERCENT && hasLasted && isLiveSessionsJob(table, suspect) && `It is using ${cpu}% of a core`;
-};
-
 const suspended: Rule = ({ table }, { tree, orphaned }) =>
   !orphaned &&
   tree.lead.state === 'stopped' &&
   agentModeOf(table, tree) !== undefined &&
   'It is an agent that was suspended, as with Ctrl+Z, and still holds its memory and servers';
-
-/** On a desktop every terminal emulator is parentless, and so are the `cat`s that a browser's output goes through. */
-const isInUse = ({ root, members }: Tree): boolean =>
-  root.hasWindow === true || root.stdin === 'peer-alive' || members.some(hasTerminal);
 
 /** Whoever starts six Redis nodes, `ssh -fN` tunnels or `nohup` workers means to have six. */
 const manyCopies: Rule = ({ table }, { tree, orphaned, copies = 0 }) =>
@@ -99,12 +78,19 @@ const manyCopies: Rule = ({ table }, { tree, orphaned, copies = 0 }) =>
   !tree.chain.some((info) => showsDetachment(table, info)) &&
   `It is one of ${copies} old copies of the same command`;
 
-const pileUp: Rule = ({ table }, suspect) => {
-  const { tree, orphaned, copies = 0, mustIdle } = suspect;
-  const isAtWork = mustIdle && cpuOf(suspect) >= IDLE_PERCENT;
+const pileUp: Rule = ({ table }, { tree, orphaned, copies = 0, mustIdle }) => {
+  const isAtWork = mustIdle && cpuOf(tree) >= IDLE_PERCENT;
   const owner = !orphaned && !isAtWork && copies >= PILE_UP && table.parentOf(tree.root);
   return owner && `It is one of ${copies} copies under ${describe(table, owner)}, which may still use any of them`;
 };
+
+const startedAgain: Rule = ({ table }, { tree, successor }) =>
+  successor &&
+  successor.cwd === tree.lead.cwd &&
+  (isServerTree(table, tree) || tree.members.some(({ listens }) => listens?.length)) &&
+  !tree.members.some(({ clients }) => clients) &&
+  cpuOf(tree) < IDLE_PERCENT &&
+  `Its agent has since started the same server again, as PID ${successor.pid}, and may have forgotten this one`;
 
 const defunct: Rule = ({ table, rules }, { tree: { root } }) => {
   const isOld = table.snapshot.now - root.start >= Math.min(rules.minAge, DEFUNCT_AGE_MS);
@@ -124,7 +110,10 @@ export const REASONS_TO_LIST: TraitTable<{ kind: FindingKind }> = {
   'holds-servers': { kind: 'lost-host', rule: holdsServers },
   'many-copies': { kind: 'pile-up', rule: manyCopies },
   busy: { kind: 'busy', rule: busy },
+  'unused-listener': { kind: 'lost-host', rule: unusedListener },
+  'unused-container': { kind: 'lost-host', rule: unusedContainer },
   suspended: { kind: 'stopped', rule: suspended },
   'pile-up': { kind: 'pile-up', rule: pileUp },
+  'started-again': { kind: 'pile-up', rule: startedAgain },
   defunct: { kind: 'defunct', rule: defunct },
 };

@@ -67,7 +67,11 @@ export function describeSession(session: Session): string {
   return name ? `the ${label} session “${name}”` : `${/^[aeiou]/i.test(label) ? 'an' : 'a'} ${label} session`;
 }
 
-const RELATIONS: Partial<Record<Tie['by'], string>> = { handover: 'handed over to', resumption: 'taken back by' };
+const RELATIONS: Partial<Record<Tie['by'], string>> = {
+  circumstance: 'probably started by',
+  handover: 'handed over to',
+  resumption: 'taken back by',
+};
 
 export const describeTie = ({ session, by }: Tie): string =>
   `It was ${RELATIONS[by] ?? 'started by'} ${describeSession(session)}, which ${ENDINGS[session.state]}`;

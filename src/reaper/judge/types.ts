@@ -53,6 +53,7 @@ export interface Session extends Pick<SessionFile, 'name' | 'idleSince' | 'phase
   inherited?: Readonly<Record<string, string>>;
   terminals?: Identity[];
   processes: RecordedProcess[];
+  likely?: SessionRecord['likely'];
   adopted?: SessionFile['adopted'];
   /** The ways to detach a job that the agent's own records show, for the jobs whose command no hook saw. */
   detachedWith?: string[];
@@ -90,8 +91,8 @@ export interface Facts {
 /** Ties a process to a session. */
 export interface Tie {
   session: Session;
-  /** `terminal`: by the marker of an editor window's terminals. */
-  by: 'marker' | 'record' | 'terminal' | 'handover' | 'resumption';
+  /** `terminal`: by the marker of an editor window's terminals. `circumstance`: see `SessionRecord.likely`. */
+  by: 'marker' | 'record' | 'circumstance' | 'terminal' | 'handover' | 'resumption';
   /** The session that started it, whose record says how: a conversation's host, or an earlier run of one that was resumed. */
   starter?: Session;
   startedBy?: string;
@@ -137,6 +138,8 @@ export interface Suspect {
   copies?: number;
   /** It is no server or agent, so copies of it are only worth a look while they do nothing. */
   mustIdle?: boolean;
+  /** The latest copy of its program that the same live session has started, some time after it. */
+  successor?: ProcessInfo;
 }
 
 /** A suspect with the traits of its reasons to be ended, as the vetoes get it. */

@@ -48,7 +48,10 @@ export function findUnderOwners(facts: Facts): Suspect[] {
   });
   const idle = programs
     .filter((info) => table.programOf(info).role === 'agent' && info.pid > 1)
-    .flatMap((agent) => [...pilesAmong(facts, table.childrenOf(agent))])
+    .flatMap((agent) => {
+      const piles = pilesAmong(facts, table.childrenOf(agent));
+      return table.childrenOf(agent).map((top) => [top, piles.get(top)] as const);
+    })
     .flatMap(([top, copies]) => {
       const tree = top.state !== 'zombie' && !pileOf.has(top) && !whyBelowProtected(facts, top) && treeOf(facts, top);
       return tree ? { tree, tie: tieOf(top), copies, mustIdle: true } : [];

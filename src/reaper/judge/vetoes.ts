@@ -173,6 +173,11 @@ const gitBash: Rule<Accused> = ({ table }, suspect) =>
   !hasLostClient(suspect.tree) &&
   'It was started through Git Bash, where a program that is in use can seem to have no parent';
 
+const unproven: Rule<Accused> = (_, { tie, grounds }) =>
+  tie?.by === 'circumstance' &&
+  grounds.some(({ isOfSession }) => isOfSession) &&
+  'Only its start, its folder and its name tie it to that session';
+
 const needed: Rule = (facts, { tree }) => whyNeeded(facts, tree.members);
 
 export const VETOES: RuleTable<Accused> = {
@@ -196,4 +201,5 @@ export const VETOES: RuleTable<Accused> = {
   'through-daemon': throughDaemon,
   'git-bash': gitBash,
   needed,
+  unproven,
 };

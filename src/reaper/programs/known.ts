@@ -70,7 +70,7 @@ const KNOWN: readonly KnownProgram[] = [
   { ...DAEMON, path: /\/nx\/(?:dist\/)?src\/daemon\// },
   {
     ...APP,
-    stem: names(`code code-insiders code-oss codium code-server server-main bootstrap-fork cursor windsurf zed zed-editor zed-remote-server\\S* electron
+    stem: names(`code code-insiders code-oss codium code-server server-main bootstrap-fork cursor windsurf devin-desktop zed zed-editor zed-remote-server\\S* electron
       g?vim? nvim emacs\\S* nano hx kate gedit subl sublime_text notepad(?:\\+\\+)? devenv
       (?:idea|pycharm|webstorm|goland|clion|rider|phpstorm|rubymine)(?:64)? studio64 com\\.intellij\\.idea\\.Main
       gnome-terminal\\S* konsole xterm alacritty kitty wezterm-gui ghostty foot WindowsTerminal mintty

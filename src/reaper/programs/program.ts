@@ -9,7 +9,7 @@ import { isToldToBeNode, scriptRunByEditor } from './electron';
 import { parseInvocation, type Invocation } from './invocation';
 import { APP, isInAppFolder, knownProgramOf, mayBeApp, type KnownProgram } from './known';
 import { testRunnerOf } from './reporters';
-import { containerImageOf, hasWord, isServer, projectOf, SERVER_WORDS } from './servers';
+import { containerImageOf, hasWord, isServer, projectOf, runOf, SERVER_WORDS } from './servers';
 import { STDIO_WORDS, stdioKindOf, type StdioKind } from './stdio';
 import { splitPlain, splitWindows } from './words';
 import { wrappingOf, type Wrapping } from './wrappers';
@@ -77,7 +77,7 @@ function roleOf(invocation: Invocation, depth: number): Role {
 }
 
 function servingRoleOf(invocation: Invocation): Role {
-  if (isServer(invocation) || hasWord('mcp', containerImageOf(invocation) ?? '')) return { role: 'server' };
+  if (isServer(invocation) || runsServerInContainer(invocation)) return { role: 'server' };
   const agent = agentRunBy(invocation);
   if (agent) {
     const mode = agent.modeOf(invocation.args);
@@ -87,6 +87,16 @@ function servingRoleOf(invocation: Invocation): Role {
   }
   const kind = stdioKindOf(invocation);
   return kind ? { role: 'stdio', kind } : { role: 'other' };
+}
+
+/** By its image's name, or by the command that is run in it. */
+function runsServerInContainer(invocation: Invocation): boolean {
+  const image = containerImageOf(invocation);
+  if (image === undefined) return false;
+  const words = runOf(invocation.args)?.args ?? [];
+  const inner = parseInvocation(words, true);
+  const isCommand = words.length > 0 && containerImageOf(inner) === undefined;
+  return hasWord('mcp', image) || (isCommand && unwrap(programOf(inner, MAX_NESTING - 2)).role === 'server');
 }
 
 /** Only the app itself is spared. It may be named like its agent or like a server, but is never given their arguments. */

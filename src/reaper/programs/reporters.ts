@@ -17,6 +17,26 @@ export function testRunnerOf({ entry, args, form }: Invocation): string | undefi
   return Object.keys(TEST_WORKERS).find((runner) => TEST_WORKERS[runner]?.test(text));
 }
 
+/** Where each runner builds its binaries, and the options by which one writes a result that someone may want. */
+const TEST_BINARIES = [
+  {
+    runner: 'go test',
+    path: /\/go-build\d+\/b\d+\/[^/]+\.test(?:\.exe)?$/,
+    writes: /^--?(?:test\.(?:fuzz|bench|trace|\w*profile)|update)(?:=|$)/,
+  },
+  {
+    runner: 'cargo test',
+    path: /\/(?:debug|release)\/deps\/\w+-[\da-f]{16}(?:\.exe)?$/,
+    writes: /^--(?:bench|logfile)(?:=|$)/,
+  },
+];
+
+/** The runner that builds and starts such a binary. */
+export const testBinaryOf = ({ entry, args, form }: Invocation): string | undefined =>
+  TEST_BINARIES.find(
+    ({ path, writes }) => form === 'native' && path.test(entry) && !args.some((arg) => writes.test(arg)),
+  )?.runner;
+
 const GREP = /^--(?:pre|filter|save-config|query)\b/;
 const FIND = /^-(?:exec|execdir|ok|okdir|delete|rm|fprint\w*|fls)$/;
 const FD = /^(?:-[a-zA-Z]*[xX]|--exec)/;

@@ -63,3 +63,10 @@ function continuationAt(words: readonly string[], index: number): string[] | und
   const end = rest.findIndex((word) => /^[-/.~@]|[:=]|[\\/]/.test(word));
   return /^[^-/.~@:=\\][^:=]*[\\/]/.test(rest[end] ?? '') ? rest.slice(0, end + 1) : undefined;
 }
+
+/** Whether a command has this name as a word of its own, perhaps with an image's tag or a folder before it. */
+export const mentions = (command: string, name: string): boolean =>
+  command
+    .split(/[\s'"=;&|()]+|\\n/)
+    .some((word) => [word, word.replace(/^-s/, ''), word.replace(/^.*\/|[:@][^/]*$/g, '')].includes(name)) ||
+  (name.includes(' ') && command.includes(name));

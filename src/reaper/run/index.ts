@@ -3,14 +3,18 @@ import fs from 'node:fs';
 import { loadConfig } from '../../store/config';
 import type { KillResult } from '../../store/history';
 import { markEnded, markOpen, sessionFile, sessionKey } from '../../store/session-marks';
-import { type SessionOwner } from '../../store/sessions';
+import type { SessionOwner } from '../../store/sessions';
 import { cleanText } from '../../text/clean';
 import { messageOf } from '../../text/errors';
 import { formatDuration } from '../../text/format';
 import type { Context } from '../context';
 import { examine } from '../examine';
-import { listTable } from '../listing';
+import { unmarkedIn } from '../judge/markers';
+import { whySpared } from '../judge/ownership';
+import { describe } from '../judge/table';
+import type { Facts } from '../judge/types';
 import { carrierHintsOf, RUN_MARKER } from '../judge/variables';
+import { listTable } from '../listing';
 import { recordStart } from '../sessions/records';
 import { isFailure } from '../totals';
 import { selfAs } from '../window';
@@ -79,7 +83,8 @@ export async function runCommand(context: Context, argv: readonly string[], maxR
       .catch(warn('The session could not be closed'));
   }
   // A scan is what clears old session records away.
-  await examine(context, { config }).catch(() => undefined);
+  const last = await examine(context, { config }).catch(() => undefined);
+  if (last) warnings.push(...describeUnmarked(last.facts, self.owner.start));
   const code = exit?.code ?? TIMED_OUT;
   return {
     exitCode: code === 0 && !isClean ? 1 : code,
@@ -88,6 +93,14 @@ export async function runCommand(context: Context, argv: readonly string[], maxR
     warnings: warnings.map((text) => cleanText(text)),
   };
 }
+
+const describeUnmarked = (facts: Facts, since: number): string[] =>
+  unmarkedIn(facts.table, process.cwd())
+    .filter((info) => info.start >= since && !whySpared(facts, info))
+    .map(
+      (info) =>
+        `${describe(facts.table, info)} began in this folder meanwhile, and still runs. Nothing proves that the command started it, so it stays. "orphan-reaper kill ${info.pid}" ends it.`,
+    );
 
 async function register({ paths, platform }: Context, self: SessionOwner, run: Run): Promise<void> {
   await recordStart(paths, self, { workspace: process.cwd(), inherited: run.session.inherited });

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { agentOf } from '../../agents/index';
 import { openToRead } from '../../files/open';
 import { homesOf } from '../../store/homes';
+import { readingOf } from '../../store/large-files';
 import type { Context } from '../context';
 import { waysSeenByHook } from '../judge/detachment';
 import { REASONS_TO_END } from '../judge/reasons';
@@ -12,10 +13,6 @@ import { DETACHING_WAYS, detachingWaysIn } from '../programs/detaching';
 
 /** Longer than any match, so that none is lost between two reads. */
 const OVERLAP = 256;
-const MAX_REMEMBERED = 1000;
-
-/** By path and size, since every scan asks again for as long as the job is listed. */
-const answers = new Map<string, string[]>();
 
 /** Fills in `detachedWith` for each session that has a job which may be ended, and whose command no hook saw. */
 export async function readDetachingWays(context: Context, facts: Facts, suspects: readonly Suspect[]): Promise<void> {
@@ -32,7 +29,7 @@ export async function readDetachingWays(context: Context, facts: Facts, suspects
     try {
       const homes = fresh.length > 0 && agent ? homesOf(context, agent) : [];
       const files = homes.flatMap((home) => agent?.transcriptsOf?.(fresh, home) ?? []);
-      for (const file of files) for (const way of await waysIn(file, agent?.instructionsLine)) ways.add(way);
+      for (const file of files) for (const way of await waysIn(context, file, agent?.instructionsLine)) ways.add(way);
       session.detachedWith = [...ways];
     } catch {
       session.detachedWith = DETACHING_WAYS;
@@ -44,12 +41,9 @@ const mayBeEndedAsJob = (facts: Facts, suspect: Suspect): boolean =>
   suspect.tie?.session.state === 'crashed' ||
   reasonsWithTraits(REASONS_TO_END, { ...facts, now: Number.MAX_VALUE }, suspect).length > 0;
 
-async function waysIn(file: string, skipped?: RegExp): Promise<string[]> {
-  const stats = fs.statSync(file);
-  const key = `${file} ${stats.size}`;
-  if (answers.size > MAX_REMEMBERED) answers.clear();
-  const known = answers.get(key);
-  if (known) return known;
+async function waysIn({ paths }: Context, file: string, skipped?: RegExp): Promise<string[]> {
+  const reading = readingOf(paths, `ways ${file}`, fs.statSync(file));
+  if (reading.found) return reading.found;
   const ways = new Set<string>();
   let tail = '';
   let isSkipping: boolean | undefined;
@@ -67,6 +61,5 @@ async function waysIn(file: string, skipped?: RegExp): Promise<string[]> {
     // The dot keeps the cut from passing for the start of a command.
     tail = `.${text.slice(-OVERLAP)}`;
   }
-  answers.set(key, [...ways]);
-  return [...ways];
+  return reading.keep([...ways]);
 }

@@ -150,6 +150,8 @@ export interface ShellCall {
   namesAll: boolean;
   /** The session's jobs, each with its root first. `isNamed`: the agent says that this call started it. */
   jobs: { isNamed: boolean; members: (Identity & { command: string })[] }[];
+  /** Parentless programs without a marker that the command names, in its folder. */
+  unmarked: Identity[];
 }
 
 /**
@@ -181,6 +183,10 @@ export function recordCall(paths: Paths, who: SessionOwner, table: Table, call: 
         });
       }
     }
+    const likely = call.unmarked
+      .filter(({ start }) => start > Math.max(who.owner.start, beginning(endedAt)) && start <= endedAt)
+      .map((info) => ({ ...identityOf(info), startedBy: command }));
+    if (likely.length > 0) record.likely = [...(record.likely ?? []).filter((entry) => table.find(entry)), ...likely];
     if (detachedWith?.length) {
       const span = { after: beginning(endedAt), until: endedAt, ways: detachedWith };
       record.detachingCalls = [...(record.detachingCalls ?? []), span].slice(-MAX_CALL_TIMES);

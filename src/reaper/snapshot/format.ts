@@ -95,6 +95,7 @@ const sessionSchema = object({
   inherited: variables,
   terminals: maybe(list(object(identity))),
   processes: list(object({ ...identity, startedBy: maybe(text), detachedWith: maybe(list(text)) })),
+  likely: maybe(list(object({ ...identity, startedBy: maybe(text) }))),
   detachedWith: maybe(list(text)),
   detachingCalls: maybe(list(object({ after: moment, until: moment, ways: list(text) }))),
   adopted: maybe(object({ ids: list(text), taskIds: list(text) })),

@@ -62,6 +62,7 @@ export function parseSnapshot(text: string, file: string): Recording {
       ...session,
       owner: session.owner && timed(session.owner),
       terminals: session.terminals?.map(timed),
+      likely: session.likely?.map(timed),
       processes: session.processes.map(timed),
     })),
     leftovers: new Map(leftovers.map((entry) => [identityKey(timed(entry)), entry])),

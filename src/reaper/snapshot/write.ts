@@ -54,6 +54,7 @@ export function snapshotOf({ table, sessions, leftovers }: Facts): SnapshotFile 
         startedBy: clean(entry.startedBy),
         detachedWith: entry.detachedWith,
       })),
+      likely: session.likely?.map((entry) => ({ ...timed(entry), startedBy: clean(entry.startedBy) })),
       detachedWith: session.detachedWith,
       detachingCalls: session.detachingCalls?.map(({ after, until, ways }) => ({
         after: wallTime(snapshot, after) ?? '',

@@ -13,7 +13,7 @@ const tree = (pid, name, more) => ({
   members: [member(pid, name)],
   ...more,
 });
-const plan = (...trees) => ({ targets: [], trees, refused: [], spared: [] });
+const plan = (...trees) => ({ targets: [], trees, refused: [], spared: [], passedOver: [] });
 const result = (pid, outcome, more) => ({
   pid,
   name: 'notes-mcp',

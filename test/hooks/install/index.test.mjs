@@ -170,7 +170,7 @@ test("the extension's uninstall removes only what it installed, wherever that wa
   await installHooks(context, 'claude', { ...source, by: 'extension' });
   await installHooks(context, 'codex', source);
   await removeExtensionInstalls({ paths: context.paths, env: {} });
-  expect(hooksStatus(context).map(({ state }) => state)).toEqual(['absent', 'connected', ...Array(4).fill('absent')]);
+  expect(hooksStatus(context).map(({ state }) => state)).toEqual(['absent', 'connected', ...Array(5).fill('absent')]);
 });
 
 test.skipIf(isWindows)('the installed command runs with no PATH, after an update has removed its source', async () => {

@@ -68,7 +68,7 @@ trackedTest('a real runaway is told of once for each audience, and goes on runni
     return found.length === 2 && found;
   });
   expect(growth.message).toMatch(new RegExp(`^leak.js \\(PID ${leak.pid}\\) of shop has grown from`));
-  expect(shortage.message).toMatch(/of memory is left\. Parking 1 idle session \(shop\) would free \d+ MB/);
+  expect(shortage.message).toMatch(/of memory is left\. Parking 1 idle session \(shop\) would free [\d.]+ MB/);
   const claims = [];
   for (const audience of ['editor', 'editor', 'agent']) claims.push(await tools.claimRunaway(audience, growth));
   expect([...claims, isAlive(leak.pid)]).toEqual([true, false, true, true]);

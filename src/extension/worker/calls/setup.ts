@@ -1,8 +1,8 @@
-import type { HooksStatus } from '../../../hooks/install';
-import { hooksStatus, installHooks, uninstallHooks } from '../../../hooks/install';
+import { hooksStatus, installHooks, uninstallHooks, type HooksStatus } from '../../../hooks/install';
 import { repairHooks } from '../../../hooks/install/repair';
-import type { ScheduleStatus } from '../../../schedule';
+import type { Check } from '../../../platform/types';
 import * as schedule from '../../../schedule';
+import type { ScheduleStatus } from '../../../schedule';
 import { claimsOn } from '../../../store/claims';
 import { refreshRuntime } from '../../../store/runtime';
 import type { Served, Serving } from './serving';
@@ -21,15 +21,17 @@ export interface SetupCalls {
   /** Whether it has installed itself, and the person has yet to be told. */
   selfInstallSchedule(): boolean;
   claimScheduleOffer(): boolean;
+  selfTest(): Check[];
 }
 
-export function serveSetup({ reaper: { context }, changing }: Serving): Served<SetupCalls> {
+export function serveSetup({ reaper: { context, tools }, changing }: Serving): Served<SetupCalls> {
   const { paths } = context;
   const source = { distFolder: __dirname, execPath: process.execPath, by: 'extension' } as const;
   // Not in the editor's own storage, which is neither atomic nor per machine.
   const offers = claimsOn(paths, 'offers');
 
   return {
+    selfTest: tools.selfTest,
     hooksStatus: () => hooksStatus(context),
     installHooks: (agent) => installHooks(context, agent, source),
     uninstallHooks: (agent) => uninstallHooks(context, agent),

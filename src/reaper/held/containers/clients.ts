@@ -4,7 +4,8 @@ import type { ProcessInfo } from '../../../platform/types';
 import type { HeldNote } from '../../../store/held';
 import { epochOf, type Table } from '../../judge/table';
 import { runOf, withoutTag } from '../../programs/servers';
-import { containerClientsIn, mentions } from '../daemons';
+import { mentions } from '../../programs/words';
+import { containerClientsIn } from '../daemons';
 import { digestOfArgs, type Container } from './engine';
 
 /** The engine counts in whole seconds. */

@@ -1,8 +1,8 @@
 // Docker's API, of which podman has a copy, over a local socket. It only ever lists, inspects and stops.
-import { createHash } from 'node:crypto';
 import http from 'node:http';
 import * as v from 'valibot';
 import type { HeldNote } from '../../../store/held';
+import { digestOf } from '../../../store/large-files';
 import { parseFields } from '../../../text/fields';
 import { runOf } from '../../programs/servers';
 import type { ContainerView } from '../../report';
@@ -84,8 +84,7 @@ export async function listContainers(socket: string, signal: AbortSignal): Promi
   }));
 }
 
-export const digestOfArgs = (args: readonly string[]): string =>
-  args.length === 0 ? '' : createHash('sha256').update(args.join(' ')).digest('hex').slice(0, 16);
+export const digestOfArgs = (args: readonly string[]): string => (args.length === 0 ? '' : digestOf(args.join(' ')));
 
 export async function inspectContainer({ socket, id, isPodman }: Container, signal: AbortSignal): Promise<Details> {
   const path = `${isPodman ? '/v3.0.0/libpod' : ''}/containers/${id}/json`;

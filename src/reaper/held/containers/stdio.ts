@@ -3,7 +3,7 @@ import type { ProcessInfo } from '../../../platform/types';
 import { formatDuration, formatListener } from '../../../text/format';
 import { whyDetached } from '../../judge/detachment';
 import { whyBelowProtected } from '../../judge/ownership';
-import { treeOf } from '../../judge/trees';
+import { isPipe, treeOf } from '../../judge/trees';
 import { isInScope } from '../../judge/variables';
 import { inspectOrigin } from '../../listing';
 import type { Held, Search } from '../types';
@@ -28,7 +28,8 @@ export async function noteClient(
   await inspectOrigin(context, [client]);
   const tree = treeOf(facts, client);
   if (!tree || !isInScope(context, client)) return;
-  const grounds = tree.endable.map(({ text }) => text);
+  // One that writes to a file or a terminal is a job, whatever its name.
+  const grounds = isPipe(client.stdin) && isPipe(client.stdout) ? tree.endable.map(({ text }) => text) : [];
   const detached = whyBelowProtected(facts, client) ?? whyDetached(table, { tree });
   const { pid, start } = client;
   notes.set(id, {

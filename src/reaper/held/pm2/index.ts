@@ -11,8 +11,9 @@ import type { Context } from '../../context';
 import { epochOf, identityKey, subtreeOf } from '../../judge/table';
 import { isInScope } from '../../judge/variables';
 import { inspectOrigin } from '../../listing';
+import { mentions } from '../../programs/words';
 import { textsOf } from '../../views';
-import { daemonsOf, inspectMembers, mentions } from '../daemons';
+import { daemonsOf, inspectMembers } from '../daemons';
 import type { Held, Search } from '../types';
 
 const STOP_LIMIT_MS = 30_000;

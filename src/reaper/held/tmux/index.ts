@@ -9,8 +9,9 @@ import type { Facts, Session } from '../../judge/types';
 import { isInScope } from '../../judge/variables';
 import { inspectOrigin } from '../../listing';
 import { folderOf } from '../../programs/places';
+import { mentions } from '../../programs/words';
 import { textsOf } from '../../views';
-import { daemonsOf, inspectMembers, mentions } from '../daemons';
+import { daemonsOf, inspectMembers } from '../daemons';
 import type { Held, Search } from '../types';
 import { panesOf, runTmux, socketOf, type Pane } from './server';
 

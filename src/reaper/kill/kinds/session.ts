@@ -1,3 +1,4 @@
+import { isMissing } from '../../../platform/folder';
 import { cleanText } from '../../../text/clean';
 import { nothing, type Kind } from './kind';
 import { keptAmong, liveSessionsIn, shownAs } from './live-sessions';
@@ -18,11 +19,12 @@ export const findSession: Kind = async (look, key) => {
     left: new Map(keptAmong((await look.examine()).facts, live)),
     shown: { ...shownAs(view), note: agent && !session.host ? undefined : SHARED },
     cause: { reason: cleanText(`Its session, "${name}", was ended by hand`) },
-    ...(view.canResume && {
-      conclude: (results) => {
-        const canResume = results.some(({ pid, outcome }) => pid === agent?.pid && outcome === 'killed');
-        return { message: canResume ? `"${name}" can be resumed.` : '', isFailure: false, canResume };
-      },
-    }),
+    ...(view.canResume &&
+      !isMissing(session.workspace ?? '') && {
+        conclude: (results) => {
+          const canResume = results.some(({ pid, outcome }) => pid === agent?.pid && outcome === 'killed');
+          return { message: canResume ? `"${name}" can be resumed.` : '', isFailure: false, canResume };
+        },
+      }),
   };
 };
