@@ -31,6 +31,7 @@ jobs:
       - run: npm ci
       - run: npm run lint && npm run typecheck
         if: runner.os == 'Linux'
+      - run: node dist/cli.js doctor --self-test
       - run: npm test
 
   version:

@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
 import { runIsolated } from './namespace.mjs';
 
-runIsolated(['--test', '--test-reporter=spec', fileURLToPath(new URL('faults.scenario.mjs', import.meta.url))]);
+const files = ['faults', 'strays'].map((name) => fileURLToPath(new URL(`${name}.scenario.mjs`, import.meta.url)));
+runIsolated(['--test', '--test-concurrency=1', '--test-reporter=spec', ...files]);

@@ -137,3 +137,11 @@ test('a port leads to its listener, whose folder and port the history keeps', as
   const [{ job, listens }] = (await world.reaperJson('history')).entries;
   assert.deepEqual([job.name, job.cwd, listens], ['web.js', path.dirname(script), [web.port]]);
 });
+
+test('the self-test passes', async (t) => {
+  const { checks } = await createWorld(t).reaperJson('doctor', '--self-test');
+  assert.deepEqual(
+    checks.map(({ status }) => status),
+    Array(7).fill('ok'),
+  );
+});

@@ -17,7 +17,7 @@ export const opencode = recognise({
     hosted: anyWord('acp'),
   },
   resumes: anyWord('-c', '--continue', '(?:-s|--session)(?:=\\S*)?'),
-  markers: { any: ['OPENCODE', 'OPENCODE_CLIENT'], pid: ['OPENCODE_PID'] },
+  markers: { any: ['OPENCODE', 'OPENCODE_CLIENT'], id: ['OPENCODE_SESSION_ID'], pid: ['OPENCODE_PID'] },
   home: xdgHome('opencode'),
   serverConfigs: inHome('opencode.json', 'opencode.jsonc', 'config.json'),
   resuming: {

@@ -25,9 +25,9 @@ function connect(cwd, version) {
       const { refusal } = await run('beforeShell', { tool_input: { command } });
       if (refusal) throw new Error(refusal);
     },
-    async record(command, output) {
+    async record(command, output, session_id = session.session_id) {
       const tool_input = { command };
-      const [{ toModel }] = await Promise.all([run('afterFailure', { tool_input, output }), run('afterShell', { tool_input })]);
+      const [{ toModel }] = await Promise.all([run('afterFailure', { tool_input, output }), run('afterShell', { tool_input, session_id })]);
       return toModel;
     },
   };
@@ -36,17 +36,19 @@ function connect(cwd, version) {
 // opencode 2 calls this, mostly in the service that all of its windows share.
 async function setup({ app, location, session, tool }) {
   if (!tool?.hook) return;
-  const { started, guard, record } = connect(location.directory, app.version);
+  const { run, started, guard, record } = connect(location.directory, app.version);
   const isShell = (call) => call.tool === 'shell' || call.tool === 'bash';
-  await session.hook('context', async ({ system }) => {
+  const conversations = new Set();
+  await session.hook('context', async ({ sessionID, system }) => {
     const { toModel } = await started;
+    if (!conversations.has(sessionID) && conversations.add(sessionID)) await run('afterShell', { session_id: sessionID });
     if (toModel) system.push({ type: 'text', text: toModel });
   });
   await tool.hook('execute.before', (call) => (isShell(call) ? guard(call.input?.command) : undefined));
   await tool.hook('execute.after', async (call) => {
     if (!isShell(call)) return;
     const content = [call.result?.content ?? []].flat().map((part) => (typeof part === 'string' ? { type: 'text', text: part } : part));
-    const text = await record(call.input?.command, call.error?.message ?? content.map((part) => part.text).join('\\n'));
+    const text = await record(call.input?.command, call.error?.message ?? content.map((part) => part.text).join('\\n'), call.sessionID);
     if (text && call.result) call.result = { ...call.result, content: [...content, { type: 'text', text }] };
   });
 }

@@ -167,6 +167,9 @@ async function settleStates(context: Context, table: Table, sessions: readonly R
   for (const session of sessions) {
     const running = session.owner && table.find(session.owner);
     session.state = (running ?? (session.owner && unlisted.has(session.owner))) ? 'live' : endingOf(session);
+    // A daemon whose conversations cannot be told apart keeps all their jobs, and is nobody's session to end.
+    const program = running && table.programOf(running);
+    if (program?.role === 'carrier' && program.daemonOf && !program.daemonOf.conversations) session.isHost = true;
     if (!running?.env || session.kind === 'window') continue;
     if (!session.isShared) session.launch ??= launchOf(table, running);
     session.inherited ??= carrierHintsOf(running.env);
