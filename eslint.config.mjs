@@ -21,9 +21,10 @@ const LAYERS = [
 
 const FRONT_ENDS = LAYERS.slice(-2);
 
+/** `transcripts` is no agent's, but what their readers share. */
 const AGENT_FOLDERS = fs
   .readdirSync(new URL('src/agents', import.meta.url), { withFileTypes: true })
-  .flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+  .flatMap((entry) => (entry.isDirectory() && entry.name !== 'transcripts' ? entry.name : []));
 
 function forbiddenIn(layer) {
   const above = layer === 'extension' ? ['cli'] : LAYERS.slice(LAYERS.indexOf(layer) + 1);

@@ -13,8 +13,9 @@ module.exports = ({ root, dist, inputs }) => {
   /** A package that ships no licence file gets the standard text, in its author's name. */
   function noticeOf({ name, version, license, author }, files = []) {
     const holder = author?.name ?? author?.replace(/ *[<(].*/, '');
-    if (files.length === 0 && (license !== 'MIT' || !holder))
+    if (files.length === 0 && (license !== 'MIT' || !holder)) {
       throw new Error(`${name} has no licence text to pass on.`);
+    }
     const texts = files.map((file) => fs.readFileSync(file, 'utf8').trim());
     return [
       `${name} ${version} (${license})`,

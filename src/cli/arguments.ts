@@ -28,10 +28,11 @@ export function targetArgument(text: string): Target {
   const [, kind, name] = /^(container|tmux|pm2):(.+)$/.exec(text) ?? [];
   if (name !== undefined) return { kind: kind as HeldKind, name };
   const [, colon, digits] = /^(:?)([1-9]\d{0,9})$/.exec(text) ?? [];
-  if (digits === undefined)
+  if (digits === undefined) {
     throw new InvalidArgumentError(
       'It must be a PID, or a port such as :3000, or container:NAME, tmux:NAME or pm2:NAME.',
     );
+  }
   if (!colon) return { pid: Number(digits) };
   if (Number(digits) > MAX_PORT) throw new InvalidArgumentError(`A port is at most ${MAX_PORT}.`);
   return { port: Number(digits) };

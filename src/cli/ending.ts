@@ -35,8 +35,9 @@ export async function followCourse(course: Course, options: AskingOptions): Prom
     return undefined;
   }
   const { canAsk, confirm } = await import('./prompts');
-  if (!options.yes && !canAsk())
+  if (!options.yes && !canAsk()) {
     throw new InputError('There is no terminal to ask on. Use --yes, or --dry-run to look first');
+  }
   const ask: Ask = (plan, isAgain) =>
     confirm(
       [

@@ -37,8 +37,9 @@ export async function chooseNamed(named: readonly Argument[]): Promise<Chosen> {
     processTarget,
   );
   for (const { container } of published) targets.push({ kind: 'container', id: container.id });
-  for (const { kind, name } of named.filter((each) => 'name' in each))
+  for (const { kind, name } of named.filter((each) => 'name' in each)) {
     targets.push({ kind, id: (await reaper.tools.heldCalled(kind, name)).id });
+  }
   return {
     targets,
     none: 'Nothing to end.',

@@ -24,8 +24,9 @@ export async function dispatch(agentId: string, action: string, input: HookInput
   if (action === 'record') return (await import('./record')).recordJobs(context, agent, input, parentPid);
   if (action === 'guard') return (await import('./guard')).guardCall(context, agent, input);
   if (action === 'in-the-way') return (await import('./guard')).explainFailure(context, agent, input);
-  if (action.startsWith('turn-'))
+  if (action.startsWith('turn-')) {
     return (await import('./turns')).noteTurn(context, agent, input, action === 'turn-end');
+  }
   if (action === 'end') return (await import('./owner')).endByAncestry(context, agent, input);
   if (action === 'reconfigure') {
     (await import('./reconfigure')).reviewMarks(context, agent, input);

@@ -17,8 +17,9 @@ const AFTER_SIGNAL_MS = 750;
 /** With `isUnderWay`, `reaped` is what is being ended, and there are no results yet. */
 export async function sweepForHook(context: Context, agent: string): Promise<Sweep & { isUnderWay?: true }> {
   const preview = await sweep(context, { trigger: 'hook', dryRun: true });
-  if (!loadConfig(context.paths).autoReap)
+  if (!loadConfig(context.paths).autoReap) {
     return { ...preview, parked: undefined, containers: undefined, skipped: 'paused' };
+  }
   if (preview.reaped.length === 0 && !preview.parked?.length && !preview.containers) return preview;
 
   const child = spawn(process.execPath, [process.argv[1] ?? '', agent, 'sweep'], {

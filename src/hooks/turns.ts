@@ -16,8 +16,9 @@ export async function noteTurn(context: Context, agent: HookedAgent, input: Hook
   const table = await listTable(context);
   const owner = findOwner(agent, table, context.env);
   const key = owner && sessionKey(agent.id, owner.info, table.snapshot.clock);
-  if (key && agent.hooks.events.turnStart)
+  if (key && agent.hooks.events.turnStart) {
     writeTurn(context.paths, key, { id: input.sessionId, isIdle: isOver, at: Date.now() });
+  }
   if (!isOver || loadConfig(context.paths).runaway.after === 0) return undefined;
 
   const report = await scan(context);

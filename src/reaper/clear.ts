@@ -96,10 +96,12 @@ export async function chooseToClear(context: Context, given: string): Promise<Cl
     if (why) leave(describe(table, top), why);
     else choice.targets.push(processTarget(top));
   }
-  for (const shell of rest.filter((info) => table.isSelf(info)).slice(0, 1))
+  for (const shell of rest.filter((info) => table.isSelf(info)).slice(0, 1)) {
     leave(describe(table, shell), 'This command runs in it');
-  if (!statOf(folder) && choice.targets.length + choice.passedOver.length === 0)
+  }
+  if (!statOf(folder) && choice.targets.length + choice.passedOver.length === 0) {
     throw new InputError(`${given} is not a folder, and nothing works in one of that name`);
+  }
   return choice;
 }
 

@@ -56,8 +56,9 @@ export function readHeldNotes(paths: Paths): Map<string, HeldNote> {
   const file = fileOf(paths);
   const stored = statOf(file) && readVersioned(file, FORMAT, schema);
   if (stored?.status === 'newer') throw new Error(describeNewer(file));
-  if (stored?.status === 'damaged')
+  if (stored?.status === 'damaged') {
     throw new Error(`${file} is damaged. Restore it, or delete it to forget every Keep of a container.`);
+  }
   return new Map(stored?.status === 'ok' ? stored.value.notes : []);
 }
 

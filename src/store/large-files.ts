@@ -39,14 +39,15 @@ export function readingOf(paths: Paths, key: string, stats: fs.Stats) {
   const onDisk = !inMemory && isLarge ? stored().find(([id, at]) => id === digestOf(key) && at === version) : undefined;
   return {
     found: inMemory ?? (onDisk && remember(onDisk[2])),
-    keep(found: string[]): string[] {
+    keep: (found: string[]): string[] => {
       try {
         const others = () =>
           stored()
             .filter(([id]) => id !== digestOf(key))
             .slice(-MAX_READINGS);
-        if (isLarge && !Number.isNaN(changedAt))
+        if (isLarge && !Number.isNaN(changedAt)) {
           writeRecord(file, FORMAT, { readings: [...others(), [digestOf(key), version, found]] });
+        }
       } catch {
         // As on a disk that is full.
       }

@@ -14,14 +14,16 @@ const SERVER = '#!/bin/sh\ncat\nexec sleep 600\n';
 /** Needs root and a mount namespace of its own. Resolves to the options that start a process beside the engine. */
 export async function startEngine(PATH) {
   // podman writes to these whatever it is told.
-  for (const folder of ['/run', '/dev/shm', '/var/lib', '/var/cache'])
+  for (const folder of ['/run', '/dev/shm', '/var/lib', '/var/cache']) {
     execFileSync('mount', ['-t', 'tmpfs', 'none', folder]);
+  }
   // Published ports need a tun device. Without udev only root has one, so this namespace gets its own.
   execFileSync('mount', ['-t', 'tmpfs', 'none', '/dev/net']);
   execFileSync('mknod', ['-m', '666', '/dev/net/tun', 'c', '10', '200']);
   const within = (...parts) => path.join(STATE, ...parts);
-  for (const folder of ['home', 'tmp', 'run', 'image/bin', 'image/tmp'])
+  for (const folder of ['home', 'tmp', 'run', 'image/bin', 'image/tmp']) {
     fs.mkdirSync(within(folder), { recursive: true });
+  }
   const env = {
     PATH,
     HOME: within('home'),

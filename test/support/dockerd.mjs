@@ -10,11 +10,12 @@ export async function startDockerd(world, onEnd, answer) {
   function reply({ method, url }, response) {
     const [, id, verb] = /^\/containers\/(\w+)\/(\w+)/.exec(url) ?? [];
     const send = (status, body) => response.writeHead(status).end(JSON.stringify(body));
-    if (url === '/containers/json')
+    if (url === '/containers/json') {
       return send(
         200,
         [...running.values()].map(({ listed }) => listed),
       );
+    }
     if (!running.has(id)) return send(404, { message: 'No such container' });
     if (method === 'GET') return send(200, running.get(id).inspected);
     return send(verb === 'stop' && running.delete(id) ? 204 : 500);

@@ -42,8 +42,9 @@ async function onlyParked(options: ResumeOptions): Promise<string | undefined> {
 async function resume(name: string, options: ResumeOptions): Promise<void> {
   const resumption = await reaper.tools.findResumption(name);
   const { session, words, isInstalled } = resumption;
-  if (!isInstalled)
+  if (!isInstalled) {
     throw new InputError(`${words[0] ?? ''} is not on PATH. Once it is, run this again, or: ${session.command}`);
+  }
   present(options, { session }, () => linesOf(session));
   if (options.dryRun ?? options.json) return;
   const { code, signal } = await reaper.tools.runResumption(resumption);

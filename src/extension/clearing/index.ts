@@ -15,9 +15,9 @@ const clearFolder: CommandHandler = async (app) => {
   if (chosen === undefined) return;
   const { folder, targets, passedOver } = await withProgress(app.call('chooseToClear', chosen));
   const message = `Clear ${folder}? No file is deleted.`;
-  if (targets.length > 0)
+  if (targets.length > 0) {
     await endTargets(app, targets, { mustAsk: true, framing: { message, button: 'Clear Folder', passedOver } });
-  else notify('info', [`Nothing in ${folder} is to be ended.`, ...atMost(passedOver, 3)].join(' '));
+  } else notify('info', [`Nothing in ${folder} is to be ended.`, ...atMost(passedOver, 3)].join(' '));
 };
 
 /** The folders that something works in, since a deleted one cannot be browsed to. */

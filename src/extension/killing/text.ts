@@ -58,8 +58,9 @@ export function questionOn(plan: KillPlan, machine: string): Question & { button
   ].join('\n\n');
   const [first, ...others] = targets;
   if (!first) return { message: `Kill ${processesIn(trees)} on ${machine}?`, detail, button: WORDS.process.button };
-  if (loose.length > 0 || others.some(({ kind }) => kind !== first.kind))
+  if (loose.length > 0 || others.some(({ kind }) => kind !== first.kind)) {
     return { message: `End all of these on ${machine}?`, detail, button: 'End All' };
+  }
   const { verb, noun, button } = WORDS[first.kind];
   return others.length === 0
     ? { message: `${verb} the ${noun} "${first.name}" on ${machine}?`, detail, button }

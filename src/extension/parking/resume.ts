@@ -37,13 +37,14 @@ async function pick(app: App): Promise<string | undefined> {
     detail: inert(session.workspace),
   }));
   if (items.length === 0) notify('info', 'No session is parked, and none that has ended can be resumed.');
-  else
+  else {
     return (
       await vscode.window.showQuickPick(items, {
         placeHolder: 'Which conversation should be resumed?',
         matchOnDescription: true,
       })
     )?.key;
+  }
   return undefined;
 }
 
@@ -85,8 +86,9 @@ async function offerJobs(jobs: ResumableSession['jobs']): Promise<void> {
 function commandLineFor(words: readonly string[], shell: string): string {
   const quoteBy = (quote: (word: string) => string) =>
     words.map((word) => (/^[\w=:./\\-]+$/.test(word) ? word : quote(word))).join(' ');
-  if (/(?:pwsh|powershell)(?:\.exe)?$/i.test(shell))
+  if (/(?:pwsh|powershell)(?:\.exe)?$/i.test(shell)) {
     return `& ${quoteBy((word) => `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`)}`;
+  }
   return /cmd\.exe$/i.test(shell)
     ? quoteBy((word) => `"${word.replaceAll('"', '""')}"`)
     : words.map(quoteWord).join(' ');

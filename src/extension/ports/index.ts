@@ -45,12 +45,13 @@ async function report(
     });
     return { message, kill };
   }
-  if (publisher)
+  if (publisher) {
     return show(
       publishedMessage(publisher),
       [heldDetails(publisher.held)],
       [{ kind: 'container', id: publisher.container.id }],
     );
+  }
   if (!first) {
     const message = freeMessage(port, os.hostname());
     await app.showDocument(title, message, { buttons: { 'Look Again': lookAgain }, isRevision: true });

@@ -67,8 +67,9 @@ export function createMonitor(reaper: Reaper, initial: WindowState, publish: (ev
     for (const notice of notices) publish({ type: 'notice', notice });
     if (!isNewScan || 'error' in scanned) return;
     // A state folder that cannot be written is among the scan's warnings already.
-    for (const runaway of await reaper.tools.findRunaways(scanned.report).catch(() => []))
+    for (const runaway of await reaper.tools.findRunaways(scanned.report).catch(() => [])) {
       publish({ type: 'runaway', runaway });
+    }
   }
 
   function onError(error: unknown): void {

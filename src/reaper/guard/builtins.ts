@@ -21,8 +21,9 @@ export function compare([first = '', operator, second, ...more]: readonly string
     return inner === undefined ? undefined : !inner;
   }
   if (operator === undefined) return first !== '' && first !== '-z';
-  if (second === undefined)
+  if (second === undefined) {
     return first === '-n' || first === '-z' ? (operator === '') === (first === '-z') : undefined;
+  }
   const [isSame, difference] = [first === second, Number(first) - Number(second)];
   const answers: Partial<Record<string, boolean>> = {
     '=': isSame,

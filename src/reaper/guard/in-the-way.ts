@@ -83,8 +83,9 @@ export async function whoIsInTheWay(
 function describeContainer({ view, session }: Judged, port = NaN, caller: Caller): string {
   const { id = '', name = '' } = view.containers?.find(({ ports }) => ports.includes(port)) ?? {};
   const [container, command] = [`the container ${quoted(name)}`, `docker stop ${id.slice(0, 12)}`];
-  if (view.standing === 'review' || view.standing === 'zombie')
+  if (view.standing === 'review' || view.standing === 'zombie') {
     return `${container}, which is an orphan. You may end it with: ${command}.`;
+  }
   const isOwn = view.standing === 'running' && session?.ids.includes(caller.id) === true;
   return isOwn
     ? `${container}, which is your own. Use it, or end it with: ${command}.`

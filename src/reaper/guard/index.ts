@@ -73,12 +73,7 @@ export const killCommandFor = ({ snapshot }: Table, pids: readonly number[]): st
     : `kill ${pids.join(' ')}`;
 
 /** Each process once. One that is both spelt out and found counts as found. */
-export async function findHits(
-  context: Context,
-  table: Table,
-  command: string,
-  caller: Pick<Caller, 'pid'>,
-): Promise<Hit[]> {
+async function findHits(context: Context, table: Table, command: string, caller: Pick<Caller, 'pid'>): Promise<Hit[]> {
   const self = table.get(table.snapshot.selfPid ?? NaN);
   const above = self ? [self, ...table.ancestorsOf(self)] : [];
   const hook = new Set(

@@ -64,8 +64,9 @@ export function ownersIn(examination: Examination, caller: Caller): (info: Proce
     const session = holder && live.includes(holder) ? holder : undefined;
     const isAgent = session && holdings.get(session)?.own.includes(info) === true && !isWrapper(table, info);
     if (spared.has(info)) return { whose: 'protected', text: 'protected by the person' };
-    if (info.pid === caller.pid || (isAgent && own.includes(session)))
+    if (info.pid === caller.pid || (isAgent && own.includes(session))) {
       return { whose: 'agent', text: 'your own agent' };
+    }
     if (isKept(facts, verdict?.tree.members ?? [info])) return { whose: 'kept', text: 'kept by the person' };
     const carrier = carrierKindOf(table, info);
     if (session && isOwn(session) && !table.isSelf(info)) return { whose: 'own', text: 'your own job' };

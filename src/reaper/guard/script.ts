@@ -42,8 +42,9 @@ function inSubshell(walk: Walk, work: () => Result): Result {
 function withParameters(walk: Walk, parameters: readonly (Text | undefined)[], work: () => Result): Result {
   if (walk.depth >= MAX_DEPTH) return {};
   for (const [index, value] of parameters.entries()) walk.variables.set(String(index), value);
-  for (const name of parameters.length > 0 ? ['@', '*'] : [])
+  for (const name of parameters.length > 0 ? ['@', '*'] : []) {
     walk.variables.set(name, joinTexts(parameters.slice(1), ' '));
+  }
   walk.depth += 1;
   const result = work();
   walk.depth -= 1;

@@ -68,11 +68,12 @@ export async function findStdioContainers(context: Context, examination: Examina
 }
 
 export async function setKept({ paths }: Context, ids: readonly string[], isKept: boolean): Promise<void> {
-  if (ids.length > 0)
+  if (ids.length > 0) {
     await changeHeldNotes(
       paths,
       ids.map((id) => [id, { isKept }]),
     );
+  }
 }
 
 /** The one that a person means by its name, or by a container's name or id. Its id is then that container's. */
@@ -90,9 +91,10 @@ export async function heldCalled(context: Context, kind: HeldKind, name: string)
           .map(({ id, name: own, ports }) => ({ ...view, id, name: own, ports, label: 'Container' })),
   );
   if (!found) throw new InputError(`Nothing that runs is ${kind}:${name}`);
-  if (others.length > 0)
+  if (others.length > 0) {
     throw new InputError(
       `Several are ${kind}:${name}. Use one of ${[found, ...others].map(({ id }) => `${kind}:${id}`).join(', ')}`,
     );
+  }
   return found;
 }

@@ -38,13 +38,14 @@ export function judgeHeld(facts: Facts, held: Held, notes: Map<string, HeldNote>
 
   function stand(): [Standing | undefined, ...string[]] {
     if (rule !== undefined) return ['protected', `The rule "${rule}" spares it`];
-    if (!isListed)
+    if (!isListed) {
       return isLive
         ? ['running']
         : [
             undefined,
             held.isAdopted ? 'Somebody has attached to it' : 'Nothing ties it to an agent or to a deleted folder',
           ];
+    }
     if (note?.isKept) return ['kept', 'You chose to keep it'];
     return [grounds.length > 0 && vetoes.length === 0 ? 'zombie' : 'review', ...grounds, ...vetoes];
   }

@@ -33,8 +33,9 @@ export function withSuccessors({ table, rules }: Facts, suspects: readonly Suspe
     const isOfOne = program
       ? program.role === 'agent' && ['interactive', 'one-shot', 'hosted'].includes(program.mode)
       : tie?.session.state === 'live' && tie.session.kind !== 'window' && !tie.session.isHost;
-    if (!isOfOne || tree.root.state === 'zombie' || unwrap(table.programOf(tree.lead)).role === 'agent')
+    if (!isOfOne || tree.root.state === 'zombie' || unwrap(table.programOf(tree.lead)).role === 'agent') {
       return undefined;
+    }
     return `${tie?.session.key ?? parent?.pid ?? ''} ${tree.lead.command}`;
   };
   const successors = new Map<Suspect, ProcessInfo>();

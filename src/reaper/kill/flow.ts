@@ -65,8 +65,9 @@ async function survey(context: Context, chosen: readonly Target[], { reach, minA
   const resolved = await resolve(look, [...targets.keys()]);
   const doomed = resolved.trees.flatMap(({ members }) => members);
   for (const target of doomed.length > 0 ? await containersEndedWith(look, doomed) : []) {
-    if (!chosen.some(({ id }) => id === target.id))
+    if (!chosen.some(({ id }) => id === target.id)) {
       targets.set({ ...(await KINDS[target.kind](look, target.id, {})), followsClient: true }, target);
+    }
   }
   return { look, targets, resolved };
 }

@@ -71,8 +71,9 @@ export function buildOverview(
   // A past session that left no job has no group, and its subagents are history.
   const straySubagents = subagentsOf.get(undefined)?.filter(({ sessionState }) => sessionState === 'live') ?? [];
   const strayHeld = heldOf.get(undefined) ?? [];
-  if (strays.length + straySubagents.length + strayHeld.length > 0)
+  if (strays.length + straySubagents.length + strayHeld.length > 0) {
     drafts.push({ ...noSessionDraft(strays, straySubagents), held: strayHeld });
+  }
   drafts.push(...(source.parked ?? []).map(parkedDraft));
   if (rules.length > 0) {
     const unspent = rules.filter(

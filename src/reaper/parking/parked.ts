@@ -69,7 +69,7 @@ export function wordsToResume({ kind, id }: Conversation, { path, options }: Lau
   return [path ?? agent?.programs[0] ?? kind, ...(agent?.resuming?.argumentsFor(id) ?? []), ...options];
 }
 
-export function commandToResume(conversation: Conversation, launch: Launch): string {
+function commandToResume(conversation: Conversation, launch: Launch): string {
   const variables = Object.entries(launch.env).map(([name, value]) => `${name}=${quoteWord(value)}`);
   return cleanText([...variables, ...wordsToResume(conversation, launch).map(quoteWord)].join(' '), 4000);
 }

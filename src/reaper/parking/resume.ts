@@ -51,8 +51,9 @@ async function findResumable(context: Context): Promise<{ parked: Parked; sessio
     await inspectSessions(context, facts.table, [session]);
     const { key, kind, state, workspace = '', about: { stored, title, branch } = {} } = session;
     const id = stored?.id;
-    if (!id || state === 'live' || holderOf(facts, { kind, id }) || found.some(({ parked }) => parked.id === id))
+    if (!id || state === 'live' || holderOf(facts, { kind, id }) || found.some(({ parked }) => parked.id === id)) {
       continue;
+    }
     const [name, launch] = [sessionNameOf(session) ?? kind, portableLaunch(context, session)];
     const parked = { key, kind, id, name, title, branch, workspace, launch, parkedAt: 0, memoryBytes: 0, jobs: [] };
     found.push({ parked, session: { ...viewParked(parked), state, parkedAt: undefined, memoryBytes: undefined } });

@@ -55,7 +55,8 @@ export async function startFixtures(folder: string, env: NodeJS.ProcessEnv) {
     const child = spawn(process.execPath, [...through, server, name, String(process.pid)], options);
     let failure: Error | undefined;
     child.on('error', (error) => (failure = error));
-    for (const deadline = performance.now() + LIMIT_MS; !failure && performance.now() < deadline; await sleep(20)) {
+    for (const deadline = performance.now() + LIMIT_MS; !failure && performance.now() < deadline;) {
+      await sleep(20);
       const report = readFields(path.join(folder, `${name}.json`));
       if (report && (through.length === 0 || child.exitCode !== null)) return report as unknown as Fixture;
     }

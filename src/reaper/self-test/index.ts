@@ -61,8 +61,9 @@ export async function selfTest({ platform, env }: Context): Promise<Check[]> {
   if (seen) {
     const { context, examination, fixtures } = seen;
     const passes = [];
-    for (const [name, judge] of Object.entries(verdictChecks(examination, fixtures)))
+    for (const [name, judge] of Object.entries(verdictChecks(examination, fixtures))) {
       passes.push(await step(name, judge));
+    }
     if (!passes.includes(false)) await step('Ending', () => endAbandoned(context, examination, members));
   }
   client?.destroy();

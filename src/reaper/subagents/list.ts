@@ -97,7 +97,7 @@ export function listSpending(context: Context, known?: CurrentSessions): Promise
   const reading = memory.queue.then(async () =>
     memory.readSpending((known ?? (await currentSessions(context))).sessions),
   );
-  return (memory.queue = reading.catch(() => [])) as Promise<SessionSpending[]>;
+  return (memory.queue = reading.catch(() => []));
 }
 
 /** A subagent's transcript as text to read. Its state is that of the context's last listing, if it was in that. */

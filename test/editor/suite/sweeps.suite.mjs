@@ -7,7 +7,6 @@ import { isAlive, untilDead } from '../rig/fixtures.mjs';
 import { rulesFile } from '../rig/profile.mjs';
 import {
   extension,
-  treeView,
   afterEach,
   describe,
   env,

@@ -82,8 +82,9 @@ test('a port names its container, and kill stops that one alone and says what --
     dockerd.run('shop-web-1', { port: 45871, labels, rm: true }),
     dockerd.run('shop-db-1', { labels }),
   ];
-  for (const args of [['ports'], ['explain', ':45871']])
+  for (const args of [['ports'], ['explain', ':45871']]) {
     expect((await world.reaper(args)).stdout).toMatch(/shop-web-1/);
+  }
   expect((await world.reaper(['kill', ':45871', '--dry-run'])).stdout).toMatch(/shop-web-1 was started with --rm/);
   expect(await world.reaper(['kill', ':45871'])).toMatchObject({ code: 0 });
   expect([web.isRunning(), db.isRunning()]).toEqual([false, true]);

@@ -16,10 +16,8 @@ export interface LeftoverCalls {
 
 export const serveLeftovers = ({ reaper: { context, tools }, changing }: Serving): Served<LeftoverCalls> => ({
   claimLeftovers: tools.claimLeftovers,
-  keep: async (processes, held) =>
-    void (await changing(Promise.all([tools.keep(processes), tools.setKept(held, true)]))),
-  unkeep: async (processes, held) =>
-    void (await changing(Promise.all([tools.unkeep(processes), tools.setKept(held, false)]))),
+  keep: (processes, held) => changing(tools.keep(processes).then(() => tools.setKept(held, true))),
+  unkeep: (processes, held) => changing(tools.unkeep(processes).then(() => tools.setKept(held, false))),
   reapLeftoversAfter: () => loadConfig(context.paths).reapLeftoversAfter,
   setReapLeftoversAfter: (duration) => changing(setConfigValue(context.paths, ['reapLeftoversAfter'], duration)),
 });

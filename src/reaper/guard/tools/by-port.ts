@@ -41,8 +41,9 @@ const lsof: Tool = ({ args, machine }) => {
       (!isBoth || named.some(({ pid }) => pid === socket.pid)),
   );
   if (addresses.length + names.length === 0) return undefined;
-  if (switches.includes('t'))
+  if (switches.includes('t')) {
     return asLines([...new Set([...holders(machine, sockets), ...(isBoth ? [] : named)])].map(({ pid }) => pid));
+  }
   const rows = sockets.map((socket) => {
     const end = isListening(socket)
       ? `*:${socket.localPort} (LISTEN)`

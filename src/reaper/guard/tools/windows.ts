@@ -77,8 +77,9 @@ const getConnection: Tool = ({ args, machine }) => {
 const stopProcess: Tool = (call) => {
   const { args, machine, input = '' } = call;
   const names = parameterOf(args, NAME);
-  if (!args.some((arg) => /^-whatif$/i.test(arg)))
+  if (!args.some((arg) => /^-whatif$/i.test(arg))) {
     call.hit(names ? named(machine, names) : numbered(machine, parameterOf(args, ID, true) ?? wordsOf(input)));
+  }
   return '';
 };
 

@@ -66,8 +66,9 @@ function request(socketPath: string, method: string, path: string, signal: Abort
 async function get<T>(socket: string, path: string, schema: v.GenericSchema<unknown, T>, signal: AbortSignal) {
   const { status, body, isPodman } = await request(socket, 'GET', path, signal);
   const result = v.safeParse(schema, parseFields(`{"value":${body}}`)?.value);
-  if (status !== 200 || !result.success)
+  if (status !== 200 || !result.success) {
     throw new Error(status === 200 ? 'its answer is not what Docker’s API gives' : `it answered with status ${status}`);
+  }
   return { value: result.output, isPodman };
 }
 

@@ -39,7 +39,7 @@ export const shimsIn = (table: Table): Map<string, ProcessInfo> =>
     ),
   );
 
-export async function runningEngines(context: Context, table: Table): Promise<string[]> {
+async function runningEngines(context: Context, table: Table): Promise<string[]> {
   const sockets = endpointsOf(context.env);
   const areRunning = await Promise.all(sockets.map((socket) => isRunning(context, table, socket)));
   return sockets.filter((_, index) => areRunning[index]);
@@ -90,8 +90,9 @@ export async function containersOf(
 export async function diagnoseEngines(context: Context): Promise<Check[]> {
   const name = 'Containers';
   const running = await runningEngines(context, await listTable(context));
-  if (running.length === 0)
+  if (running.length === 0) {
     return [{ name, status: 'ok', detail: 'no local engine is running with its API, and none is started' }];
+  }
   const loss = 'Its containers are neither shown nor stopped.';
   const ask = async (socket: string): Promise<string> => {
     const containers = await listContainers(socket, AbortSignal.timeout(TIME_LIMIT_MS)).catch((error: unknown) => {

@@ -29,10 +29,12 @@ export async function isRunning(context: Context, table: Table, socket: string):
   const engine = ENGINES.find((each) => each.socket.test(socket));
   if (engine) return engine.processes.every(runs);
   // Another user's listener cannot be seen.
-  if (statOf(socket)?.uid !== process.getuid?.())
+  if (statOf(socket)?.uid !== process.getuid?.()) {
     return runs(/^(?:\S*\/)?dockerd(?: |$)/) && /^(?:\/var)?\/run\/docker\.sock$/.test(socket);
-  if (!holders.get(socket)?.some((holder) => table.find(holder)))
+  }
+  if (!holders.get(socket)?.some((holder) => table.find(holder))) {
     holders.set(socket, await servingAt(context, table, socket));
+  }
   return holders.get(socket)?.length !== 0;
 }
 

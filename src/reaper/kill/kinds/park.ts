@@ -64,8 +64,9 @@ export const findPark: Kind = async (look, key, conditions) => {
         const had = await jobsToOffer(context, facts, jobs);
         if (conditions.ifIdleFor !== undefined && (await hasWoken(context, facts.table, session))) {
           failure = 'it has just gone back to work';
-        } else
+        } else {
           writeParked(context.paths, { ...way, name, title, branch, parkedAt: Date.now(), memoryBytes, jobs: had });
+        }
       } catch (error) {
         failure = `the way to resume it could not be written down (${messageOf(error)})`;
       }
