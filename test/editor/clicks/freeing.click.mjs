@@ -16,7 +16,6 @@ describe('freeing memory and folders', { skip: process.platform !== 'linux' && '
   let editor, window, fixtures;
   useSharedWindow((shared) => ({ editor, window, fixtures } = shared));
   const inHome = (...parts) => path.join(editor.profile.env.HOME, ...parts);
-  const shot = (name) => window.page.screenshot({ path: `/tmp/shot-${name}.png` }); // SHOT
 
   /** Idle for two hours, with a stored conversation. */
   function idleSession(name) {
@@ -34,13 +33,11 @@ describe('freeing memory and folders', { skip: process.platform !== 'linux' && '
     await window.listed(server);
     await window.fromMenu('fix-login', 'Park Session');
     assert.match(await window.dialog.innerText(), /Park the session "fix-login"[^]*vite[^]*not sent is lost/);
-    await shot('park'); // SHOT
     await window.press('Park Session');
     await untilDead(login.pid, server.pid);
     assert.ok(isAlive(other.pid));
 
     await window.row(/fix-login.*parked/i).waitFor();
-    await shot('parked'); // SHOT
     await window.fromMenu(/fix-login.*parked/i, 'Resume');
     await window.terminal(new RegExp(login.sessionId.slice(-6).split('').join('\\s*'))).waitFor();
     await window.toast('had these jobs, which were not started').waitFor();
@@ -49,10 +46,9 @@ describe('freeing memory and folders', { skip: process.platform !== 'linux' && '
 
   test('when memory is short, one notice offers to park what is idle', async () => {
     const idle = idleSession('sleepy');
-    writeRules(editor.profile.env, { runaway: { lowMemoryPercent: 100 } });
+    writeRules(editor.profile.env, { runaway: { after: '1s', lowMemoryPercent: 100 } });
     await window.listed('sleepy');
     await window.toast('of memory is left').waitFor();
-    await shot('short'); // SHOT
     await window.toast('of memory is left').getByRole('button', { name: 'Park…' }).click();
     await window.press('Park Session');
     await untilDead(idle.pid);
@@ -87,7 +83,6 @@ describe('freeing memory and folders', { skip: process.platform !== 'linux' && '
       dockerd.run('lost', { flags: 'i', rm: true }),
     ];
     await window.listed(/^web/, /^stack.*:45432/, /^lost/);
-    await shot('held'); // SHOT
 
     await window.fromMenu(/^lost/, 'Kill');
     assert.match(await window.dialog.innerText(), /Stop the container "lost"[^]*started with --rm/);
@@ -97,7 +92,6 @@ describe('freeing memory and folders', { skip: process.platform !== 'linux' && '
     await window.run('Clear Folder…');
     await window.option(/^tree(?!-)/).click();
     assert.match(await window.dialog.innerText(), /No file is deleted[^]*stack[^]*web[^]*tree/);
-    await shot('clear'); // SHOT
     await window.press('Clear Folder');
     await untilDead(tree.pid, pane);
     await until('the project has stopped', () => !database.isRunning());
@@ -107,7 +101,6 @@ describe('freeing memory and folders', { skip: process.platform !== 'linux' && '
   test('Run Self-Test shows a result that passes', async () => {
     await window.run('Run Self-Test');
     await window.page.locator('.editor-instance', { hasText: /self-test\spassed/ }).waitFor();
-    await shot('self'); // SHOT
     await window.command('View: Close All Editors');
   });
 });
