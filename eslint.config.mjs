@@ -31,7 +31,7 @@ function forbiddenIn(layer) {
   return [
     {
       regex: `^(\\.\\./)+(${above.join('|')})(/|$)`,
-      message: 'Imports point down the layers: see docs/architecture.md.',
+      message: 'Imports point down the layers: see docs/contributing/architecture.md.',
     },
     {
       regex: `/agents/(${AGENT_FOLDERS.join('|')})(/|$)`,

@@ -1,4 +1,4 @@
-// The row that docs/architecture.md shows is all that an agent needs in order to be known.
+// The row that docs/contributing/architecture.md shows is all that an agent needs in order to be known.
 import { expect, test } from 'vitest';
 import { anyWord, recognise } from '../../src/agents/common.ts';
 

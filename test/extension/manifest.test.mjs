@@ -22,7 +22,7 @@ test('its files exist', () => {
 });
 
 test('the manual has every command and setting', () => {
-  const manual = read('docs/editor.md');
+  const manual = read('docs/reference.md');
   const names = [...commands, ...Object.keys(settings)].map((id) => id.replace('orphanReaper.', ''));
   expect(names.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });
