@@ -6,16 +6,18 @@ import { cleanText } from '../text/clean';
 import { InputError } from '../text/errors';
 import type { Context } from './context';
 import { HELD_KINDS } from './held';
+import { daemonsOf } from './held/daemons';
 import { PLUMBING } from './jobs';
 import { isKept } from './judge/leftovers';
+import { markerTiesOf } from './judge/markers';
 import { isParentless } from './judge/ownership';
 import { describe, subtreeOf, type Table } from './judge/table';
 import { hasTerminal, isWrapper } from './judge/trees';
 import { isInScope } from './judge/variables';
-import { windowsAmong } from './kill/detached';
 import { heldIn, whyHeldStays } from './kill/kinds/held';
 import { takeLook } from './kill/kinds/kind';
 import { liveSessionsIn } from './kill/kinds/live-sessions';
+import { neededAmong } from './kill/needed';
 import { whyRefused } from './kill/resolve';
 import type { Selected } from './kill/select';
 import { processTarget } from './kill/target';
@@ -45,6 +47,8 @@ export async function chooseToClear(context: Context, given: string): Promise<Cl
   const choice: ClearChoice = { folder, targets: [], passedOver: [] };
   /** Those that a target or a sentence has accounted for. */
   const settled = new Set<ProcessInfo>();
+  /** Those of them that a target ends. */
+  const ending = new Set<ProcessInfo>();
   const leave = (what: string, why: string) =>
     choice.passedOver.push(cleanText(`${what} stays. ${why.replace(/^./, (first) => first.toUpperCase())}.`));
 
@@ -58,18 +62,24 @@ export async function chooseToClear(context: Context, given: string): Promise<Cl
     if (why) leave(`${view.label} ${view.name}`, why);
     else choice.targets.push({ kind: held.kind, id: held.id });
     for (const info of held.members) settled.add(info);
+    for (const info of why ? [] : held.members) ending.add(info);
   }
 
   const sessions = (await liveSessionsIn(look)).filter(({ session }) => session.kind !== 'window');
+  // In the background, only its markers say whose command this is.
+  const callers = living
+    .filter((info) => info.pid === table.snapshot.selfPid)
+    .flatMap((self) => markerTiesOf(facts, self).map(({ session }) => session.key));
   for (const live of sessions) {
     const { session, view, agent, own, jobs } = live;
     if (session.isHost || !isHere({ cwd: session.workspace }) || !isInScope(context, agent ?? jobs[0] ?? {})) continue;
-    const isCaller = view.isCaller ?? jobs.some((info) => table.isSelf(info));
+    const isCaller = view.isCaller ?? (callers.includes(session.key) || jobs.some((info) => table.isSelf(info)));
     const why = isCaller ? 'This command runs in it' : agent && whyRefused(facts, [agent]);
     const canPark = (await whyNotParked({ ...live, context, facts }, {})) === undefined;
     if (why) leave(`The session ${view.name}`, why);
     else choice.targets.push({ kind: canPark ? 'park' : 'session', id: session.key, clears: folder });
     for (const info of why ? own : [...own, ...jobs]) settled.add(info);
+    for (const info of why ? [] : [...own, ...jobs]) ending.add(info);
   }
 
   const jobs = new Set([
@@ -82,19 +92,37 @@ export async function chooseToClear(context: Context, given: string): Promise<Cl
     rest.filter((info) => !table.isSelf(info)),
   );
   await context.platform.inspectActivity(tops.map((top) => [top]));
-  const windows = await windowsAmong(context, facts, tops);
-  for (const top of tops) {
+  function whyStays(top: ProcessInfo): string | false | undefined {
     const members = subtreeOf(table, top, () => true);
     const isOwned = !jobs.has(top) && (!isParentless(table, top) || hasTerminal(top));
-    const why = [
+    const guest = members.find(
+      (info) =>
+        (info.tty !== undefined && info.tty !== top.tty) || (!jobs.has(top) && info.cwd !== undefined && !isHere(info)),
+    );
+    return [
       whyRefused(facts, [top]),
       isKept(facts, members) && 'You chose to keep it',
-      windows.get(top),
       (isOwned || !isInScope(context, top)) &&
         `No agent is known to have started it, and "orphan-reaper kill ${top.pid}" ends it`,
+      guest &&
+        `It runs ${describe(table, guest)}, which ${isHere(guest) ? 'has a terminal of its own' : 'works in another folder'}`,
     ].find(Boolean);
-    if (why) leave(describe(table, top), why);
-    else choice.targets.push(processTarget(top));
+  }
+  const needed = await neededAmong(
+    context,
+    facts,
+    tops.filter((top) => !whyStays(top)),
+    {
+      others: [...ending],
+      servesOthers: (top) => !jobs.has(top),
+    },
+  );
+  for (const top of tops) {
+    const why = whyStays(top) ?? needed.get(top);
+    // tmux's server exits with its last session.
+    const isEmptied = table.childrenOf(top).length > 0 && table.childrenOf(top).every((child) => ending.has(child));
+    if (!why) choice.targets.push(processTarget(top));
+    else if (!(isEmptied && daemonsOf(table, 'tmux').includes(top))) leave(describe(table, top), why);
   }
   for (const shell of rest.filter((info) => table.isSelf(info)).slice(0, 1)) {
     leave(describe(table, shell), 'This command runs in it');

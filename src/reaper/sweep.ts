@@ -37,10 +37,7 @@ const nothing = (): Sweep => ({ reaped: [], review: [], results: [], warnings: [
 export async function sweep(context: Context, options: SweepOptions): Promise<Sweep> {
   if (options.dryRun) {
     const examination = await examine(context, options);
-    // A hook only asks whether there is anything to end.
-    if (options.trigger === 'manual') {
-      await context.platform.inspectUsage(examination.verdicts.flatMap(({ tree }) => tree.members));
-    }
+    await inspectListed(context, examination, options);
     return withParking(
       context,
       { ...summaryOf(examination), ...(await sweepContainers(context, examination, options)) },
@@ -69,6 +66,15 @@ export async function sweep(context: Context, options: SweepOptions): Promise<Sw
   }
 }
 
+/** So that a person gets the figures that a scan would give. A hook only asks whether there is anything to end. */
+async function inspectListed(
+  { platform }: Context,
+  { verdicts }: Examination,
+  { trigger }: SweepOptions,
+): Promise<void> {
+  if (trigger === 'manual') await platform.inspectUsage(verdicts.flatMap(({ tree }) => tree.members));
+}
+
 async function withParking(
   context: Context,
   done: Sweep,
@@ -83,6 +89,7 @@ async function withParking(
 async function reap(context: Context, options: SweepOptions): Promise<{ done: Sweep; endedOwnerInRun: boolean }> {
   const examination = await examine(context, { minAge: options.minAge });
   const { config, facts, verdicts, warnings } = examination;
+  await inspectListed(context, examination, options);
   const doomed = verdicts.filter(({ verdict }) => verdict === 'reap');
   const orders = doomed.map((verdict) => ({
     members: verdict.tree.members,

@@ -42,6 +42,8 @@ const note = v.looseObject({
       restarts: v.boolean(),
       /** A digest of its arguments, which may hold secrets. */
       args: v.string(),
+      /** The containers whose network or processes it shares. */
+      joins: v.optional(v.array(v.string())),
     }),
   ),
 });

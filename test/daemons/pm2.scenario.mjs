@@ -50,3 +50,10 @@ test('clear ends a cluster in a deleted folder, and spares the daemon that was s
   await world.json(['clear', 'shop', '--yes']);
   assert.deepEqual(apps(), ['mine online 0']);
 });
+
+test('an app stays, and so does the other, where its number is another’s name', async (t) => {
+  const { world, shop, apps } = await setUp(t);
+  await shop.call('pm2 start web.js && pm2 start web.js -f --name 0');
+  assert.match((await world.reaper(['kill', 'pm2:web'])).stdout, /could not be stopped: pm2 would take its number/);
+  assert.deepEqual(apps(), ['web online 0', '0 online 0']);
+});

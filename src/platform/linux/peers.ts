@@ -1,5 +1,6 @@
 // The kernel does not name a pipe's other end, so it is looked for among every process's descriptors.
 import fs from 'node:fs';
+import { statOf } from '../../files/read';
 import { groupBy } from '../../text/group';
 import type { ProcessInfo, Stream } from '../types';
 import { indexHolders, linkOf, type HolderIndex } from './holders';
@@ -36,7 +37,7 @@ export function createPipeSearch(cache: Cache) {
 
   /** What it means that no readable process holds the other end. Undefined where an unreadable one well might. */
   function withoutVisiblePeer({ pid, pgid = 0 }: ProcessInfo, fd: number, pipe: string): Stream | undefined {
-    if (fs.statSync(`/proc/${pid}/fd/${fd}`).uid !== process.geteuid?.()) return undefined;
+    if (statOf(`/proc/${pid}/fd/${fd}`)?.uid !== process.geteuid?.()) return undefined;
     // A pipeline is one process group, so a member such as `sudo tee` may hold the other end unseen.
     if (pgid > 1 && membersOf(pgid).some(isUnreadable)) return 'peer-alive';
     return judgeByAncestors(pid, pipe, cache);

@@ -6,8 +6,8 @@ import { DETACHING_PROGRAM, DETACHING_WAYS, detachingWaysIn } from '../programs/
 import { normalize, SHELL, stemOf } from '../programs/invocation';
 import { unwrap } from '../programs/program';
 import { isMsys } from './ownership';
-import { isDisconnected } from './standing';
-import type { Table } from './table';
+import { agentModeOf, isDisconnected } from './standing';
+import { describe, type Table } from './table';
 import { isPipe, isWrapper, outputOf } from './trees';
 import type { Suspect } from './types';
 
@@ -26,6 +26,8 @@ export function whyDetached(table: Table, suspect: Suspect): string | undefined 
   }
   if (processes.some((info) => info.ignoresHangup === true || wasAskedToDetach(table, info))) return DETACHED;
   if (commandAsked(table, suspect)) return DETACHED;
+  const job = agentModeOf(table, tree) && tree.members.find((info) => isDetachedJob(table, info));
+  if (job) return `It runs ${describe(table, job)}, which was detached on purpose`;
   return processes.some((info) => isDaemon(table, info, info === tree.root)) ? 'It made itself a daemon' : undefined;
 }
 
@@ -40,6 +42,13 @@ export const showsDetachment = (table: Table, info: ProcessInfo): boolean =>
   info.hasWindow === true ||
   wasAskedToDetach(table, info) ||
   isDaemon(table, info, true);
+
+/** An agent's tool shell may still be waiting above what it has detached. */
+function isDetachedJob(table: Table, info: ProcessInfo): boolean {
+  const parent = table.parentOf(info);
+  const isJob = !!parent && isCommandShell(table, parent) && unwrap(table.programOf(info)).role !== 'agent';
+  return isJob && (info.ignoresHangup === true || wasAskedToDetach(table, info) || isDaemon(table, info, false));
+}
 
 function wasAskedToDetach(table: Table, info: ProcessInfo): boolean {
   const { entry, args } = table.programOf(info).invocation;

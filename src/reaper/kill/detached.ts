@@ -2,12 +2,10 @@
 import type { ProcessInfo } from '../../platform/types';
 import type { Context } from '../context';
 import type { Examination } from '../examine';
-import { bondsOf } from '../judge/attachments';
 import { showsDetachment, whyDetached } from '../judge/detachment';
 import { isParentless } from '../judge/ownership';
 import { subtreeOf, type Table } from '../judge/table';
 import { isWrapper, treeOf } from '../judge/trees';
-import type { Facts, Tree } from '../judge/types';
 import { inspectOrigin } from '../listing';
 import { detachingWaysIn } from '../programs/detaching';
 
@@ -46,17 +44,4 @@ function separableIn(table: Table, shell: ProcessInfo): ProcessInfo[] | undefine
   const isPiped = detached.some(({ stdin, stdout }) => stdin === 'peer-alive' || stdout === 'peer-alive');
   const isUnread = reached.some(({ env, unread }) => !env || unread?.includes('hangup'));
   return (detached.length === 0 && isUnread) || isTraceless || isPiped ? undefined : detached;
-}
-
-/** Those of these trees that have a window. A browser that an agent drives is of no use without it, and does not count. */
-export async function windowsAmong(
-  context: Context,
-  facts: Facts,
-  roots: readonly ProcessInfo[],
-): Promise<Map<ProcessInfo, string>> {
-  const trees = roots.flatMap((root) => treeOf(facts, root) ?? []).filter(({ endable }) => endable.length === 0);
-  await context.platform.inspectAttachments(trees.flatMap(({ members }) => members));
-  const hasWindow = (tree: Tree): boolean =>
-    tree.root.hasWindow ?? bondsOf(facts, { tree }, () => true).some(({ veto }) => veto.code === 'has-window');
-  return new Map(trees.filter(hasWindow).map(({ root }) => [root, 'It has a window, which someone may be using']));
 }

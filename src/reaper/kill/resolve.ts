@@ -2,15 +2,19 @@
 import type { ProcessInfo } from '../../platform/types';
 import type { KillResult, Outcome } from '../../store/history';
 import { cleanText } from '../../text/clean';
+import { textOfRule } from '../../text/program-rules';
+import type { Context } from '../context';
 import type { Examination } from '../examine';
-import { inspectOrigin } from '../listing';
+import { protectedBy } from '../holdings';
 import { surroundingsOf } from '../judge/candidates';
 import { whyNeeded } from '../judge/guesses';
 import { whyBelowProtected, whySpared } from '../judge/ownership';
 import { identityKey, subtreeOf } from '../judge/table';
 import type { Facts } from '../judge/types';
+import { inspectOrigin } from '../listing';
 import { textsOf } from '../views';
 import type { Found, Look } from './kinds/kind';
+import { whyVital } from './needed';
 import type { Choice } from './target';
 import { whyStaying, type Left } from './victims';
 
@@ -50,11 +54,7 @@ export async function resolve(look: Look, targets: readonly Found[]): Promise<Re
     if (root && (seen.has(root) || spare(root, left.get(identityKey(root)), found))) continue;
     const members = root ? subtreeOf(table, root, (child) => !whyStaying(facts, left, child)) : [];
     const isMember = new Set(members);
-    await inspectOrigin(
-      look.context,
-      surroundingsOf(facts, members).filter((info) => !isMember.has(info)),
-    );
-    const refusal = refusalOf(facts, choice, members);
+    const refusal = await refusalOf(look.context, examination, choice, members);
     if (refusal) resolved.refused.push({ result: refusal, found });
     if (refusal || !root) continue;
     for (const member of members) seen.add(member);
@@ -71,12 +71,33 @@ export function whyRefused(facts: Facts, members: readonly [ProcessInfo, ...Proc
   return whySpared(facts, members[0]) ?? whyBelowProtected(facts, members[0]) ?? whyNeeded(facts, members);
 }
 
-function refusalOf(facts: Facts, { pid, start }: Choice, [info, ...below]: ProcessInfo[]): KillResult | undefined {
+/** The same, by what they are connected to as well. */
+export async function whyRefusedNow(
+  context: Context,
+  { facts, config }: Examination,
+  members: readonly [ProcessInfo, ...ProcessInfo[]],
+) {
+  const isMember = new Set(members);
+  await inspectOrigin(
+    context,
+    surroundingsOf(facts, members).filter((info) => !isMember.has(info)),
+  );
+  const guarded = () => new Set([...protectedBy(facts, config.protect.map(textOfRule)).values()].flat());
+  return whyRefused(facts, members) ?? whyVital(context, facts, members, guarded());
+}
+
+async function refusalOf(
+  context: Context,
+  examination: Examination,
+  { pid, start }: Choice,
+  [info, ...below]: ProcessInfo[],
+) {
+  const { facts } = examination;
   const result = (outcome: Outcome, reason: string) => resultOf(facts, pid, outcome, reason);
   if (!info) return result('gone', 'No process has this PID');
   if (start !== undefined && info.start !== start) return result('skipped', 'Its PID belongs to another process now');
   if (info.state === 'zombie') return result('gone', 'It has exited already, and goes when its parent collects it');
-  const why = whyRefused(facts, [info, ...below]);
+  const why = await whyRefusedNow(context, examination, [info, ...below]);
   return why === undefined ? undefined : result(info.user === facts.table.snapshot.user ? 'skipped' : 'denied', why);
 }
 

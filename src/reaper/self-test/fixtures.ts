@@ -50,6 +50,8 @@ export async function startFixtures(folder: string, env: NodeJS.ProcessEnv) {
       // Not in the folder, which Windows could then not remove.
       cwd: path.dirname(folder),
       env: { ...env, ...(process.versions.electron && { [RUN_AS_NODE]: '1' }), ...more },
+      // Out of Ctrl+C's reach, so that they can clean up after it.
+      detached: true,
       windowsHide: true,
     };
     const child = spawn(process.execPath, [...through, server, name, String(process.pid)], options);

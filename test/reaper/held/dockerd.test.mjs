@@ -104,6 +104,26 @@ test('a Compose project is one row once its folder is deleted, unless that folde
   expect((await world.reaper(['scan'])).stdout).not.toMatch(/No orphans found/);
 });
 
+test('two folders of one name have two projects, and clear stops one', async () => {
+  const { world, dockerd } = await setUp();
+  const [a, b] = ['a', 'b'].map((side) => {
+    const folder = path.dirname(world.write(`${side}/app/compose.yaml`));
+    return dockerd.run(side, {
+      labels: { 'com.docker.compose.project': 'app', 'com.docker.compose.project.working_dir': folder },
+    });
+  });
+  await world.json(['clear', 'a/app', '--yes']);
+  expect([a.isRunning(), b.isRunning()]).toEqual([false, true]);
+});
+
+test('a container stays while another shares its network', async () => {
+  const { world, dockerd, abandoned } = await setUp();
+  const server = await abandoned('server');
+  dockerd.run('sidecar').inspected.HostConfig.NetworkMode = `container:${server.id}`;
+  await world.sweep();
+  expect(server.isRunning()).toBe(true);
+});
+
 test('a second scan asks nothing about a container that has not changed', async () => {
   const { world, dockerd } = await setUp();
   for (const name of ['a', 'b']) dockerd.run(name);

@@ -7,17 +7,27 @@ const alone = (command, fields, options) => verdictsOn([row(10, 1, command, fiel
 
 describe('an agent whose terminal has been hung up', () => {
   const lost = { stdin: 'null', stdout: 'null' };
-  const verdictOn = ({ shell = '-zsh', ofShell, agent = 'claude', ofAgent, options }) =>
+  const verdictOn = ({ shell = '-zsh', ofShell, agent = 'claude', ofAgent, below = [], options }) =>
     verdictsOn(
       [
         row(5, 1, 'python3 terminal.py'),
         row(10, 5, shell, { sid: 10, pgid: 10, ...lost, ...ofShell }),
         row(11, 10, agent, { sid: 10, pgid: 11, ...lost, ...ofAgent }),
+        ...below,
       ],
       options,
     );
 
   test('is ended, and its shell is not', () => expect(verdictOn({})).toEqual({ 11: 'reap' }));
+
+  test.each([{ ignoresHangup: true }, { sid: 13, stdout: 'null' }])(
+    'stays while it runs a detached job: %j',
+    (sign) => {
+      const below = [row(12, 11, 'bash -c ./both.sh', { sid: 12, stdout: 'file' }), row(13, 12, 'node db.js', sign)];
+      expect(verdictOn({ below })[13]).toBe('review');
+      expect(verdictOn({ below: below.slice(0, 1) })[12]).toBe('reap');
+    },
+  );
 
   test.each([
     ['its shell is driven through a pipe', { ofShell: { stdin: 'peer-alive' } }],

@@ -16,6 +16,8 @@ const SOON_MS = 20_000;
 export interface Clients {
   /** Sure to be its own. */
   own?: ProcessInfo;
+  /** One of these has started it. */
+  starters: ProcessInfo[];
   /** All that may be, among them any that is attached to it by name. */
   possible: ProcessInfo[];
 }
@@ -51,17 +53,16 @@ export function pairClients(
   return new Map(
     containers.map((container): [Container, Clients] => {
       const likely = runs.filter((run) => isLikely(run, container));
-      const [only] =
-        likely.length === 1
-          ? likely.filter((run) => containers.every((other) => other === container || !isLikely(run, other)))
-          : [];
+      const rivals = containers.filter((other) => likely.some((run) => isLikely(run, other)));
+      const starters = rivals.length <= likely.length ? likely.map(({ info }) => info) : [];
       const named = attached.filter(
         ({ command }) => mentions(command, container.name) || command.includes(container.id.slice(0, 6)),
       );
       return [
         container,
         {
-          own: notedFor(container) ?? only?.info,
+          own: notedFor(container) ?? (starters.length === 1 ? starters[0] : undefined),
+          starters,
           possible: [...runs.filter((run) => fits(run, container)).map(({ info }) => info), ...named],
         },
       ];

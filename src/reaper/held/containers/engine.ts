@@ -32,7 +32,12 @@ const inspected = v.object({
     Cmd: v.nullish(v.array(v.string()), []),
     CreateCommand: v.nullish(v.array(v.string()), []),
   }),
-  HostConfig: v.object({ AutoRemove: flag, RestartPolicy: v.nullish(v.object({ Name: v.nullish(v.string()) })) }),
+  HostConfig: v.object({
+    AutoRemove: flag,
+    NetworkMode: v.nullish(v.string(), ''),
+    PidMode: v.nullish(v.string(), ''),
+    RestartPolicy: v.nullish(v.object({ Name: v.nullish(v.string()) })),
+  }),
 });
 
 export interface Container extends ContainerView {
@@ -99,6 +104,7 @@ export async function inspectContainer({ socket, id, isPodman }: Container, sign
     isRemovedOnStop: HostConfig.AutoRemove,
     restarts: !['', 'no'].includes(HostConfig.RestartPolicy?.Name ?? ''),
     args: digestOfArgs(Config.Cmd),
+    joins: [HostConfig.NetworkMode, HostConfig.PidMode].flatMap((mode) => /^container:(.+)/.exec(mode)?.[1] ?? []),
   };
 }
 

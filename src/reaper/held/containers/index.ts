@@ -29,9 +29,10 @@ export async function find(search: Search): Promise<Held[]> {
   const clientsOf = pairClients(table, containers, notes);
   let holderOf: ReturnType<typeof holderIn> | undefined;
   const sessionOf = (info: ProcessInfo) => (holderOf ??= holderIn(table, holdingsOf(examination)))(info);
+  // Two folders with one name give their projects one name too.
   const projectOf = ({ labels, socket }: Container) =>
     labels[PROJECT] !== undefined && labels['com.docker.compose.oneoff'] !== 'True'
-      ? `${socket} ${labels[PROJECT]}`
+      ? `${socket} ${labels[PROJECT]} ${labels[`${PROJECT}.working_dir`] ?? ''}`
       : undefined;
 
   const found: Held[] = [];
@@ -42,9 +43,9 @@ export async function find(search: Search): Promise<Held[]> {
       found.push({ ...common, ...asProject(facts, members) });
       continue;
     }
-    const { own, possible } = clientsOf.get(first) ?? { possible: [] };
+    const { own, possible, starters } = clientsOf.get(first) ?? { possible: [], starters: [] };
     if (own) await noteClient(search, first, own);
-    const [session, ...others] = new Set((own ? [own] : possible).map(sessionOf));
+    const [session, ...others] = new Set((own ? [own] : starters).map(sessionOf));
     found.push({
       ...common,
       id: first.id,
@@ -57,7 +58,7 @@ export async function find(search: Search): Promise<Held[]> {
         /docker|podman/.test(command) &&
         (mentions(command, first.name) ||
           (!/--name[ =][^$]*$/.test(command) && mentions(command, posix.basename(withoutTag(first.image))))),
-      ...(!own && possible.length === 0 && (await asAbandoned(search, first))),
+      ...(!own && possible.length === 0 && (await asAbandoned(search, first, containers))),
     });
   }
   return found;
@@ -110,7 +111,7 @@ function asProject({ table, sessions, rules }: Facts, members: readonly [Contain
     id: `compose-${oldest.id.slice(0, 12)}`,
     name,
     label: 'Compose project',
-    command: members.map(({ image }) => image).join(', '),
+    command: members.map((each) => each.name).join(', '),
     cwd,
     session,
     isFolderDeleted: cwd !== undefined && isDeleted(cwd),

@@ -42,6 +42,7 @@ export async function noteClient(
 export async function asAbandoned(
   { context, examination, notes }: Search,
   container: Container,
+  all: readonly Container[],
 ): Promise<Partial<Held>> {
   const { table, rules, sessions } = examination.facts;
   const { details, client, session: key } = notes.get(container.id) ?? {};
@@ -55,7 +56,10 @@ export async function asAbandoned(
 
   const hasCrashed = sessions.some((session) => session.key === key && session.state === 'crashed');
   const isYoung = !hasCrashed && table.snapshot.takenAt - container.createdAt < rules.minAge;
+  const isJoined = (name: string): boolean => name === container.name || container.id.startsWith(name);
+  const guest = all.find(({ id }) => notes.get(id)?.details?.joins?.some(isJoined));
   const vetoes = [
+    guest && `The container ${guest.name} shares its network or its processes`,
     isYoung && `It is younger than ${formatDuration(rules.minAge)}`,
     !rules.reapDetached && client.detached,
     container.ports.length > 0 && `It publishes ${container.ports.map(formatListener).join(', ')}, so it may be shared`,

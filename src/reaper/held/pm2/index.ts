@@ -1,7 +1,9 @@
 // pm2's apps as things that a session holds. They are read from the process table, since any pm2 command may start its daemon.
 import { once } from 'node:events';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import spawn from 'cross-spawn';
+import * as v from 'valibot';
 import { isMissing } from '../../../platform/folder';
 import { withToolFolders } from '../../../platform/helper';
 import type { ProcessInfo } from '../../../platform/types';
@@ -79,18 +81,34 @@ function appOf({ env = {} }: ProcessInfo): App {
   ) as App;
 }
 
+const listed = v.array(
+  v.object({ pm_id: v.number(), name: v.string(), pm2_env: v.object({ namespace: v.optional(v.string()) }) }),
+);
+
 /** By number, since pm2 takes a name for a namespace, a pattern or "all" too. A project's own pm2 is on the app's PATH. */
 async function remove({ env }: Context, instances: readonly [App, ...App[]]): Promise<void> {
   const [{ PM2_HOME, PATH }] = instances;
-  const options = {
-    env: { ...env, ...(PM2_HOME && { PM2_HOME }), PATH: withToolFolders([env.PATH, PATH].join(path.delimiter)) },
-  };
-  const child = spawn('pm2', ['delete', ...instances.map(({ pm_id }) => pm_id)], {
-    ...options,
-    stdio: 'ignore',
-    timeout: STOP_LIMIT_MS,
-    windowsHide: true,
-  });
-  const [code] = (await once(child, 'exit')) as [number | null];
-  if (code !== 0) throw new Error(`pm2 exited with ${code ?? 'a signal'}`);
+  async function pm2(...args: string[]): Promise<string> {
+    const child = spawn('pm2', args, {
+      env: { ...env, ...(PM2_HOME && { PM2_HOME }), PATH: withToolFolders([env.PATH, PATH].join(path.delimiter)) },
+      stdio: ['ignore', 'pipe', 'ignore'],
+      timeout: STOP_LIMIT_MS,
+      windowsHide: true,
+    });
+    const [output, [code]] = await Promise.all([
+      child.stdout ? text(child.stdout) : '',
+      once(child, 'exit') as Promise<[number | null]>,
+    ]);
+    if (code !== 0) throw new Error(`pm2 exited with ${code ?? 'a signal'}`);
+    return output;
+  }
+  const numbers = instances.map(({ pm_id }) => pm_id);
+  // A notice of a newer version can come first.
+  const apps = v.parse(listed, JSON.parse((await pm2('jlist')).trim().split('\n').at(-1) ?? ''));
+  const namesake = apps.find(
+    ({ pm_id, name, pm2_env }) =>
+      !numbers.includes(String(pm_id)) && numbers.some((number) => [name, pm2_env.namespace].includes(number)),
+  );
+  if (namesake) throw new Error(`pm2 would take its number for the app "${namesake.name}"`);
+  await pm2('delete', ...numbers);
 }

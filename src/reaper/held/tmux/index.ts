@@ -76,7 +76,7 @@ async function sessionOf(context: Context, table: Table, panes: readonly [Pane, 
     isFolderDeleted: leaves.length > 0 && leaves.every(({ isFolderDeleted }) => isFolderDeleted),
     isAdopted: Number(lastAttached) > 0,
     isAttended: attached !== '0',
-    note: 'Whatever runs in a tmux session ends with it. Its server and the other sessions stay.',
+    note: 'What runs in a tmux session ends with it, unless another session shares its window. Other sessions stay.',
     // Without a name it gets a number, and a name may come from a variable.
     isAskedBy: (command: string) =>
       command.includes('tmux') &&

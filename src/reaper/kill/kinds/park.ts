@@ -13,8 +13,10 @@ import { worksIn } from '../../programs/places';
 import { inspectSessions } from '../../sessions/about';
 import { readSessionFiles } from '../../sessions/resolve';
 import { bytesOf, portsOf, usageOf } from '../../totals';
-import { detachedAmong, windowsAmong } from '../detached';
+import { detachedAmong } from '../detached';
+import { neededAmong } from '../needed';
 import { describeJobs } from '../origin';
+import { whyRefusedNow } from '../resolve';
 import { topsAmong } from '../tops';
 import { whyStaying } from '../victims';
 import { nothing, type Kind } from './kind';
@@ -39,9 +41,15 @@ export const findPark: Kind = async (look, key, conditions) => {
   const detached = [...(await detachedAmong(context, examination, tops))].filter(
     ([info]) => clears === undefined || !worksIn(info, clears),
   );
-  const left = new Map([...detached, ...(await windowsAmong(context, facts, tops)), ...keptAmong(facts, live)]);
+  const left = new Map([...detached, ...keptAmong(facts, live)]);
+  const going = tops.filter((top) => !left.has(top));
+  const needed = await neededAmong(context, facts, going, { others: live.own, tie: { session, by: 'record' } });
+  for (const [top, why] of needed) left.set(top, why);
   const staying = new Map([...left].map(([info, why]) => [identityKey(info), why]));
   const goes = (info: ProcessInfo): boolean => !whyStaying(facts, staying, info);
+  // Its jobs must not go without it.
+  const refusal = await whyRefusedNow(context, examination, [agent, ...subtreeOf(facts.table, agent, goes).slice(1)]);
+  if (refusal !== undefined) return nothing(notParked(refusal.replace(/^\w/, (first) => first.toLowerCase())), true);
   const jobs = tops.filter(goes).map((top) => subtreeOf(facts.table, top, goes));
   const memoryBytes = bytesOf([...live.own, ...jobs.flat()]);
   let failure: string | undefined;
