@@ -51,6 +51,9 @@ export function register(app: App): HistoryTree {
     async showHistory() {
       await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
       await load();
+      // The editor keeps the selected row in sight, so newer ones pile up unseen above it.
+      const [newest] = tree.getChildren();
+      if (newest) await treeView.reveal(newest);
     },
     async runAgain(_, row) {
       if (row && isSecondClick()) return;

@@ -24,6 +24,10 @@ export class HistoryTree implements vscode.TreeDataProvider<Fact | HistoryItem> 
     return 'facts' in row ? row.facts : [];
   }
 
+  getParent(row: Fact | HistoryItem): Fact | HistoryItem | undefined {
+    return this.rows.find((each) => 'facts' in each && each.facts.includes(row));
+  }
+
   getTreeItem(row: Fact | HistoryItem): vscode.TreeItem {
     const { id, label, description, icon } = row;
     const { None, Collapsed } = vscode.TreeItemCollapsibleState;

@@ -25,8 +25,7 @@ describe('History and ports', () => {
   }
 
   async function runAgain(name) {
-    await history.row(name).first().hover();
-    await history.row(name).first().getByRole('button', { name: 'Run Again' }).dblclick();
+    await (await window.pointAt(history.row(name).first(), 'Run Again')).dblclick();
   }
 
   async function untilTyped(text) {
@@ -116,8 +115,8 @@ describe('History and ports', () => {
   );
 
   test("an earlier release's entries show, a page at a time, and Run Again asks where it cannot use the folder", async () => {
-    await window.run('Show History');
     store(...Array.from({ length: 260 }, (_, n) => ({ name: `old-${n}`, command: `old ${n}`, rssBytes: 5e7 })));
+    await window.run('Show History');
     await history.row(/^old-259.*50 MB · by the scheduled sweep/).waitFor();
     await runAgain('old-259');
     await window.dialog.getByText('The folder of old-259 was not recorded.').waitFor();

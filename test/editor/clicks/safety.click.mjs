@@ -33,7 +33,11 @@ describe('hurried clicks', { skip: process.platform === 'win32' && 'the fixtures
     await window.row(first).waitFor({ state: 'detached' });
     await window.page.mouse.move(x + width / 2 + 1, y + height / 2);
     await window.page.mouse.click(x + width / 2, y + height / 2);
-    await window.page.keyboard.press('Escape');
+    // A second click that comes quickly is dropped, and a slower one is asked about.
+    await window.dialog.waitFor({ timeout: 3000 }).then(
+      () => window.press('Cancel'),
+      () => {},
+    );
     await window.listed(second);
     assert.deepEqual(
       [first, second].map(({ pid }) => isAlive(pid)),

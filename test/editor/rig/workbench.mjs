@@ -98,6 +98,17 @@ async function workbench(page) {
       await row(what).and(view.getByRole('treeitem', state)).waitFor(SOON);
     });
   }
+
+  /** Follows a row until its button shows. Another row's tooltip may cover it, and a new line of the view's message moves it. */
+  async function pointAt(target, action) {
+    const button = target.getByRole('button', { name: action, exact: true });
+    await until(`the button ${action}`, async () => {
+      await page.mouse.move(0, 0);
+      await target.hover(SOON);
+      return button.isVisible();
+    });
+    return button;
+  }
   /** On the label, a click would run the row's command instead. */
   const onTwistie = (target) => target.locator('.monaco-tl-twistie').click();
 
@@ -122,6 +133,7 @@ async function workbench(page) {
     dialog,
     run,
     terminal,
+    pointAt,
     async openTerminal() {
       await command('Terminal: Create New Terminal');
       await terminal(/[$#%]/).waitFor();
@@ -162,8 +174,7 @@ async function workbench(page) {
       const hasWorked = typeof effect === 'function' ? effect : () => effect.isVisible();
       async function attempt() {
         await sleep(Math.max(0, clickedAt + DOUBLE_CLICK_MS - performance.now()));
-        await row(text).hover();
-        await row(text).getByRole('button', { name: action, exact: true }).click(SOON);
+        await (await pointAt(row(text), action)).click(SOON);
         await until(`${action} to take effect`, hasWorked, 20_000);
         clickedAt = performance.now();
       }
@@ -182,8 +193,12 @@ async function workbench(page) {
       const hover = page.locator('.monaco-hover', { hasText: shown });
       await withRetry(`the tooltip of ${textOf(text)}`, async () => {
         await page.mouse.move(0, 0);
-        await row(text).hover({ position: { x: 80, y: 10 } });
-        await hover.waitFor(SOON);
+        async function follow() {
+          const isBelowPointer = await row(text).evaluate((element) => element.matches(':hover'));
+          if (!isBelowPointer) await row(text).hover({ position: { x: 80, y: 10 } });
+          return hover.isVisible();
+        }
+        await until(`the tooltip ${shown}`, follow, SOON.timeout);
       });
       return hover;
     },
