@@ -3,9 +3,9 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
-import { parseUnixTable } from './parse-sockets';
+import { parseUnixTable, type UnixRow } from './parse-sockets';
 
-export const REFERENCES_WITHOUT_PEER = 2;
+const REFERENCES_WITHOUT_PEER = 2;
 
 /** Rejects unless a connection of our own has three references, and two once its peer has closed. */
 export async function verifyReferenceCounts(): Promise<void> {
@@ -40,3 +40,7 @@ export const canSeePeers = (): Promise<boolean> =>
     () => true,
     () => false,
   ));
+
+/** It does lack one, provided that `canSeePeers`. */
+export const mayLackPeer = (socket: UnixRow | undefined): boolean =>
+  socket?.isStream === true && socket.isConnected && socket.references <= REFERENCES_WITHOUT_PEER;

@@ -1,10 +1,9 @@
 import fs from 'node:fs';
-import type { ProcessInfo, Stream } from '../types';
-import { markUnread } from '../types';
+import { markUnread, type ProcessInfo, type Stream } from '../types';
 import { createPipeSearch, GONE, isOtherEnd, UNSEEN, type PeerMemory } from './peers';
 import { hasVanished, readLink } from './procfs';
 import type { Cache } from './read-process';
-import { canSeePeers, REFERENCES_WITHOUT_PEER } from './socket-peers';
+import { canSeePeers, mayLackPeer } from './socket-peers';
 import { openSocketTables } from './socket-tables';
 
 /** By descriptor. */
@@ -35,12 +34,6 @@ export async function inspectStreams(processes: readonly ProcessInfo[], cache: C
     return state;
   }
 
-  // A network connection, as from inetd or socat, is not in this table, and counts as someone's.
-  function mayLackPeer(inode: string): boolean {
-    const socket = tables.unix(process.pid).byInode.get(inode);
-    return socket?.isStream === true && socket.isConnected && socket.references <= REFERENCES_WITHOUT_PEER;
-  }
-
   for (const info of processes) {
     try {
       for (const [fd, field] of STREAMS.entries()) {
@@ -51,7 +44,8 @@ export async function inspectStreams(processes: readonly ProcessInfo[], cache: C
         if (!kind) info[field] = fileState(link, target);
         else if (kind === 'pipe') info[field] = pipeState(info, fd, target);
         else if (memory.get(target) === GONE) info[field] = 'peer-gone';
-        else if (mayLackPeer(inode)) unconfirmed.push({ info, field, target });
+        // A network connection, as from inetd or socat, is not in this table, and counts as someone's.
+        else if (mayLackPeer(tables.unix(process.pid).byInode.get(inode))) unconfirmed.push({ info, field, target });
         else info[field] = 'peer-alive';
       }
     } catch (error) {

@@ -77,9 +77,8 @@ function endsOf(member: Member, isWanted: (target: string, holder: Holder) => bo
 
 const keyOf = ({ pipe, isWriter }: PipeEnd): string => `${pipe} ${isWriter ? 'readers' : 'writers'}`;
 
-function channelOf({ pipe, isWriter }: PipeEnd, { holdersOf }: Survey): Channel {
-  const holders = holdersOf(pipe).map((holder) => ({ ...holder, ...accessOf(holder) }));
-  const [readers, writers] = [holders.filter(({ reads }) => reads), holders.filter(({ writes }) => writes)];
+function channelOf({ pipe, isWriter }: PipeEnd, { sidesOf }: Survey): Channel {
+  const { readers, writers } = sidesOf(pipe);
   return isWriter ? { near: writers, far: readers } : { near: readers, far: writers };
 }
 

@@ -6,6 +6,7 @@ import { parseEnviron } from '../parse-process';
 import type { TcpRow } from '../parse-sockets';
 import { GONE } from '../peers';
 import { readHead } from '../procfs';
+import { canSeePeers, mayLackPeer } from '../socket-peers';
 import type { TcpTable, UnixTable } from '../socket-tables';
 import type { Member, Survey } from './survey';
 
@@ -21,6 +22,8 @@ export async function readSockets(member: Member, survey: Survey): Promise<void>
     const socket = survey.tables.find(member.info.pid, inode);
     if (socket?.kind === 'tcp' && socket.row.state === 'established') {
       member.found.push(...overTcp(member, socket.row, socket.table, survey));
+    } else if (socket?.kind === 'unix' && mayLackPeer(socket.row) && (await canSeePeers())) {
+      survey.memory.set(target, GONE);
     } else if (socket?.kind === 'unix' && socket.row.isConnected) {
       member.found.push(...overUnix(member, inode, await survey.peerOf(inode), socket.table, survey));
     }

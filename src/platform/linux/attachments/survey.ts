@@ -2,7 +2,7 @@
 import type { Holder } from '../../channels';
 import { runSystemTool } from '../../helper';
 import type { Attachment, ProcessInfo } from '../../types';
-import { indexHolders, type HolderIndex } from '../holders';
+import { accessOf, indexHolders, type HolderIndex } from '../holders';
 import { parseSocketPeers } from '../parse-sockets';
 import type { PeerMemory } from '../peers';
 import { listPids } from '../procfs';
@@ -23,11 +23,23 @@ export function openSurvey(cache: Cache, memory: PeerMemory) {
   let index: HolderIndex | undefined;
   let peers: Promise<Map<string, string> | undefined> | undefined;
   const everyone = (): HolderIndex => (index ??= indexHolders(listPids()));
+  const holdersOf = (target: string): Holder[] => everyone().holders.get(target) ?? [];
+  // Hundreds of processes can have inherited one pipe.
+  const sides = new Map<string, Record<'readers' | 'writers', Holder[]>>();
+  function sidesOf(pipe: string) {
+    const known = sides.get(pipe);
+    if (known) return known;
+    const holders = holdersOf(pipe).map((holder) => ({ ...holder, ...accessOf(holder) }));
+    const found = { readers: holders.filter(({ reads }) => reads), writers: holders.filter(({ writes }) => writes) };
+    sides.set(pipe, found);
+    return found;
+  }
   return {
     cache,
     memory,
     tables: openSocketTables(),
-    holdersOf: (target: string): Holder[] => everyone().holders.get(target) ?? [],
+    holdersOf,
+    sidesOf,
     /** The inode of a Unix socket's peer: "0" where that has closed, and undefined where it cannot be told. */
     peerOf: async (inode: string) => (await (peers ??= readSocketPeers().catch(() => undefined)))?.get(inode),
     isUnreadable: (pid: number): boolean => everyone().unreadable.has(pid),
