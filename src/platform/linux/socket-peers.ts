@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
-import { parseUnixTable, type UnixRow } from './parse-sockets';
+import { parseUnixTable, type UnixSocket } from './parse-sockets';
 
 const REFERENCES_WITHOUT_PEER = 2;
 
@@ -42,5 +42,5 @@ export const canSeePeers = (): Promise<boolean> =>
   ));
 
 /** It does lack one, provided that `canSeePeers`. */
-export const mayLackPeer = (socket: UnixRow | undefined): boolean =>
+export const mayLackPeer = (socket: UnixSocket | undefined): boolean =>
   socket?.isStream === true && socket.isConnected && socket.references <= REFERENCES_WITHOUT_PEER;
