@@ -23,8 +23,9 @@ let ownSpace: string | undefined;
 /** When the first process of a PID namespace exits, the kernel kills all the others, also those that entered from outside. */
 export function readNamespace({ info, found }: Member, { cache }: Survey): void {
   const space = spaceOf(info.pid);
-  if (space === (ownSpace ??= spaceOf(process.pid)) || !/^NSpid:.*\d\t1$/m.test(readHead(`/proc/${info.pid}/status`)))
+  if (space === (ownSpace ??= spaceOf(process.pid)) || !/^NSpid:.*\d\t1$/m.test(readHead(`/proc/${info.pid}/status`))) {
     return;
+  }
   const isBelow = (pid = 0): boolean => pid === info.pid || (pid > 1 && isBelow(cache.get(pid)?.stat.ppid));
   const inside = [...cache.values()].filter(
     ({ pid, stat }) => stat.state !== 'Z' && (isBelow(pid) || (space !== undefined && spaceOf(pid) === space)),
