@@ -24,9 +24,9 @@ test('groups files by process, and decodes names', () => {
   expect(file(41, 'cwd').name).toBe('/Users/dev/café shop');
 });
 
-test('says that a peer has gone only where lsof says "(none)"', () => {
+test('says that a peer has gone only where lsof says "(none)" of a socket, or names no other end of a pipe', () => {
   const streams = [41, 42].flatMap((pid) => ['0', '1', '2'].map((fd) => streamOf(file(pid, fd))));
-  expect(streams).toEqual(['peer-gone', 'file', 'terminal', undefined, 'null', undefined]);
+  expect(streams).toEqual(['peer-gone', 'file', 'terminal', undefined, 'null', 'peer-gone']);
   expect([peerAddressOf(file(41, '0')), peerAddressOf(file(42, '0'))]).toEqual([undefined, '0xa3']);
 });
 
@@ -42,7 +42,7 @@ test("finds socket paths in Apple's and Linux's forms", () => {
 });
 
 test('damage never turns a connected socket into one whose peer has gone', () => {
-  holds(damaged(OUTPUT.replace('(none)', '0xa9')), (text) => {
+  holds(damaged(OUTPUT.replace('(none)', '0xa9').replace('tPIPE', 'tKQUEUE')), (text) => {
     for (const open of [...parseLsof(text).values()].flat()) {
       expect(streamOf(open)).not.toBe('peer-gone');
       expect(tcpSocketOf(1, open)?.localPort).not.toBeNaN();
@@ -52,4 +52,14 @@ test('damage never turns a connected socket into one whose peer has gone', () =>
 
 test('a pipe that holds unread bytes still names its other end', () => {
   expect(peerAddressOf({ type: 'PIPE', name: '->0x9f3c2a1b, cnt=512' })).toBe('0x9f3c2a1b');
+});
+
+test.each([
+  ['cnt=512', 'peer-gone'],
+  [', cnt=512', 'peer-gone'],
+  ['->0x9f3c2a1b', undefined],
+  ['->0x9f3c2a1b, cnt=512', undefined],
+  ['pipe info error: Operation not permitted', undefined],
+])('a pipe called "%s" is %s', (name, stream) => {
+  expect(streamOf({ type: 'PIPE', name })).toBe(stream);
 });
