@@ -8,13 +8,16 @@ import { reaper } from '../reaper';
 import { renderResumable, renderSession, renderSessions, summarizeSessions } from '../render-sessions';
 import { createScreen } from '../screen';
 
-const WATCH_MS = 3000;
+const POLL_MS = 3000;
+/** A watch waits longer between scans where the first was slow, which keeps it near 1% of a core on a crowded machine. */
+const scanMsAfter = (firstScanMs: number): number => Math.min(firstScanMs * 50, 10_000);
 
 export function register(program: Command): void {
   reporting(program, 'sessions', 'list the sessions, largest first, or show what one of them holds')
     .argument('[name]', 'a session, whose jobs are shown as a tree')
     .option('--watch', 'stay up to date, until Ctrl+C')
     .action(async (name: string | undefined, options: JsonOption & { watch?: boolean }) => {
+      const startedAt = performance.now();
       const report = await reaper.scan();
       // Its name can change while it is watched.
       const key =
@@ -23,7 +26,7 @@ export function register(program: Command): void {
           : sessionCalled([...report.sessions, ...report.hosts, ...report.parked], name).key;
       printWarnings(report.warnings);
       if (options.watch) {
-        watch(key, options);
+        watch(key, scanMsAfter(performance.now() - startedAt), options);
         return;
       }
       const [{ subagents }, spending] = [await reaper.tools.listSubagents(), await reaper.tools.listSpending()];
@@ -33,7 +36,7 @@ export function register(program: Command): void {
     });
 }
 
-function watch(key: string | undefined, { json }: JsonOption): void {
+function watch(key: string | undefined, scanMs: number, { json }: JsonOption): void {
   const screen = createScreen();
   const watcher = reaper.watch(
     ({ scanned, ...extras }) => {
@@ -41,7 +44,7 @@ function watch(key: string | undefined, { json }: JsonOption): void {
       else if (json) print(JSON.stringify({ format: 1, ...dataOf(scanned.report, extras, key) }));
       else screen.draw(linesOf(scanned.report, extras, key));
     },
-    { pollMs: WATCH_MS, scanMs: WATCH_MS / 2 },
+    { pollMs: POLL_MS, scanMs },
   );
   process.stdout.on('error', () => void watcher.stop());
 }
