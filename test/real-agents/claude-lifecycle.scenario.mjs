@@ -58,9 +58,20 @@ test("a resumed session that crashes takes only its own jobs, though it has the 
   assert.ok(one.ids.some((id) => two.ids.includes(id)));
 
   await crash(world, resumed.pid);
-  await greetingsOf(claude, '--continue');
+  await greetingsOf(claude);
   assertFates({ dead: [late], alive: [early] });
-  assert.equal(await verdictOn(world, early), 'review/ended');
+  assert.match(await verdictOn(world, early), /^review\//);
+});
+
+test('a conversation that is resumed after a crash takes back its job', async (t) => {
+  const { world, claude } = await connected(t, { work: [starts('work')[0], hang] });
+  const session = claude.print('[[work]]');
+  const job = await findJob(world, 'work');
+  await recorded(world, job);
+  await crash(world, session.pid);
+  await greetingsOf(claude, '--continue');
+  assertFates({ alive: [job] });
+  assert.equal(await verdictOn(world, job), 'review/ended');
 });
 
 test('a nested agent is a session of its own', async (t) => {

@@ -60,7 +60,7 @@ async function assertChecks(world, claude) {
   await terminal.enter('/check [[choose]]');
   const { text } = await world.api.reached('choose');
   assert.match(text, new RegExp(`PID ${spared.pid}\\b`));
-  assert.match(text, /ended cleanly/);
+  assert.match(text, /which has ended/);
   await terminal.sees(/Do you want to proceed/);
   assertFates({ alive: [chosen, spared] });
   await terminal.pressEnterUntil(() => !terminal.screen().includes('Do you want to proceed'));

@@ -64,7 +64,8 @@ for (const isHooked of [false, true]) {
     );
     assert.equal(new Set(rows.map(({ owner }) => owner.pid)).size, 3);
     assert.deepEqual(
-      first.hosts.map((host) => [host.name, portsOf(host)]),
+      // Its name has its PID too while another scenario's daemon runs.
+      first.hosts.map((host) => [host.name.replace(` (${host.owner.pid})`, ''), portsOf(host)]),
       [['Codex daemon', []]],
     );
 

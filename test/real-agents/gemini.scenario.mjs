@@ -64,16 +64,16 @@ test('Gemini CLI: /clear, /quit and a closed terminal are no crash, and /check l
 
   const [first, quit] = await openWithJob('quit');
   await first.enter('/clear');
-  await first.sees(/all clear\.\s*\n[^]*Type your message/);
+  await first.pressEnterUntil(() => /all clear\.\s*\n[^]*Type your message/.test(first.screen()));
   assert.equal(await verdictOn(world, quit), undefined);
   await first.enter('/quit');
-  await first.exited();
+  await first.pressEnterUntil(first.hasExited);
   assert.equal(await verdictOn(world, quit), 'review/ended');
 
   const [second, closed] = await openWithJob('closed');
   await second.enter('/check [[look]]');
+  await second.pressEnterUntil(() => second.screen().includes('looked'));
   assert.match((await world.api.reached('look')).text, new RegExp(`PID ${quit.pid}\\b`));
-  await second.sees(/looked/);
   second.close();
   await until('a clean end', async () => (await verdictOn(world, closed)) === 'review/ended', 15_000);
   assertNoHookFailed(world);

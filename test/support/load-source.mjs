@@ -5,6 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import esbuild from 'esbuild';
+import buildOptions from '../../build/options.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -18,8 +19,8 @@ export function bundleSource(contents, folder) {
     platform: 'node',
     mainFields: ['module', 'main'],
     external: ['koffi'],
-    inject: [path.join(ROOT, 'build/import-meta-url.mjs')],
-    define: { 'import.meta.url': 'importMetaUrl' },
+    inject: buildOptions.inject.map((file) => path.join(ROOT, file)),
+    define: buildOptions.define,
   });
   return outfile;
 }
