@@ -73,15 +73,19 @@ const TCP_ROWS = {
   4: { size: 24, state: 0, localPort: 8, remotePort: 16, pid: 20 },
   6: { size: 56, state: 48, localPort: 20, remotePort: 44, pid: 52 },
 };
-const TCP_STATE_LISTEN = 2;
+const TCP_STATE = { listen: 2, established: 5 };
 
 export function parseTcpTable(table: Buffer, version: 4 | 6): TcpSocket[] {
   const row = TCP_ROWS[version];
   const sockets: TcpSocket[] = [];
+  const ownerless: TcpSocket[] = [];
   for (let left = table.readUInt32LE(0), at = 4; left > 0; left--, at += row.size) {
     const socket = { pid: table.readUInt32LE(at + row.pid), localPort: table.readUInt16BE(at + row.localPort) };
-    const listens = table.readUInt32LE(at + row.state) === TCP_STATE_LISTEN;
-    sockets.push(listens ? socket : { ...socket, remotePort: table.readUInt16BE(at + row.remotePort) });
+    const state = table.readUInt32LE(at + row.state);
+    const remote = state !== TCP_STATE.listen && { remotePort: table.readUInt16BE(at + row.remotePort) };
+    (socket.pid === 0 && state === TCP_STATE.established ? ownerless : sockets).push({ ...socket, ...remote });
   }
-  return sockets;
+  // An open connection that names no owner, as under Wine, is still a client of whoever listens on its port.
+  const listenerOn = (port: number) => sockets.find(({ localPort, remotePort }) => localPort === port && !remotePort);
+  return [...sockets, ...ownerless.map((socket) => ({ ...socket, pid: listenerOn(socket.localPort)?.pid ?? 0 }))];
 }

@@ -26,7 +26,11 @@ setInterval(() => {
 }, 100);
 const report = (port) => fs.writeFileSync(__dirname + '/' + name + '.json', JSON.stringify({ pid: process.pid, port }));
 if (name !== 'listener') report();
-else require('net').createServer((client) => client.on('error', () => {})).listen(0, '127.0.0.1', function () { report(this.address().port); });
+else require('net').createServer((client) => client.on('error', () => {}).write('accepted')).listen(0, '127.0.0.1', function () {
+  // Wine names a socket's owner only once that has set an option on it.
+  this._handle?.setNoDelay?.(true);
+  report(this.address().port);
+});
 `;
 
 /** Starts its arguments, with pipes or writing to the file in $LOG, and exits. Windows would end a child that is not detached. */

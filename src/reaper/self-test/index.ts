@@ -18,7 +18,7 @@ import { SERVER_FILE, startFixtures, type Fixture } from './fixtures';
 
 type Fixtures = Awaited<ReturnType<typeof startFixtures>>;
 
-const CLEAN_UP_MS = 5000;
+const WAIT_MS = 5000;
 
 /** Never rejects. The first failure is the cause, and a kill is tried only where there was none. */
 export async function selfTest({ platform, env }: Context): Promise<Check[]> {
@@ -43,7 +43,7 @@ export async function selfTest({ platform, env }: Context): Promise<Check[]> {
     const context = { platform, env: own, paths: resolvePaths(own) };
     const fixtures = await startFixtures(folder, own);
     client = net.connect(fixtures.listener.port ?? 0, '127.0.0.1').on('error', () => undefined);
-    await once(client, 'connect');
+    await once(client, 'data', { signal: AbortSignal.timeout(WAIT_MS) });
     const examination = await examine(context, { minAge: 0 });
     const { table } = examination.facts;
     const missing = Object.entries(fixtures).filter(([, { pid }]) => !table.get(pid)?.command.includes('self-test'));
@@ -125,7 +125,7 @@ async function cleanUp(
   members: readonly Identity[],
 ): Promise<string> {
   if (folder) fs.rmSync(path.join(folder, SERVER_FILE), { force: true });
-  const deadline = performance.now() + CLEAN_UP_MS;
+  const deadline = performance.now() + WAIT_MS;
   const isOver = async (): Promise<boolean> => !(await platform.areRunning(members)).includes(true);
   while (performance.now() < deadline && !(await isOver())) await sleep(50);
   if (folder) await fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 5 });

@@ -81,6 +81,13 @@ test("reads TCP rows, ignoring a listener's undefined remote port", () => {
   ]);
 });
 
+test('gives an open connection without an owner to the listener, but not one that has closed', () => {
+  const ownerless = (state) => `${state}000000 7f000001 0bb80000 7f000001 c3500000 00000000`;
+  const listener = '02000000 7f000001 0bb80000 00000000 00000000 20000000';
+  const sockets = parseTcpTable(hex(`03000000 ${ownerless('0b')} ${listener} ${ownerless('05')}`), 4);
+  expect(sockets.map(({ pid }) => pid)).toEqual([0, 32, 32]);
+});
+
 test.for([
   ['process table', TABLE, (bytes) => parseProcessTable(bytes, ADDRESS)],
   ['TCP table', TCP4, (bytes) => parseTcpTable(bytes, 4)],
