@@ -1,6 +1,8 @@
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { greeting } from '../../src/hooks/greeting';
-import { trackedTest } from '../support/live.mjs';
+import { newWorld, trackedTest } from '../support/live.mjs';
+import { startSession } from '../support/stand-in.mjs';
 import { createScene, isRunning } from './fake-agent.mjs';
 
 describe('/check', () => {
@@ -24,6 +26,15 @@ describe('/check', () => {
     expect(await agent.raw(['kill', String(jobs[1].pid), `${jobs[1].pid}-1`])).toMatchObject({ code: 1 });
     expect(await agent.raw(['kill', id])).toMatchObject({ code: 0, stdout: `PID ${jobs[0].pid} (job.cjs): killed\n` });
     expect(jobs.map(isRunning)).toEqual([false, true]);
+  });
+
+  trackedTest('shows what the session that asks holds, and not what its neighbour does', async () => {
+    const world = newWorld();
+    const [shop, blog] = [await startSession(world, 'shop'), await startSession(world, 'blog')];
+    const [web] = [await shop.job('web.js'), await blog.job('feed.js')];
+    const { stdout } = await shop.run(`node "${path.resolve('dist/hook.js')}" claude check`);
+    expect(stdout).toMatch(new RegExp(`This session holds .*Running in it:[^]*web.js, PID ${web.pid}`));
+    expect(stdout).not.toContain('feed.js');
   });
 
   trackedTest('hostile text and secrets stay harmless', async () => {

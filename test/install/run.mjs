@@ -63,7 +63,8 @@ for (const [name, sourceOf] of Object.entries(SOURCES)) {
   assert.deepEqual(survivors, [false, true]);
   for (const part of [
     'hook.js',
-    'plugin',
+    'THIRD-PARTY-NOTICES.txt',
+    'plugin/orphan-reaper/dist/THIRD-PARTY-NOTICES.txt',
     'node_modules/@koromix/koffi-win32-x64',
     'node_modules/@koromix/koffi-win32-arm64',
   ]) {

@@ -2,6 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
+import { writeSession } from '../../support/claude-home.mjs';
 import { newWorld, trackedTest as test } from '../../support/live.mjs';
 import { startSession } from '../../support/stand-in.mjs';
 import { until } from '../../support/until.mjs';
@@ -61,6 +62,21 @@ test('one that somebody has attached to is not listed until its folder is delete
 
   fs.rmSync(shop.workspace, { recursive: true });
   expect(await listed()).toMatchObject([{ name: 'web', standing: 'review', isFolderDeleted: true }]);
+});
+
+test('an agent in tmux is marked while nobody is attached to its session', async () => {
+  const { world, tmux } = await setUp();
+  tmux('new-session', '-d', '-s', 'agent', 'READY=agent node bin/claude');
+  const pid = await world.ready('agent');
+  writeSession(path.join(world.home, '.claude'), { pid, workspace: world.home });
+  const marked = async () => (await world.json(['sessions'])).sessions.filter(({ isUnattended }) => isUnattended);
+  expect(await marked()).toMatchObject([{ owner: { pid } }]);
+
+  const client = spawn('script', ['-qc', 'tmux attach -t =agent', '/dev/null'], { env: world.env });
+  await until('it is attached', () => tmux('list-clients'));
+  expect(await marked()).toEqual([]);
+  tmux('detach-client', '-s', '=agent');
+  await until('the client has gone', () => client.exitCode !== null);
 });
 
 test('a session that the person makes during the call is not taken for the agent’s', async () => {

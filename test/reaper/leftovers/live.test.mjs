@@ -50,6 +50,29 @@ parentlessTest(
   },
 );
 
+parentlessTest('each editor’s and agent’s own settings file names servers', async () => {
+  const world = newWorld();
+  world.env.LOCALAPPDATA = path.join(world.home, 'Local');
+  const apps = process.platform === 'darwin' ? 'Library/Application Support' : '.config';
+  const files = {
+    [`${apps}/Code/User/profiles/-5f2a/mcp.json`]: 'VS Code',
+    '.config/devin/mcp_config.json': 'Devin Desktop',
+    '.config/kilo/kilo.json': 'Kilo',
+    '.gemini/antigravity/mcp_config.json': 'Antigravity',
+    'Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json': 'Claude Desktop',
+  };
+  const pids = [];
+  for (const file of Object.keys(files)) {
+    const script = world.write(`notes-${pids.length}.js`);
+    world.write(file, { mcpServers: { notes: { command: 'node', args: [script] } } });
+    pids.push((await world.strand([process.execPath, script])).pid);
+  }
+  const { findings } = await world.json(['scan', '--min-age', '0']);
+  expect(pids.map((pid) => findings.find(({ processes }) => processes[0].pid === pid)?.reasons.join())).toEqual(
+    Object.values(files).map((label) => expect.stringContaining(label)),
+  );
+});
+
 parentlessTest('a deleted folder ends a job once its session is gone, unless the job was disowned', async () => {
   const world = newWorld();
   const [session, other] = [await world.claudeSession(), await world.claudeSession()];
