@@ -14,7 +14,10 @@ import type { Here } from './view';
 
 /** The view and the two status bar items. */
 export function register(app: App) {
-  const tree = new OrphanTree(async (id) => (await app.call('subjects', [id]))[0]?.tooltip);
+  const tree: OrphanTree = new OrphanTree(
+    async (id) => (await app.call('subjects', [id]))[0]?.tooltip,
+    (message) => (treeView.message = message),
+  );
   const treeView = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: tree, canSelectMany: true });
   const zombies = createStatusItem('zombies', 'Orphan Reaper: Zombies', 1, `${VIEW_ID}.focus`);
   const subagents = createStatusItem('subagents', 'Orphan Reaper: Subagents', 0, 'orphanReaper.showSubagents');
@@ -34,7 +37,6 @@ export function register(app: App) {
 
   function show(view: View): void {
     tree.show(view);
-    treeView.message = view.message;
     showStatus(zombies, view.zombies);
     showStatus(subagents, view.subagents);
     void vscode.commands.executeCommand('setContext', 'orphanReaper.paused', view.isPaused);

@@ -17,8 +17,13 @@ export class OrphanTree implements vscode.TreeDataProvider<Row> {
   private view: Pick<View, 'levels' | 'message'> = { levels: new Map() };
   private readonly tooltipsGivenAt = new Map<string, number>();
   private reading: { row: Row; timer: NodeJS.Timeout } | undefined;
+  /** The text above the rows. It waits with them, since a new line of it moves them all. */
+  private message: string | undefined;
 
-  constructor(private readonly detailsOf: (id: string) => Promise<string | undefined>) {}
+  constructor(
+    private readonly detailsOf: (id: string) => Promise<string | undefined>,
+    private readonly showMessage: (message: string | undefined) => void,
+  ) {}
 
   show(view: View): void {
     this.view = view;
@@ -42,7 +47,9 @@ export class OrphanTree implements vscode.TreeDataProvider<Row> {
       }
       for (const id of stale) tooltipsGivenAt.delete(id);
       const changed = this.rows.update(view.levels, { stale, reading: this.reading?.row });
-      shifts.noteView({ levels: this.rows.asDrawn(), message: view.message });
+      if (!this.rows.holds(this.reading?.row)) this.message = view.message;
+      this.showMessage(this.message);
+      shifts.noteView({ levels: this.rows.asDrawn(), message: this.message });
       if (changed?.length === 0) return;
       noteDrawing();
       this.changes.fire(changed);

@@ -3,11 +3,13 @@ import type { Row, View } from './node';
 interface Update {
   /** Rows to redraw although they look the same. */
   stale?: ReadonlySet<string>;
-  /** The row whose tooltip may be open. Unless it has changed itself, whatever would redraw it waits for a later update. */
+  /** The row whose tooltip may be open. Unless more than its figures has changed, whatever would redraw it waits for a later update. */
   reading?: Row;
 }
 
 const looksTheSame = (a: Row, b: Row | undefined): boolean => JSON.stringify(a) === JSON.stringify(b);
+/** A process's memory moves whenever another that shares its pages comes or goes. */
+const withoutFigures = (row: Row): Row => ({ ...row, description: row.description.replace(/[\d.]+/g, '0') });
 
 /**
  * The rows that the editor has asked for, as objects that stay the same while their row does. Redrawing a row closes its
@@ -27,8 +29,8 @@ export function createRowCache() {
 
   /** The ids of an unchanged row and of those above it, with '' for the top level. */
   function heldBy(row: Row | undefined): string[] {
-    const freshOf = (each: Row) => parse(parents.get(each)?.id ?? '').find(({ id }) => id === each.id);
-    if (!row || !looksTheSame(row, freshOf(row))) return [];
+    const fresh = row && parse(parents.get(row)?.id ?? '').find(({ id }) => id === row.id);
+    if (!fresh || !looksTheSame(withoutFigures(row), withoutFigures(fresh))) return [];
     const ids = [''];
     for (let each: Row | undefined = row; each; each = parents.get(each)) ids.push(each.id);
     return ids;
@@ -64,6 +66,7 @@ export function createRowCache() {
     /** The last update's levels, less the changes that wait. */
     asDrawn: (): View['levels'] =>
       new Map([...levels, ...Array.from(handedOut, ([id, rows]) => [id, JSON.stringify(rows)] as const)]),
+    holds: (reading?: Row): boolean => heldBy(reading).length > 0,
     parentOf: (row: Row) => parents.get(row),
     /** Returns the rows to redraw with their descendants, or undefined for the whole tree. */
     update(next: View['levels'], { stale = new Set(), reading }: Update = {}): Row[] | undefined {

@@ -25,7 +25,7 @@ describe('History and ports', () => {
   }
 
   async function runAgain(name) {
-    await (await window.pointAt(history.row(name).first(), 'Run Again')).dblclick();
+    await window.clickButton(history.row(name).first(), 'Run Again', { clickCount: 2 });
   }
 
   async function untilTyped(text) {
@@ -84,7 +84,7 @@ describe('History and ports', () => {
     await window.page.keyboard.press('Enter');
     await untilTyped(String.raw`touch a\ntouch b\rtouch c\u000f\u0018\u0005\u001b[201~\t --token=[redacted] long…`);
     await window.toast(/replace each \[redacted\].*its end is missing.*line break/).waitFor();
-    await window.page.keyboard.press('Control+c');
+    await window.page.keyboard.press('Control+u');
     await window.page.keyboard.type('touch done\n');
     await until('the shell to catch up', () => fs.existsSync(path.join(cwd, 'done')));
     assert.deepEqual(fs.readdirSync(cwd), ['done']);

@@ -60,6 +60,8 @@ describe('sessions in the sidebar', { skip: process.platform === 'win32' && 'the
     await window.openView();
     await window.view.getByRole('button', { name: 'Show Largest Process' }).click();
     await untilRowHas(largest, 'aria-selected', 'true');
+    // The focus comes last, and would close the palette.
+    await window.view.locator('.monaco-list:focus .focused', { hasText: `PID ${largest.pid}` }).waitFor();
     await window.run('Sweep Now');
     await window.toast('Swept up 30 zombies').waitFor();
   });

@@ -24,7 +24,8 @@ export function useSharedWindow(receive, { settings, ...options } = {}) {
     const rules = () => JSON.parse(fs.readFileSync(rulesFile(editor.profile.env), 'utf8'));
     receive({ editor, window, fixtures, rules });
   });
-  afterEach(async () => {
+  afterEach(async (t) => {
+    if (!t.passed) console.log(`The window shows:\n${await window.page.locator('.monaco-workbench').innerText()}`);
     await fixtures.dispose();
     writeRules(editor.profile.env);
     await window.page.keyboard.press('Escape');

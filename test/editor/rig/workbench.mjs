@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { until } from '../../real-agents/rig/wait.mjs';
 import { VSIX } from './editors.mjs';
 import { createFixtures } from './fixtures.mjs';
@@ -12,6 +13,9 @@ const DOUBLE_CLICK_MS = 700;
 const ON_LABEL = { position: { x: 90, y: 10 } };
 /** For a step that is tried again. */
 const SOON = { timeout: 10_000 };
+const AT_ONCE = { timeout: 500 };
+/** The editor delays a redraw by up to 200 ms. */
+const REDRAW_MS = 250;
 
 /**
  * A redraw at the very moment can swallow a click or close the palette, so a step gets a second try. That must stay rare:
@@ -99,15 +103,34 @@ async function workbench(page) {
     });
   }
 
-  /** Follows a row until its button shows. Another row's tooltip may cover it, and a new line of the view's message moves it. */
-  async function pointAt(target, action) {
+  /**
+   * Follows a row until its button shows and keeps still, and then clicks once. Another row's tooltip may cover it, and a
+   * new line of the view's message moves it.
+   */
+  async function clickButton(target, action, { clickCount = 1 } = {}) {
     const button = target.getByRole('button', { name: action, exact: true });
+    let place;
     await until(`the button ${action}`, async () => {
-      await page.mouse.move(0, 0);
-      await target.hover(SOON);
-      return button.isVisible();
+      if (!place) {
+        await page.mouse.move(0, 0);
+        await target.hover(SOON);
+      }
+      const earlier = place;
+      place = await button.boundingBox(AT_ONCE).catch(() => null);
+      if (place && isDeepStrictEqual(place, earlier)) return true;
+      await sleep(REDRAW_MS);
+      return false;
     });
-    return button;
+    await page.mouse.click(place.x + place.width / 2, place.y + place.height / 2, { clickCount });
+  }
+  /** The rows may have shown before the scan that was asked for, which can still move them. */
+  async function untilStill() {
+    await until('the view to be drawn', async () => {
+      const before = await view.innerText();
+      await sleep(REDRAW_MS);
+      const isScanning = await page.locator('.sidebar .monaco-progress-container.active').count();
+      return !isScanning && before === (await view.innerText());
+    });
   }
   /** On the label, a click would run the row's command instead. */
   const onTwistie = (target) => target.locator('.monaco-tl-twistie').click();
@@ -133,7 +156,7 @@ async function workbench(page) {
     dialog,
     run,
     terminal,
-    pointAt,
+    clickButton,
     async openTerminal() {
       await command('Terminal: Create New Terminal');
       await terminal(/[$#%]/).waitFor();
@@ -164,6 +187,7 @@ async function workbench(page) {
     async listed(...rows) {
       await run('Refresh');
       for (const each of rows) await row(each).waitFor();
+      await untilStill();
     },
     async openView() {
       await status('zombies').click();
@@ -174,7 +198,7 @@ async function workbench(page) {
       const hasWorked = typeof effect === 'function' ? effect : () => effect.isVisible();
       async function attempt() {
         await sleep(Math.max(0, clickedAt + DOUBLE_CLICK_MS - performance.now()));
-        await (await pointAt(row(text), action)).click(SOON);
+        await clickButton(row(text), action);
         await until(`${action} to take effect`, hasWorked, 20_000);
         clickedAt = performance.now();
       }

@@ -6,7 +6,7 @@ const levelsOf = (tree) =>
   new Map(
     Object.entries(tree).map(([parent, rows]) => [
       parent,
-      JSON.stringify(rows.split(' ').map((row) => ({ id: row.split(':')[0], description: row.split(':')[1] }))),
+      JSON.stringify(rows.split(' ').map((row) => ({ id: row.split(':')[0], description: row.split(':')[1] ?? '0' }))),
     ]),
   );
 
@@ -36,7 +36,8 @@ test.each([
   ['it gains a neighbour', { '': 's t:1', s: 'c a b' }, 't', 's'],
   ['it loses a neighbour', { '': 's t', s: 'a' }, '', 's'],
   ['a top row comes', { '': 'u s t', s: 'a b' }, '', 'all'],
-  ['it changes itself', { '': 's:1 t', s: 'a:1 b' }, 's', ''],
+  ['its own figure changes', { '': 's t', s: 'a:14 b' }, '', 'a'],
+  ['its own words change', { '': 's:1 t', s: 'a:zombie b' }, 's', ''],
   ['it goes', { '': 't' }, 'all', ''],
 ])("while a row's tooltip is read and %s", (_, tree, atOnce, later) => {
   const { redraws, a } = showing();
