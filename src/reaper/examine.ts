@@ -43,7 +43,24 @@ export const placedByRules = (table: Table, { hasPaths, namesake }: Rules): Proc
 
 /** Lists, inspects and judges this machine. Never signals. */
 export async function examine(context: Context, options: ExamineOptions = {}): Promise<Examination> {
-  const { minAge, config = loadConfig(context.paths) } = options;
+  const config = options.config ?? loadConfig(context.paths);
+  const examination = await judgeTable(context, await listTable(context), { ...options, config, isToEnd: true });
+  await recordObservations(context, examination);
+  await noteLeftovers(context, examination.facts, examination.verdicts, examination.warnings);
+  return examination;
+}
+
+/** Enough to say whose each process is. What depends on a tree is not read, so no tree gets the verdict `reap`. */
+export async function examineOwners(context: Context, table: Table): Promise<Examination> {
+  const examination = await judgeTable(context, table, { config: loadConfig(context.paths), isToEnd: false });
+  return { ...examination, verdicts: examination.verdicts.map((verdict) => ({ ...verdict, verdict: 'review' })) };
+}
+
+async function judgeTable(
+  context: Context,
+  table: Table,
+  { minAge, config, isToEnd }: { minAge?: number; config: Config; isToEnd: boolean },
+): Promise<Examination> {
   const files = localFiles();
   const rules = rulesOf(config, {
     minAge,
@@ -52,7 +69,6 @@ export async function examine(context: Context, options: ExamineOptions = {}): P
     configuredIn: configuredServers(context, files),
   });
   const warnings: string[] = [];
-  const table = await listTable(context);
   await inspectOrigin(context, [...candidatesOf(table), ...placedByRules(table, rules)]);
   const loose = looseProcessesOf(table);
   await inspectOrigin(context, [...loose.flatMap((root) => witnessesFor(table, root)), ...neighboursOf(table, loose)]);
@@ -71,12 +87,9 @@ export async function examine(context: Context, options: ExamineOptions = {}): P
   let proposed = propose(facts, suspects);
   // A window, which on Linux only the attachments show, takes a stray program off the list.
   const strays = proposed.filter((verdict) => mayMisbehave(facts, verdict));
-  await inspectAttachments(context, [...proposed.filter(isDoomed), ...strays], table);
+  await inspectAttachments(context, [...(isToEnd ? proposed.filter(isDoomed) : []), ...strays], table);
   if (strays.length > 0) proposed = propose(facts, suspects);
-  const examination = { config, facts, suspects, verdicts: decide(facts, proposed), warnings };
-  await recordObservations(context, examination);
-  await noteLeftovers(context, facts, examination.verdicts, warnings);
-  return examination;
+  return { config, facts, suspects, verdicts: decide(facts, proposed), warnings };
 }
 
 /** Reads what these trees are connected to, and the markers of whoever reads their side streams. */

@@ -3,7 +3,7 @@ import vm from 'node:vm';
 import type { ProcessInfo, TcpSocket } from '../../platform/types';
 import { groupBy } from '../../text/group';
 import type { Context } from '../context';
-import { examine } from '../examine';
+import { examineOwners } from '../examine';
 import type { Table } from '../judge/table';
 import { isWrapper } from '../judge/trees';
 import { portsOf } from '../totals';
@@ -35,13 +35,10 @@ export async function judgeCommand(
 ): Promise<Objection | undefined> {
   const hits = await findHits(context, table, command, caller);
   if (hits.length === 0) return undefined;
-  const examination = await examine(context);
+  const examination = await examineOwners(context, table);
   const { facts } = examination;
   const ownerOf = ownersIn(examination, caller);
-  const judged = hits.flatMap(({ info: earlier, isLiteral }) => {
-    const info = facts.table.find(earlier);
-    return info ? { info, isLiteral, ...ownerOf(info) } : [];
-  });
+  const judged = hits.map((hit) => ({ ...hit, ...ownerOf(hit.info) }));
   const free = judged.filter(({ whose }) => whose === 'own' || whose === 'orphan');
   const held = judged.filter(
     (hit) => !free.includes(hit) && !(hit.isLiteral && (hit.whose === 'person' || hit.whose === 'kept')),
