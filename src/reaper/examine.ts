@@ -14,7 +14,7 @@ import { witnessesFor } from './judge/trees';
 import type { Facts, Rules, Session, Suspect, Verdict } from './judge/types';
 import { SCOPE_MARKER } from './judge/variables';
 import { leftoversIn, noteLeftovers } from './leftovers/observe';
-import { inspectOrigin, listTable } from './listing';
+import { inspectAttachments, inspectOrigin, listTable } from './listing';
 import { localFiles, rulesOf } from './rules';
 import { readDetachingWays } from './sessions/detached';
 import { recordObservations } from './sessions/observe';
@@ -87,16 +87,15 @@ async function judgeTable(
   let proposed = propose(facts, suspects);
   // A window, which on Linux only the attachments show, takes a stray program off the list.
   const strays = proposed.filter((verdict) => mayMisbehave(facts, verdict));
-  await inspectAttachments(context, [...(isToEnd ? proposed.filter(isDoomed) : []), ...strays], table);
+  await inspectConnections(context, [...(isToEnd ? proposed.filter(isDoomed) : []), ...strays], table);
   if (strays.length > 0) proposed = propose(facts, suspects);
   return { config, facts, suspects, verdicts: decide(facts, proposed), warnings };
 }
 
 /** Reads what these trees are connected to, and the markers of whoever reads their side streams. */
-async function inspectAttachments(context: Context, doomed: readonly Verdict[], table: Table): Promise<void> {
-  const members = [...new Set(doomed.flatMap(({ tree }) => tree.members))].filter(({ state }) => state !== 'zombie');
-  if (members.length === 0) return;
-  await context.platform.inspectAttachments(members);
+async function inspectConnections(context: Context, doomed: readonly Verdict[], table: Table): Promise<void> {
+  const members = doomed.flatMap(({ tree }) => tree.members);
+  await inspectAttachments(context, members);
   const readers = members
     .flatMap(({ attachments = [] }) => attachments)
     .flatMap(({ isSideStream, peers }) => (isSideStream ? peers : []))

@@ -1,11 +1,11 @@
-// The process table, and the first of the probes that are made only for some of its rows.
+// The process table, and the probes that are made only for some of its rows, and once for each.
 import type { Platform, ProcessInfo } from '../platform/types';
 import type { Context } from './context';
 import { createTable, type Table } from './judge/table';
 import { KEPT_VARIABLES } from './judge/variables';
 
 const lastTables = new WeakMap<Platform, Table>();
-const inspected = new WeakSet<ProcessInfo>();
+const inspected = { origin: new WeakSet<ProcessInfo>(), attachments: new WeakSet<ProcessInfo>() };
 
 export const lastTable = ({ platform }: Context): Table | undefined => lastTables.get(platform);
 
@@ -16,9 +16,18 @@ export async function listTable({ platform }: Pick<Context, 'platform'>): Promis
   return table;
 }
 
-/** Fills in markers, working folder and streams, once for each row. */
+function claimFresh(seen: WeakSet<ProcessInfo>, processes: readonly ProcessInfo[]): ProcessInfo[] {
+  return processes.filter((info) => !seen.has(info) && seen.add(info));
+}
+
+/** Fills in markers, working folder and streams. */
 export async function inspectOrigin({ platform }: Pick<Context, 'platform'>, processes: readonly ProcessInfo[]) {
-  const fresh = [...new Set(processes)].filter((info) => !inspected.has(info));
-  for (const info of fresh) inspected.add(info);
+  const fresh = claimFresh(inspected.origin, processes);
   if (fresh.length > 0) await platform.inspectOrigin(fresh, KEPT_VARIABLES);
+}
+
+/** A call may read every descriptor of the machine, so ask for many rows at once. */
+export async function inspectAttachments({ platform }: Pick<Context, 'platform'>, processes: readonly ProcessInfo[]) {
+  const fresh = claimFresh(inspected.attachments, processes).filter(({ state }) => state !== 'zombie');
+  if (fresh.length > 0) await platform.inspectAttachments(fresh);
 }

@@ -10,7 +10,7 @@ import { createScreen } from '../screen';
 
 const POLL_MS = 3000;
 /** A watch waits longer between scans where the first was slow, which keeps it near 1% of a core on a crowded machine. */
-const scanMsAfter = (firstScanMs: number): number => Math.min(firstScanMs * 50, 10_000);
+const scanMsAfter = (firstScanMs: number): number => Math.min(firstScanMs * 100, 14_000);
 
 export function register(program: Command): void {
   reporting(program, 'sessions', 'list the sessions, largest first, or show what one of them holds')

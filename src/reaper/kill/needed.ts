@@ -5,6 +5,7 @@ import { bondsOf, type Bond } from '../judge/attachments';
 import { carrierKindOf } from '../judge/ownership';
 import { treeOf } from '../judge/trees';
 import type { Facts, Suspect, Tie, Tree } from '../judge/types';
+import { inspectAttachments } from '../listing';
 
 /** The process that stays and would lose a pipe or a terminal. An ancestor is the tree's client, which expects its end. */
 function dependentBy({ table }: Facts, { root }: Tree, { peer, veto }: Bond): ProcessInfo | undefined {
@@ -31,7 +32,10 @@ export async function neededAmong(
   { others = [], tie, servesOthers }: Choice,
 ): Promise<Map<ProcessInfo, string>> {
   const trees = roots.flatMap((root) => treeOf(facts, root) ?? []);
-  await context.platform.inspectAttachments(trees.flatMap(({ members }) => members));
+  await inspectAttachments(
+    context,
+    trees.flatMap(({ members }) => members),
+  );
   const doomed = new Set([...others, ...trees.flatMap(({ members }) => members)].map(({ pid }) => pid));
   const stays = (pid: number): boolean => !doomed.has(pid);
 
@@ -71,7 +75,7 @@ export async function whyVital(
   const { table } = facts;
   const isAtTerminal = (info: ProcessInfo): boolean => info.tty !== undefined && !!carrierKindOf(table, info);
   if (guarded.size === 0 && !members.some((info) => table.childrenOf(info).some(isAtTerminal))) return undefined;
-  await context.platform.inspectAttachments(members);
+  await inspectAttachments(context, members);
   const [root] = members;
   const suspect: Suspect = { tree: { root, lead: root, members: [...members], chain: [root], endable: [] } };
   return bondsOf(facts, suspect, (pid) => !members.some((info) => info.pid === pid))

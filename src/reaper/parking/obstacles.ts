@@ -9,7 +9,6 @@ import type { LiveSession } from '../kill/kinds/live-sessions';
 import { whyRefused } from '../kill/resolve';
 import type { Conditions } from '../kill/target';
 import { findTranscript } from '../sessions/about';
-import { readSubagents } from '../subagents/list';
 import { usageOf } from '../totals';
 
 /** A core's share below which a server or watcher counts as doing nothing. */
@@ -52,9 +51,7 @@ const TO_IDLE: Obstacle[] = [
       const info = state === 'live' && owner && !isHost && !isShared ? facts.table.find(owner) : undefined;
       return info && facts.table.ancestorsOf(info).some((ancestor) => ancestor === agent);
     }) && 'another agent runs below it',
-  async ({ context, session }) =>
-    (await readSubagents(context, [])).some(({ view }) => view.session === session.key && view.state === 'running') &&
-    'its subagents are running',
+  async ({ runsSubagents }) => (await runsSubagents()) && 'its subagents are running',
   async ({ context, session }) => {
     const found = await findTranscript(context, session, session.about?.stored?.id ?? '');
     return found && (await hasAlarm(found.file, found.transcript)) && 'it is due to wake itself';

@@ -8,6 +8,7 @@ import type { SessionView } from '../../report';
 import { inspectShown, shownOf } from '../../scan';
 import { viewSessions } from '../../session-views';
 import { inspectSessions } from '../../sessions/about';
+import { readSubagents } from '../../subagents/list';
 import { topsAmong } from '../tops';
 import type { Found, Look } from './kind';
 
@@ -22,6 +23,7 @@ export interface LiveSession {
   jobs: ProcessInfo[];
   /** The agent, and the jobs that no longer run below it. */
   roots: ProcessInfo[];
+  runsSubagents: () => Promise<boolean>;
 }
 
 const known = new WeakMap<Look, Promise<LiveSession[]>>();
@@ -45,6 +47,7 @@ async function read(look: Look): Promise<LiveSession[]> {
   );
   await inspectSessions(look.context, table, holdings.keys());
   const views = viewSessions(facts, holdings, 0);
+  let subagents: ReturnType<typeof readSubagents> | undefined;
   return live.flatMap(([session, holding]) => {
     const view = views.find(({ key }) => key === session.key);
     const held = [...holding.own, ...holding.processes, ...holding.listed].filter(({ state }) => state !== 'zombie');
@@ -53,7 +56,13 @@ async function read(look: Look): Promise<LiveSession[]> {
     const own = held.filter((info) => owner && (info === owner || table.ancestorsOf(owner).includes(info)));
     const agent = owner && !carrierKindOf(table, owner) ? owner : undefined;
     const jobs = held.filter((info) => !own.includes(info));
-    return view ? { session, view, agent, own, jobs, roots: topsAmong(table, [agent ?? [], jobs].flat()) } : [];
+    const runsSubagents = async (): Promise<boolean> =>
+      (await (subagents ??= readSubagents(look.context, []))).some(
+        (each) => each.view.session === session.key && each.view.state === 'running',
+      );
+    return view
+      ? { session, view, agent, own, jobs, runsSubagents, roots: topsAmong(table, [agent ?? [], jobs].flat()) }
+      : [];
   });
 }
 

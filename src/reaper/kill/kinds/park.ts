@@ -7,6 +7,7 @@ import type { Context } from '../../context';
 import { identityKey, subtreeOf, type Table } from '../../judge/table';
 import { treeOf } from '../../judge/trees';
 import type { Facts, Session } from '../../judge/types';
+import { inspectAttachments } from '../../listing';
 import { whyNotParked } from '../../parking/obstacles';
 import { portableLaunch } from '../../parking/resume';
 import { worksIn } from '../../programs/places';
@@ -27,7 +28,8 @@ const UNSENT = 'Text that was typed and not sent is lost. The conversation can b
 /** Ends a session whose conversation can be brought back, once the way to do that is written down. */
 export const findPark: Kind = async (look, key, conditions) => {
   const { context } = look;
-  const live = (await liveSessionsIn(look)).find(({ session }) => session.key === key);
+  const all = await liveSessionsIn(look);
+  const live = all.find(({ session }) => session.key === key);
   if (!live) return nothing('The session is not running.');
   const examination = await look.examine();
   const { facts } = examination;
@@ -43,6 +45,11 @@ export const findPark: Kind = async (look, key, conditions) => {
   );
   const left = new Map([...detached, ...keptAmong(facts, live)]);
   const going = tops.filter((top) => !left.has(top));
+  // The others may be parked in the same go.
+  await inspectAttachments(
+    context,
+    all.flatMap(({ jobs }) => jobs),
+  );
   const needed = await neededAmong(context, facts, going, { others: live.own, tie: { session, by: 'record' } });
   for (const [top, why] of needed) left.set(top, why);
   const staying = new Map([...left].map(([info, why]) => [identityKey(info), why]));
