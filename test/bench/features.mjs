@@ -65,13 +65,16 @@ export async function measureGuard(world) {
       JSON.stringify({ session_id: 's', tool_input: { command } }),
     ),
   });
-  return alternate(11, [
+  const usual = await alternate(41, [
     offering('harmless', 'git status'),
     offering('kill', 'pkill -f notes-mcp'),
-    offering('huge', `echo ${'x '.repeat(500_000)}; pkill -f notes-mcp`),
-    offering('backtracking', `pkill -f '(.*)*(.*)*(.*)*z$'`),
     () => ({ node: wallTime(world, [process.execPath, '-e', '0']) }),
   ]);
+  const hostile = await alternate(5, [
+    offering('huge', `echo ${'x '.repeat(500_000)}; pkill -f notes-mcp`),
+    offering('backtracking', `pkill -f '(.*)*(.*)*(.*)*z$'`),
+  ]);
+  return { ...usual, ...hostile };
 }
 
 /** The share of a core, in percent, once it has settled. */

@@ -1,5 +1,5 @@
 // npm run bench [-- PART...], where the parts are scans, scale, kills, hooks, memory, growth, files, sessions,
-// containers and editor. `scale` starts 10,000 processes.
+// containers and editor. `scale` starts 10,000 processes, and runs only when it is named.
 // Prints a Markdown table.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -17,7 +17,7 @@ import { countProcesses, startTree, strandServers } from './population.mjs';
 
 const parts = process.argv.slice(2);
 if (!isIsolated) runIsolated([fileURLToPath(import.meta.url), ...parts]);
-const wants = (part) => parts.length === 0 || parts.includes(part);
+const wants = (part) => parts.includes(part) || (parts.length === 0 && part !== 'scale');
 
 const round = (value) => Number(value.toPrecision(3));
 const report = (what, measured, target, isMet) =>
@@ -34,6 +34,14 @@ async function scansAt(world, processes, orphans) {
   return times;
 }
 
+async function guardAt(world, orphans) {
+  const guard = await features.measureGuard(world);
+  ratio('The guard on a command that kills nothing / `node -e 0`', guard.harmless, guard.node, 0.2);
+  ratio(`The guard on a kill of ${orphans} orphans among 1,000 / \`node -e 0\``, guard.kill, guard.node, 5);
+  const worst = Math.max(guard.huge, guard.backtracking);
+  report('The guard on 1 MB, or on a pattern that backtracks', `${round(worst)} ms`, '≤ 1 s', worst <= 1000);
+}
+
 async function growTo(world, processes, moreOrphans) {
   strandServers(world, moreOrphans);
   await startTree(world, processes - countProcesses() - 1);
@@ -47,10 +55,11 @@ console.log('| What | Measured | Target | |\n|---|---|---|---|');
 let end;
 const newWorld = () => createWorld((cleanUp) => (end = cleanUp));
 
-if (wants('scans') || wants('scale')) {
+if (wants('scans') || wants('scale') || wants('hooks')) {
   const few = newWorld();
   await growTo(few, 1000, 5);
-  await scansAt(few, 1000, 5);
+  if (wants('scans') || wants('scale')) await scansAt(few, 1000, 5);
+  if (wants('hooks')) await guardAt(few, 5);
   if (wants('scale')) await growTo(few, 10_000, 0).then(() => scansAt(few, 10_000, 5));
   await end();
 }
@@ -110,11 +119,7 @@ if (wants('hooks')) {
   const { hookInNode, hookInShell, node } = await measureHooks(world);
   ratio('An idle hook in Node / `node -e 0`', hookInNode, node, 1.2);
   ratio('An idle hook that the shell answers / `node -e 0`', hookInShell, node, 0.2);
-  const guard = await features.measureGuard(world);
-  ratio('The guard on a command that kills nothing / `node -e 0`', guard.harmless, guard.node, 0.2);
-  ratio('The guard on a kill / `node -e 0`', guard.kill, guard.node, 5);
-  const worst = Math.max(guard.huge, guard.backtracking);
-  report('The guard on 1 MB, or on a pattern that backtracks', `${round(worst)} ms`, '≤ 1 s', worst <= 1000);
+  await guardAt(world, 100);
 }
 if (wants('sessions')) {
   const percent = await features.measureWatching(world);

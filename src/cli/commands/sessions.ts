@@ -8,7 +8,7 @@ import { reaper } from '../reaper';
 import { renderResumable, renderSession, renderSessions, summarizeSessions } from '../render-sessions';
 import { createScreen } from '../screen';
 
-const POLL_MS = 3000;
+const POLL_MS = 4000;
 /** A watch waits longer between scans where the first was slow, which keeps it near 1% of a core on a crowded machine. */
 const scanMsAfter = (firstScanMs: number): number => Math.min(firstScanMs * 100, 14_000);
 
