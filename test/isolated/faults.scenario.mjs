@@ -4,7 +4,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { loadReaper } from '../support/load-source.mjs';
+import { loadReaper, loadSource } from '../support/load-source.mjs';
 import { until } from '../support/until.mjs';
 import { CLI, createWorld, idle, isAlive, listening, statOf } from '../support/world.mjs';
 import { isIsolated } from './namespace.mjs';
@@ -12,6 +12,7 @@ import { isIsolated } from './namespace.mjs';
 assert.ok(isIsolated, 'Run this through `npm run test:isolated`');
 
 const { createContext, sweep } = loadReaper();
+const { indexHolders, listPids } = loadSource('platform/linux/holders', 'platform/linux/procfs');
 const node = process.execPath;
 const AS_NOBODY = ['setpriv', '--reuid=65534', '--regid=65534', '--clear-groups'];
 const outcomes = ({ results }) => results.map(({ pid, outcome }) => [pid, outcome]);
@@ -214,6 +215,16 @@ test('a port in another network namespace is not this machine’s port of that n
   assert.equal(isAlive(inside.pid), true);
 });
 
+/** A browser that is starting passes pipes between its processes. One that is on its way has no holder, and holds a sweep back. */
+function untilSettled() {
+  let [last, since] = [];
+  return until('no pipe or socket has been opened or closed for a second', () => {
+    const now = [...indexHolders(listPids()).holders.keys()].filter((name) => /^(?:pipe|socket):/.test(name)).join();
+    if (now !== last) [last, since] = [now, performance.now()];
+    return performance.now() - since > 1000;
+  });
+}
+
 for (const [user, through] of Object.entries({ root: [], 'an ordinary user': AS_NOBODY })) {
   test(`a real headless Chromium of ${user} ends whole once its driver has died`, async (t) => {
     const { world } = setUp(t);
@@ -227,6 +238,7 @@ for (const [user, through] of Object.entries({ root: [], 'an ordinary user': AS_
     );
     execFileSync('chmod', ['-R', 'a+rwX', world.home]);
     const { child, exited } = await world.start([...through, node, driver]);
+    await untilSettled();
     child.kill('SIGKILL');
     await exited;
     const { findings } = await world.json(['sweep', '--min-age', '0'], { cli, through });

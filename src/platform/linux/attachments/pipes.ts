@@ -4,7 +4,7 @@ import { asReader, asWriter, type Channel, type Holder } from '../../channels';
 import type { Attachment, ProcessInfo } from '../../types';
 import { accessOf, linkOf } from '../holders';
 import { createPipeSearch, GONE } from '../peers';
-import { readHead } from '../procfs';
+import { readDescriptors, readHead } from '../procfs';
 import { areFarEndsOpen, type PipeEnd } from './far-ends';
 import type { Member, Survey } from './survey';
 
@@ -23,7 +23,8 @@ export async function readPipes(members: readonly Member[], survey: Survey): Pro
   const { withoutVisiblePeer } = createPipeSearch(survey.cache);
   for (const [index, end] of unheld.entries()) {
     if (areOpen[index] === false) survey.memory.set(keyOf(end), GONE);
-    end.isFarUnseen = areOpen[index] ?? withoutVisiblePeer(end.member.info, end.fd, end.pipe) !== 'peer-gone';
+    end.isFarUnseen =
+      areOpen[index] ?? (isStillHeld(end) && withoutVisiblePeer(end.member.info, end.fd, end.pipe) !== 'peer-gone');
   }
   for (const end of ends) {
     const { info, found } = end.member;
@@ -33,6 +34,15 @@ export async function readPipes(members: readonly Member[], survey: Survey): Pro
       attachment.peers.push(...unreadableKin(info, survey));
     }
     found.push(attachment);
+  }
+}
+
+/** A busy program may have closed it since its descriptors were read, or only moved it to another. */
+function isStillHeld({ member, pipe }: HeldEnd): boolean {
+  try {
+    return readDescriptors(member.info.pid).some(([, target]) => target === pipe);
+  } catch {
+    return true;
   }
 }
 
