@@ -21,8 +21,9 @@ export const schedulerLabel = (name: SchedulerName): string => (name === 'task-s
 /** One sentence or two, without the problems. */
 export function describeSchedule({ installed, isUnknown, scheduler, enabled, lastRun }: ScheduleStatus): string {
   const last = (lastRun ? `Last run: ${describeLastRun(lastRun)}` : 'It has not run yet').replace(/\.?$/, '.');
-  if (isUnknown && scheduler)
-    {return `It was installed, but ${schedulerLabel(scheduler)} could not be asked about it. ${last}`;}
+  if (isUnknown && scheduler) {
+    return `It was installed, but ${schedulerLabel(scheduler)} could not be asked about it. ${last}`;
+  }
   if (!installed || !scheduler) return enabled === false ? 'Turned off.' : 'Not installed.';
   const state = enabled === false ? ', but "schedule.enabled" is false in the config' : '';
   return `Every ${INTERVAL_MINUTES} minutes, through ${schedulerLabel(scheduler)}${state}. ${last}`;

@@ -7,7 +7,11 @@ import { configSchema } from '../../src/store/config-schema';
 import { ROOT } from '../support/load-source.mjs';
 
 const read = (file) => fs.readFileSync(path.resolve(ROOT, file), 'utf8');
-const anchorOf = (heading) => heading.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-');
+const anchorOf = (heading) =>
+  heading
+    .toLowerCase()
+    .replace(/[^\w -]/g, '')
+    .replaceAll(' ', '-');
 
 test('every link in the manual leads to a file, and to a heading in it', () => {
   const pages = fs.readdirSync(path.join(ROOT, 'docs'), { recursive: true }).filter((name) => name.endsWith('.md'));

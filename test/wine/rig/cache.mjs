@@ -16,7 +16,9 @@ export function installFromConda(name, spec, flags = []) {
   try {
     execFileSync('micromamba', args, { stdio: 'inherit' });
   } catch (error) {
-    throw new Error(`Installing ${spec} needs micromamba and a network: see docs/contributing/testing.md.`, { cause: error });
+    throw new Error(`Installing ${spec} needs micromamba and a network: see docs/contributing/testing.md.`, {
+      cause: error,
+    });
   }
   return folder;
 }
