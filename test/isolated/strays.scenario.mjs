@@ -31,7 +31,7 @@ test('a machine with Debian’s daemons has no findings, and two strays among th
     'gpg-agent --homedir . --daemon',
     'rsync --daemon --config=/dev/null --address=127.0.0.1 --port=48730',
     'busybox httpd -p 127.0.0.1:48731',
-    'start-stop-daemon --start --background --exec /usr/bin/Xvfb -- :87 -nolisten unix',
+    'start-stop-daemon --start --background --exec /usr/bin/Xvfb -- :87 -nolisten unix -nolock',
     'start-stop-daemon --start --background --exec /usr/bin/python3 -- -m http.server -b 127.0.0.1 48732',
     `setsid -f sh -c 'while :; do :; done'`,
   ];
