@@ -23,7 +23,8 @@ interface Choice {
 
 /**
  * For trees that nobody has named one by one, as with a session or a folder: those that have a window, or that something
- * needs which stays. A browser that an agent drives is of no use without it, so its window does not count.
+ * needs which stays, or of which that cannot be read. A browser that an agent drives is of no use without it, so its
+ * window does not count.
  */
 export async function neededAmong(
   context: Context,
@@ -43,7 +44,7 @@ export async function neededAmong(
     const binds = (bond: Bond): boolean =>
       bond.veto.code === 'has-window'
         ? tree.endable.length === 0
-        : stays(dependentBy(facts, tree, bond)?.pid ?? tree.root.pid);
+        : bond.veto.code === 'unreadable' || stays(dependentBy(facts, tree, bond)?.pid ?? tree.root.pid);
     const hasClient = tree.members.some(({ attachments = [] }) =>
       attachments.some(({ kind, peers }) => kind === 'client' && (peers.length === 0 || peers.some(stays))),
     );

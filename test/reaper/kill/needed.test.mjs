@@ -4,8 +4,11 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { neededAmong } from '../../../src/reaper/kill/needed';
+import { markUnread } from '../../../src/platform/types';
 import { newWorld, parentlessTest as test } from '../../support/live.mjs';
 import { startSession } from '../../support/stand-in.mjs';
+import { examineRows, row } from '../../support/tables.mjs';
 import { until } from '../../support/until.mjs';
 import { CLI, idle, isAlive, listening } from '../../support/world.mjs';
 
@@ -32,6 +35,15 @@ test.for(['park', 'clear', 'kill'])('%s leaves the terminal of an editor', async
   const script = vim.members().find((pid) => pid !== vim.pid);
   expect((await end(way, script)).stdout).toMatch(/terminal/);
   expect([script, vim.pid].map(isAlive)).toEqual([true, true]);
+});
+
+test('a job whose attachments cannot be read is left, and its neighbour is not', async () => {
+  const { facts } = examineRows([row(10, 1, 'node web.js'), row(11, 1, 'node api.js')]);
+  const [web, api] = [10, 11].map((pid) => facts.table.get(pid));
+  const platform = { inspectAttachments: async () => markUnread(web, 'attachments') };
+  expect([...(await neededAmong({ platform }, facts, [web, api], {}))]).toEqual([
+    [web, 'Could not read what it is connected to'],
+  ]);
 });
 
 test('a session that cannot be parked keeps its jobs', async () => {
