@@ -13,6 +13,9 @@ export interface OpenFile {
 
 export const LSOF_FIELDS = 'pftdPn';
 
+/** Until its line comes. An empty name would say that a pipe's other end is closed. */
+const UNNAMED = '?';
+
 const FIELDS = { t: 'type', d: 'device', P: 'protocol', n: 'name' } as const;
 
 export function parseLsof(output: string): Map<number, OpenFile[]> {
@@ -22,7 +25,7 @@ export function parseLsof(output: string): Map<number, OpenFile[]> {
     const [field, value] = [line.charAt(0), line.slice(1)];
     const file = files.at(-1);
     if (field === 'p') byPid.set(Number(value), (files = []));
-    else if (field === 'f') files.push({ fd: value, type: '', device: '', protocol: '', name: '' });
+    else if (field === 'f') files.push({ fd: value, type: '', device: '', protocol: '', name: UNNAMED });
     else if (file && field in FIELDS) file[FIELDS[field as keyof typeof FIELDS]] = decodeBytes(value);
   }
   return byPid;

@@ -63,3 +63,7 @@ test.each([
 ])('a pipe called "%s" is %s', (name, stream) => {
   expect(streamOf({ type: 'PIPE', name })).toBe(stream);
 });
+
+test('a pipe whose name was never printed is not known to have lost its other end', () => {
+  expect(parseLsof('p1\nf0\ntPIPE\nd0xc1\nf1\ntPIPE\nd0xc2\nn').get(1).map(streamOf)).toEqual([undefined, 'peer-gone']);
+});
