@@ -60,7 +60,7 @@ test("a resumed session that crashes takes only its own jobs, though it has the 
   await crash(world, resumed.pid);
   await greetingsOf(claude);
   assertFates({ dead: [late], alive: [early] });
-  assert.match(await verdictOn(world, early), /^review\//);
+  assert.equal(await verdictOn(world, early), 'review/crashed');
 });
 
 test('a conversation that is resumed after a crash takes back its job', async (t) => {
